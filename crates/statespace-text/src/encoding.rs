@@ -34,6 +34,12 @@ impl Encoding {
     /// Recognises UTF-16 without a mark by its ASCII characters: in any script, spaces and line
     /// ends have a zero byte on the same side.
     pub(crate) fn guess_utf16(head: &[u8]) -> Option<Self> {
+        let zeros = head.iter().filter(|&&byte| byte == 0).count();
+        let printable = head.iter().all(|byte| matches!(byte, 0 | 9..=13 | 32..));
+        if printable && zeros * 8 < head.len() && str::from_utf8(head).is_ok() {
+            // Ordinary text with a stray NUL.
+            return None;
+        }
         let count = |unit: fn([u8; 2]) -> u16, wanted: fn(u16) -> bool| {
             head.chunks_exact(2).filter(|pair| wanted(unit([pair[0], pair[1]]))).count()
         };

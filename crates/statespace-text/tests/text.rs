@@ -81,6 +81,7 @@ fn binary_data_is_refused_after_its_head() {
     assert!(source.len() >= noise.len() - 8192);
     assert!(Reader::new().read("f", io::repeat(0)).unwrap_err().to_string().contains("binary"));
     assert!(read(b"PK\x03\x04abc").unwrap_err().to_string().contains("xlsx"));
+    assert_eq!(read(b"from,to\ncold\0,warm\nhead,tail\n").unwrap_err().line(), Some(2));
     let late = [b"word\n".repeat(3000), vec![0]].concat();
     assert_eq!(read(&late).unwrap_err().line(), Some(3001));
 }
