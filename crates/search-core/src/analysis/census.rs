@@ -1,0 +1,275 @@
+//! How many states lie at each distance.
+
+use super::layers::next_layer;
+use crate::storage::meter::{Halt, Meter};
+use crate::storage::tree::Tree;
+use crate::storage::two_bits::{GROUP, TwoBits};
+use crate::vocabulary::error::Error;
+use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::limits::Limits;
+use crate::vocabulary::space::StateSpace;
+use crate::vocabulary::stats::{Stats, StopReason};
+
+/// How many of the deepest states a census keeps.
+const SAMPLES: usize = 16;
+
+/// The number of states at each distance from the starts, made by [`census`].
+#[derive(Clone, Debug)]
+pub struct Census<T> {
+    layers: Vec<u64>,
+    deepest: Vec<T>,
+    stopped: Option<StopReason>,
+    stats: Stats,
+}
+
+impl<T> Census<T> {
+    /// The size of each finished layer, starting with the starts.
+    pub fn layers(&self) -> &[u64] {
+        &self.layers
+    }
+
+    /// The states in those layers.
+    pub fn total(&self) -> u64 {
+        self.layers.iter().sum()
+    }
+
+    /// The depth of the last of them; 0 if there is none.
+    pub fn depth(&self) -> usize {
+        self.layers.len().saturating_sub(1)
+    }
+
+    /// Some states at that depth: all of them if they are no more than 16.
+    pub fn deepest(&self) -> &[T] {
+        &self.deepest
+    }
+
+    /// The limit that ended the census early, if one did.
+    pub fn stopped(&self) -> Option<StopReason> {
+        self.stopped
+    }
+
+    /// The work done. `stored` counts the states that were told apart at once, however compactly.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    /// Notes a finished layer, unless an earlier attempt got further.
+    fn record(&mut self, depth: usize, size: usize, states: impl Iterator<Item = T>) {
+        if depth == self.layers.len() {
+            self.layers.push(size as u64);
+        }
+        if depth + 1 == self.layers.len() {
+            self.deepest.clear();
+            self.deepest.extend(states.take(SAMPLES));
+        }
+    }
+}
+
+/// Counts the states at each number of moves from `starts`. A limit keeps the finished layers.
+///
+/// It uses the leanest method that the space allows:
+///
+/// | the space has | memory |
+/// |---|---|
+/// | an index that [goes both ways](StateIndex::unrank), within the byte limit | two bits for each rank |
+/// | [moves that can be undone](StateSpace::is_undirected) | the last three layers |
+/// | neither | every state |
+///
+/// ```
+/// use search_core::{Limits, census, space_from_fn};
+///
+/// let switches = space_from_fn(|&on: &usize, out| (0..4).for_each(|bit| out.push((), on ^ 1 << bit)));
+/// let census = census(&switches, [0], Limits::none())?;
+/// assert_eq!(census.layers(), [1, 4, 6, 4, 1]);
+/// assert_eq!(census.deepest(), [0b1111]);
+/// # Ok::<(), search_core::Error>(())
+/// ```
+pub fn census<S: StateSpace>(
+    space: &S,
+    starts: impl IntoIterator<Item = S::State>,
+    limits: Limits,
+) -> Result<Census<S::State>, Error> {
+    take_census(space, starts, limits, &OneThread)
+}
+
+/// Who expands the layers.
+pub trait Workers<S: StateSpace> {
+    /// Expands some of the tree's layer.
+    fn grow(&self, tree: &mut Tree<S::State>, space: &S, meter: &mut Meter) -> Result<(), Halt>;
+
+    /// Expands the array's whole layer of `size` states, if that is worth sharing out, and
+    /// returns the size of the next.
+    fn sweep(
+        &self,
+        array: &TwoBits,
+        size: usize,
+        space: &S,
+        meter: &mut Meter,
+    ) -> Result<Option<usize>, Halt>;
+}
+
+struct OneThread;
+
+impl<S: StateSpace> Workers<S> for OneThread {
+    fn grow(&self, tree: &mut Tree<S::State>, space: &S, meter: &mut Meter) -> Result<(), Halt> {
+        tree.grow(space, space.state_index().as_ref(), meter)
+    }
+
+    fn sweep(&self, _: &TwoBits, _: usize, _: &S, _: &mut Meter) -> Result<Option<usize>, Halt> {
+        Ok(None)
+    }
+}
+
+pub fn take_census<S: StateSpace>(
+    space: &S,
+    starts: impl IntoIterator<Item = S::State>,
+    limits: Limits,
+    workers: &impl Workers<S>,
+) -> Result<Census<S::State>, Error> {
+    let starts: Vec<_> = starts.into_iter().filter(|start| space.allows(start)).collect();
+    let census =
+        Census { layers: Vec::new(), deepest: Vec::new(), stopped: None, stats: Stats::default() };
+    let mut job = Job { space, starts: &starts, workers, census, meter: Meter::running(limits) };
+    job.census.stopped = match job.by_leanest_method() {
+        Ok(()) => None,
+        Err(Halt::Stop(reason)) => Some(reason),
+        Err(halt) => return Err(job.meter.error(halt)),
+    };
+    Ok(Census { stats: job.meter.stats(), ..job.census })
+}
+
+struct Job<'a, S: StateSpace, W> {
+    space: &'a S,
+    starts: &'a [S::State],
+    workers: &'a W,
+    census: Census<S::State>,
+    meter: Meter,
+}
+
+impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
+    /// A shallow census, or one of a sparse index, is leaner in a table. So the table goes first,
+    /// in a quarter of the array's memory; if that runs out, little work is lost.
+    fn by_leanest_method(&mut self) -> Result<(), Halt> {
+        let limit = self.meter.limits.bytes;
+        let index = self
+            .space
+            .state_index()
+            .filter(|index| TwoBits::bytes_for(index.count()) <= limit - limit / 32);
+        let Some(index) = index else { return self.in_table() };
+        if !self.goes_both_ways(&index)? {
+            return self.in_table();
+        }
+        self.meter.memory.limit = TwoBits::bytes_for(index.count()) / 4;
+        match self.in_table() {
+            Err(Halt::Stop(StopReason::Bytes | StopReason::OutOfMemory | StopReason::OutOfIds)) => {
+                self.meter.start_over()
+            }
+            ended => return ended,
+        }
+        match TwoBits::new(index.count(), &mut self.meter) {
+            Ok(array) => self.in_two_bits(array, &index),
+            Err(Halt::Stop(StopReason::OutOfMemory)) => self.in_table(),
+            Err(halt) => Err(halt),
+        }
+    }
+
+    /// Probes with the starts' own ranks, since an index may have holes.
+    fn goes_both_ways(&self, index: &impl StateIndex<S::State>) -> Result<bool, Halt> {
+        for start in self.starts {
+            let rank = index.rank(start);
+            if rank >= index.count() {
+                return Err(Error::rank_out_of_range(start, rank, index.count()).into());
+            }
+            match index.unrank(rank) {
+                None => return Ok(false),
+                Some(state) if state != *start => return Err(Error::BrokenIndex { rank }.into()),
+                Some(_) => {}
+            }
+        }
+        Ok(!self.starts.is_empty())
+    }
+
+    fn in_table(&mut self) -> Result<(), Halt> {
+        let (mut tree, index) = (Tree::default(), self.space.state_index());
+        loop {
+            let grow =
+                |tree: &mut Tree<_>, meter: &mut _| self.workers.grow(tree, self.space, meter);
+            next_layer(&mut tree, self.space, index.as_ref(), self.starts, &mut self.meter, grow)?;
+            if tree.layer.is_empty() {
+                return Ok(());
+            }
+            self.census.record(
+                tree.depth,
+                tree.layer.len(),
+                tree.states(tree.layer.clone()).cloned(),
+            );
+        }
+    }
+
+    fn in_two_bits(
+        &mut self,
+        mut array: TwoBits,
+        index: &impl StateIndex<S::State>,
+    ) -> Result<(), Halt> {
+        // A layer that fits this list is read from it, so that a long thin space does not pay for
+        // a scan of the array at each depth.
+        let (mut listed, mut next_listed) = (Vec::new(), Vec::new());
+        self.meter.memory.resize(&mut listed, array.words() / 128)?;
+        self.meter.memory.resize(&mut next_listed, array.words() / 128)?;
+        let mut size = 0;
+        for start in self.starts {
+            size += usize::from(array.reach::<false>(index.rank(start)));
+        }
+        self.meter.store_many(size)?;
+        for depth in 0.. {
+            if size == 0 {
+                break;
+            }
+            array.next_layer();
+            std::mem::swap(&mut listed, &mut next_listed);
+            next_listed.clear();
+            listed.sort_unstable();
+            let (listed, scanned) = if listed.len() == size {
+                (&listed[..], 0..0)
+            } else {
+                (&[][..], 0..array.words())
+            };
+            let layer = || listed.iter().copied().chain(array.layer(scanned.clone()));
+            self.census.record(
+                depth,
+                size,
+                layer().take(size).filter_map(|rank| index.unrank(rank)),
+            );
+            self.meter.descend(depth + 1)?;
+            size = match self.workers.sweep(&array, size, self.space, &mut self.meter)? {
+                Some(size) => size,
+                None => self.sweep(&array, index, layer().take(size), &mut next_listed)?,
+            };
+        }
+        Ok(())
+    }
+
+    /// Expands `layer`, lists as much of the next as fits, and returns that one's size.
+    fn sweep(
+        &mut self,
+        array: &TwoBits,
+        index: &impl StateIndex<S::State>,
+        layer: impl Iterator<Item = usize>,
+        listed: &mut Vec<usize>,
+    ) -> Result<usize, Halt> {
+        let (mut layer, meter) = (layer.peekable(), &mut self.meter);
+        let (mut group, mut reached, mut size) = (Vec::with_capacity(GROUP), Vec::new(), 0);
+        while layer.peek().is_some() {
+            group.clear();
+            group.extend(layer.by_ref().take(meter.grant(GROUP)?));
+            meter.generated += array.expand::<false, S>(self.space, index, &group, &mut reached)?;
+            meter.expanded += group.len() as u64;
+            meter.store_many(reached.len())?;
+            size += reached.len();
+            if size <= listed.capacity() {
+                listed.extend(&reached);
+            }
+        }
+        Ok(size)
+    }
+}

@@ -1,0 +1,229 @@
+//! The distance of every state from a set of starts, or to a set of targets.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use crate::engines::astar::Expander;
+use crate::engines::driver::PathOf;
+use crate::spaces::reversed::Reversed;
+use crate::storage::best_first::BestFirst;
+use crate::storage::meter::{Halt, Meter};
+use crate::storage::table::Id;
+use crate::vocabulary::cost::Cost;
+use crate::vocabulary::error::Error;
+use crate::vocabulary::heuristic::Zero;
+use crate::vocabulary::limits::Limits;
+use crate::vocabulary::path::{Path, cheapest_move};
+use crate::vocabulary::query::Query;
+use crate::vocabulary::space::{Reversible, StateSpace};
+use crate::vocabulary::stats::{Stats, StopReason};
+
+/// The direction of a table made by [`Distances::from_starts`].
+#[derive(Clone, Copy, Debug)]
+pub enum FromStarts {}
+
+/// The direction of a table made by [`Distances::to_targets`].
+#[derive(Clone, Copy, Debug)]
+pub enum ToTargets {}
+
+/// The cost of the cheapest path between each state and the nearest of some ends.
+///
+/// The table holds its space, which may be a reference. If a limit stops it, it keeps the
+/// distances that it proved, and asking about any other state gives [`Error::Stopped`].
+///
+/// ```
+/// use search_core::{Distances, Limits, space_from_fn};
+///
+/// let clock = space_from_fn(|&hour: &u8, out| {
+///     out.push("later", (hour + 1) % 12);
+///     out.push("earlier", (hour + 11) % 12);
+/// })
+/// .undirected();
+/// let to_noon = Distances::to_targets(&clock, [0], Limits::none())?;
+/// assert_eq!(to_noon.distance(&9)?, Some(3));
+/// assert_eq!(to_noon.hint(&9)?, Some(("later", 10)));
+/// assert_eq!(to_noon.farthest()?, Some((6, vec![6])));
+/// # Ok::<(), search_core::Error>(())
+/// ```
+pub struct Distances<S: StateSpace, D = FromStarts> {
+    space: S,
+    table: Settled<S::State, S::Cost>,
+    direction: PhantomData<D>,
+}
+
+struct Settled<T, C> {
+    search: BestFirst<T, C>,
+    stopped: Option<StopReason>,
+    stats: Stats,
+}
+
+impl<S: StateSpace> Distances<S> {
+    /// The distances from the nearest of `starts`.
+    pub fn from_starts(
+        space: S,
+        starts: impl IntoIterator<Item = S::State>,
+        limits: Limits,
+    ) -> Result<Self, Error> {
+        Ok(Self { table: settle(&space, starts, None, limits)?, space, direction: PhantomData })
+    }
+
+    /// As [`from_starts`](Self::from_starts), stopping beyond `max_cost`.
+    pub fn from_starts_within(
+        space: S,
+        starts: impl IntoIterator<Item = S::State>,
+        max_cost: S::Cost,
+        limits: Limits,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            table: settle(&space, starts, Some(max_cost), limits)?,
+            space,
+            direction: PhantomData,
+        })
+    }
+
+    /// The cheapest path from a start to `state`, or `None` if there is none.
+    pub fn path(&self, state: &S::State) -> Result<Option<PathOf<S>>, Error> {
+        self.find(state)?
+            .map(|id| Path::replay(&self.space, self.table.search.table.path_to(id)))
+            .transpose()
+    }
+}
+
+impl<S: Reversible> Distances<S, ToTargets> {
+    /// The distances to the nearest of `targets`.
+    pub fn to_targets(
+        space: S,
+        targets: impl IntoIterator<Item = S::State>,
+        limits: Limits,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            table: settle(&Reversed::new(&space), targets, None, limits)?,
+            space,
+            direction: PhantomData,
+        })
+    }
+
+    /// As [`to_targets`](Self::to_targets), stopping beyond `max_cost`.
+    pub fn to_targets_within(
+        space: S,
+        targets: impl IntoIterator<Item = S::State>,
+        max_cost: S::Cost,
+        limits: Limits,
+    ) -> Result<Self, Error> {
+        let table = settle(&Reversed::new(&space), targets, Some(max_cost), limits)?;
+        Ok(Self { table, space, direction: PhantomData })
+    }
+
+    /// The cheapest path from `state` to a target, or `None` if there is none.
+    pub fn path(&self, state: &S::State) -> Result<Option<PathOf<S>>, Error> {
+        let states =
+            |id| self.table.search.table.ancestry(id).map(|node| node.state.clone()).collect();
+        self.find(state)?.map(|id| Path::replay(&self.space, states(id))).transpose()
+    }
+
+    /// The best move from `state` and where it leads; `None` at a target or if none can be reached.
+    #[allow(clippy::type_complexity)]
+    pub fn hint(&self, state: &S::State) -> Result<Option<(S::Action, S::State)>, Error> {
+        let Some(next) =
+            self.find(state)?.and_then(|id| self.table.search.table.ancestry(id).nth(1))
+        else {
+            return Ok(None);
+        };
+        let (action, _) = cheapest_move(&self.space, state, &next.state)?;
+        Ok(Some((action, next.state.clone())))
+    }
+}
+
+impl<S: StateSpace, D> Distances<S, D> {
+    /// The distance of `state`, or `None` if no path joins it to the ends.
+    pub fn distance(&self, state: &S::State) -> Result<Option<S::Cost>, Error> {
+        Ok(self.find(state)?.map(|id| self.table.search.g(id)))
+    }
+
+    /// Every state whose distance is proved, with that distance, in the order they were first seen.
+    pub fn iter(&self) -> impl Iterator<Item = (&S::State, S::Cost)> {
+        self.table
+            .search
+            .table
+            .nodes
+            .iter()
+            .filter(|node| node.is_closed())
+            .map(|node| (&node.state, node.data))
+    }
+
+    /// The greatest distance and the states that tie for it; `None` if the table is empty.
+    #[allow(clippy::type_complexity)]
+    pub fn farthest(&self) -> Result<Option<(S::Cost, Vec<S::State>)>, Error> {
+        self.check_whole()?;
+        let greatest =
+            self.iter().map(|(_, distance)| distance).reduce(|a, b| if b > a { b } else { a });
+        Ok(greatest.map(|greatest| {
+            let ties = self.iter().filter(|&(_, distance)| !greatest.clearly_exceeds(distance));
+            (greatest, ties.map(|(state, _)| state.clone()).collect())
+        }))
+    }
+
+    /// The limit that left the table unfinished, if one did.
+    pub fn stopped(&self) -> Option<StopReason> {
+        self.table.stopped
+    }
+
+    /// The work that making the table took.
+    pub fn stats(&self) -> &Stats {
+        &self.table.stats
+    }
+
+    fn find(&self, state: &S::State) -> Result<Option<Id>, Error> {
+        let table = &self.table.search.table;
+        if !self.space.allows(state) {
+            return Ok(None);
+        }
+        // A state from outside the space may have a rank out of range, or another state's.
+        let found = table.find(self.space.state_index().as_ref(), state).unwrap_or(None);
+        match found.filter(|&id| table.nodes[id as usize].is_closed() && table.state(id) == state) {
+            None => self.check_whole().map(|()| None),
+            proved => Ok(proved),
+        }
+    }
+
+    fn check_whole(&self) -> Result<(), Error> {
+        self.table
+            .stopped
+            .map_or(Ok(()), |reason| Err(Error::Stopped { reason, stats: self.table.stats }))
+    }
+}
+
+fn settle<S: StateSpace>(
+    space: &S,
+    ends: impl IntoIterator<Item = S::State>,
+    max_cost: Option<S::Cost>,
+    limits: Limits,
+) -> Result<Settled<S::State, S::Cost>, Error> {
+    let mut problem = Query::from_starts(ends).goal(|_| false).problem;
+    problem.max_cost = max_cost;
+    problem.prepare(space);
+    let (mut search, mut meter, index) =
+        (BestFirst::default(), Meter::running(limits), space.state_index());
+    let settled = Expander { space, heuristic: Zero, weight: 1.0, problem: &problem }
+        .next_goal(&mut search, &mut meter)
+        .and_then(|_| search.check_exhausted(index.as_ref(), max_cost));
+    let stopped = match settled {
+        Ok(()) => None,
+        Err(Halt::Stop(reason)) => Some(reason),
+        Err(halt) => return Err(meter.error(halt)),
+    };
+    // A stop may have come in the middle of a rebuild, and lookups need it done.
+    let stats = meter.stats();
+    meter.limits = Limits::none();
+    search.table.rebuild(index.as_ref(), &mut meter).map_err(|halt| meter.error(halt))?;
+    Ok(Settled { search, stopped, stats })
+}
+
+impl<S: StateSpace, D> fmt::Debug for Distances<S, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Distances")
+            .field("stopped", &self.stopped())
+            .field("stats", self.stats())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,247 @@
+//! A*, and Dijkstra's algorithm as A* with no heuristic.
+
+use super::driver::{Advance, Algorithm, Run, Verdict, entry_points};
+use crate::storage::best_first::{BestFirst, Step};
+use crate::storage::meter::{Halt, Meter};
+use crate::storage::open_list::Entry;
+use crate::storage::pool::{Block, Pool};
+use crate::vocabulary::cost::Cost;
+use crate::vocabulary::error::Error;
+use crate::vocabulary::goal::Goal;
+use crate::vocabulary::guide::Guide;
+use crate::vocabulary::heuristic::Zero;
+use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::query::Problem;
+use crate::vocabulary::space::{Heuristic, Informed, StateSpace};
+
+/// A*: the cheapest path, guided by a heuristic.
+///
+/// The heuristic, from an [`Informed`] space or from the query, must never overestimate. It need
+/// not be consistent: a state is reopened when a cheaper way to it turns up. Ties go to the larger g.
+///
+/// ```
+/// use search_core::{AStar, Query, space_from_fn};
+///
+/// let plane = space_from_fn(|&(x, y): &(i32, i32), out| {
+///     for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
+///         out.push((), (x + dx, y + dy));
+///     }
+/// });
+/// let query = Query::new((0, 0), (30, 40)).heuristic(|&(x, y)| 30_i32.abs_diff(x) + 40_i32.abs_diff(y));
+/// let outcome = AStar::new().search(&plane, query)?;
+/// assert_eq!(outcome.stats().expanded, 70);
+/// # Ok::<(), search_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct AStar {
+    pool: Pool,
+    weight: f64,
+}
+
+impl Default for AStar {
+    fn default() -> Self {
+        Self { pool: Pool::default(), weight: 1.0 }
+    }
+}
+
+entry_points!(AStar, path: [Informed], search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>] G);
+
+impl AStar {
+    /// Orders states by g + `weight` × h. That is usually much quicker; the path costs at most
+    /// `weight` times the optimum, and the outcome says that it is not proved optimal.
+    ///
+    /// A search fails with [`Error::InvalidWeight`] unless `weight` is finite and at least 1.
+    #[must_use]
+    pub fn weight(self, weight: f64) -> Self {
+        Self { weight, ..self }
+    }
+}
+
+/// Dijkstra's algorithm: the cheapest path, with no heuristic.
+///
+/// It needs nothing but a [`StateSpace`], and holds every state that is cheaper than the goal.
+///
+/// ```
+/// use search_core::{Dijkstra, weighted_space_from_fn};
+///
+/// let coins = weighted_space_from_fn(|&paid: &u32, out| {
+///     out.push_weighted("small", paid + 1, 2.5);
+///     out.push_weighted("large", paid + 5, 7.5);
+/// });
+/// let path = Dijkstra::new().path(&coins, 0, 11)?.expect("11 can be paid");
+/// assert_eq!(path.cost(), 17.5);
+/// # Ok::<(), search_core::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Dijkstra {
+    pool: Pool,
+}
+
+entry_points!(Dijkstra, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H] G);
+
+impl Algorithm for AStar {
+    type Run<T, C: Cost> = BestFirst<T, C>;
+
+    fn pool(&mut self) -> &mut Pool {
+        &mut self.pool
+    }
+
+    fn is_optimal(&self) -> bool {
+        self.weight == 1.0
+    }
+
+    fn check_settings(&self) -> Result<(), Error> {
+        let weight = self.weight;
+        if weight.is_finite() && weight >= 1.0 {
+            Ok(())
+        } else {
+            Err(Error::InvalidWeight { weight })
+        }
+    }
+}
+
+impl Algorithm for Dijkstra {
+    type Run<T, C: Cost> = BestFirst<T, C>;
+
+    fn pool(&mut self) -> &mut Pool {
+        &mut self.pool
+    }
+}
+
+impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>> Advance<S, G, H> for AStar {
+    fn advance(
+        &self,
+        search: &mut BestFirst<S::State, S::Cost>,
+        space: &S,
+        problem: &Problem<S::State, S::Cost, G, H>,
+        meter: &mut Meter,
+    ) -> Verdict<S::State> {
+        let heuristic = problem.guide.toward(space, problem.targets.as_slice());
+        Expander { space, heuristic, weight: self.weight, problem }.cheapest_path(search, meter)
+    }
+}
+
+impl<S: StateSpace, G: Goal<S::State>, H> Advance<S, G, H> for Dijkstra {
+    fn advance(
+        &self,
+        search: &mut BestFirst<S::State, S::Cost>,
+        space: &S,
+        problem: &Problem<S::State, S::Cost, G, H>,
+        meter: &mut Meter,
+    ) -> Verdict<S::State> {
+        Expander { space, heuristic: Zero, weight: 1.0, problem }.cheapest_path(search, meter)
+    }
+}
+
+/// The A* loop over one problem. The analyses run it too.
+pub struct Expander<'a, S: StateSpace, E, G, H> {
+    pub space: &'a S,
+    pub heuristic: E,
+    pub weight: f64,
+    pub problem: &'a Problem<S::State, S::Cost, G, H>,
+}
+
+impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G, H> {
+    fn cheapest_path(
+        &self,
+        search: &mut BestFirst<S::State, S::Cost>,
+        meter: &mut Meter,
+    ) -> Verdict<S::State> {
+        if let Some(goal) = self.next_goal(search, meter)? {
+            return Ok(Some(search.table.path_to(goal.id)));
+        }
+        search.check_exhausted(self.space.state_index().as_ref(), self.problem.max_cost)?;
+        Ok(None)
+    }
+
+    /// Expands states until a goal is the best open one, and closes that without expanding it.
+    pub fn next_goal(
+        &self,
+        search: &mut BestFirst<S::State, S::Cost>,
+        meter: &mut Meter,
+    ) -> Result<Option<Entry<S::Cost>>, Halt> {
+        let index = self.space.state_index();
+        if !search.is_seeded {
+            self.seed(search, index.as_ref(), meter)?;
+        }
+        let mut moves = meter.memory.retype(&mut search.batch);
+        let goal = self.expand_to_goal(search, index.as_ref(), &mut moves, meter);
+        search.batch = Block::from_vec(moves);
+        goal
+    }
+
+    fn seed(
+        &self,
+        search: &mut BestFirst<S::State, S::Cost>,
+        index: Option<&impl StateIndex<S::State>>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        search.prepare(self.problem.starts.len(), self.problem.max_cost, index, meter)?;
+        for start in &self.problem.starts {
+            if let Some(arrival) = search.depart(start, index)? {
+                let h = self.heuristic.estimate(start);
+                search.open(arrival, h, |f| self.priority(S::Cost::ZERO, h, f), meter)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// While a cheaper path exists, one of its states is open with a lower f than any goal's. So
+    /// the first goal to reach the front is the cheapest.
+    #[inline]
+    fn expand_to_goal(
+        &self,
+        search: &mut BestFirst<S::State, S::Cost>,
+        index: Option<&impl StateIndex<S::State>>,
+        moves: &mut Vec<Step<S>>,
+        meter: &mut Meter,
+    ) -> Result<Option<Entry<S::Cost>>, Halt> {
+        while let Some(best) = search.front(meter)? {
+            if self.problem.is_goal(search.table.state(best.id)) {
+                search.close(best);
+                return Ok(Some(best));
+            }
+            meter.grant_at(|| best.priority.magnitude())?;
+            search.expand::<false, S>(self.space, index, best, moves, meter)?;
+            for Step { action, state, cost, key } in moves.drain(..) {
+                if let Some(arrival) = search.relax(best.id, state, cost, key, meter)? {
+                    let h = self.heuristic.update(
+                        search.table.state(best.id),
+                        best.estimate,
+                        &action,
+                        &arrival.state,
+                    );
+                    let g = arrival.g;
+                    search.open(arrival, h, |f| self.priority(g, h, f), meter)?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Any priority from f to g + weight × h keeps the bound, so f stands in if the latter overflows.
+    #[inline(always)]
+    fn priority(&self, g: S::Cost, h: S::Cost, f: S::Cost) -> S::Cost {
+        if self.weight == 1.0 {
+            f
+        } else {
+            h.weighted(self.weight).and_then(|h| g.checked_add(h)).unwrap_or(f)
+        }
+    }
+}
+
+impl<T, C: Cost> Run<T> for BestFirst<T, C> {
+    fn frontier<'a>(&'a self) -> impl Iterator<Item = &'a T>
+    where
+        T: 'a,
+    {
+        self.table.nodes.iter().filter(|node| !node.is_closed()).map(|node| &node.state)
+    }
+
+    fn partial(&self) -> Vec<T>
+    where
+        T: Clone,
+    {
+        self.nearest().map_or_else(Vec::new, |id| self.table.path_to(id))
+    }
+}

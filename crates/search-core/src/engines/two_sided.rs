@@ -1,0 +1,48 @@
+//! What the bidirectional engines share: two searches, and the joining of their paths.
+
+use super::driver::Run;
+use crate::storage::pool::{Exchange, Scratch};
+use crate::storage::table::{Id, Table};
+
+/// A search from the starts and one from the targets, with the engine's own `notes`.
+#[derive(Default)]
+pub struct TwoSided<R, N> {
+    pub forward: R,
+    pub backward: R,
+    pub notes: N,
+}
+
+impl<R: Scratch, N: Default> Scratch for TwoSided<R, N> {
+    #[inline]
+    fn buffers(&mut self, exchange: &mut Exchange<'_>) {
+        self.forward.buffers(exchange);
+        self.backward.buffers(exchange);
+    }
+}
+
+impl<T, R: Run<T>, N: Default> Run<T> for TwoSided<R, N> {
+    fn frontier<'a>(&'a self) -> impl Iterator<Item = &'a T>
+    where
+        T: 'a,
+    {
+        self.forward.frontier().chain(self.backward.frontier())
+    }
+
+    fn partial(&self) -> Vec<T>
+    where
+        T: Clone,
+    {
+        self.forward.partial()
+    }
+}
+
+/// The path through a state that has an id in each table.
+#[inline]
+pub fn join<T: Clone, D, const IDS: bool>(
+    forward: (&Table<T, D, IDS>, Id),
+    backward: (&Table<T, D, IDS>, Id),
+) -> Vec<T> {
+    let mut states = forward.0.path_to(forward.1);
+    states.extend(backward.0.ancestry(backward.1).skip(1).map(|node| node.state.clone()));
+    states
+}

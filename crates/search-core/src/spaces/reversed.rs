@@ -1,0 +1,70 @@
+//! A space with every move turned round.
+
+use super::keep_states_of;
+use crate::vocabulary::space::{Heuristic, Informed, Moves, Reversible, StateSpace};
+
+/// A space with every move turned round. It keeps heuristics and index; its moves have no names.
+///
+/// ```
+/// use search_core::{Bfs, Reversed, space_from_fn};
+///
+/// let counting = space_from_fn(|&n: &i32, out| out.push((), n + 1))
+///     .with_predecessors(|&n, out| out.push((), n - 1));
+/// let path = Bfs::new().path(&Reversed::new(&counting), 3, 1)?.expect("it counts down");
+/// assert_eq!(path.states(), [3, 2, 1]);
+/// # Ok::<(), search_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Reversed<S>(S);
+
+impl<S: Reversible> Reversed<S> {
+    /// `space`, backward.
+    pub fn new(space: S) -> Self {
+        Self(space)
+    }
+
+    #[inline(always)]
+    fn unnamed(out: &mut impl Moves<Self>) -> impl Moves<S> {
+        out.adapt::<S>(
+            #[inline(always)]
+            |out, _, next, cost| out.push_weighted((), next, cost),
+        )
+    }
+}
+
+impl<S: Reversible> StateSpace for Reversed<S> {
+    type State = S::State;
+    type Action = ();
+    type Cost = S::Cost;
+
+    #[inline(always)]
+    fn successors(&self, state: &S::State, out: &mut impl Moves<Self>) {
+        self.0.predecessors(state, &mut Self::unnamed(out));
+    }
+
+    keep_states_of!(self => self.0);
+
+    fn is_undirected(&self) -> bool {
+        self.0.is_undirected()
+    }
+}
+
+impl<S: Reversible> Reversible for Reversed<S> {
+    #[inline(always)]
+    fn predecessors(&self, state: &S::State, out: &mut impl Moves<Self>) {
+        self.0.successors(state, &mut Self::unnamed(out));
+    }
+}
+
+// The closures drop the incremental update, which needs the actions.
+impl<S: Reversible + Informed> Informed for Reversed<S> {
+    fn heuristic(&self, target: &S::State) -> impl Heuristic<Self> {
+        let inner = self.0.heuristic_from(target);
+        move |state: &S::State| inner.estimate(state)
+    }
+
+    fn heuristic_from(&self, start: &S::State) -> impl Heuristic<Self> {
+        let inner = self.0.heuristic(start);
+        move |state: &S::State| inner.estimate(state)
+    }
+}

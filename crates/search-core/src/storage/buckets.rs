@@ -1,0 +1,121 @@
+//! A ring of unsorted buckets in one arena.
+
+use super::memory::Memory;
+use super::pool::{Exchange, Scratch};
+use crate::vocabulary::stats::StopReason;
+
+pub const RING: usize = 1024;
+/// Items are stored in chunks of this many, so a bucket is read in runs and not item by item.
+const CHUNK: usize = 16;
+
+#[derive(Debug)]
+pub struct Buckets<E> {
+    items: Vec<E>,
+    /// For each chunk, the end of the one before it in its bucket or in the free list; 0 if none.
+    links: Vec<usize>,
+    /// For each bucket, where its next item goes; 0 if it is empty.
+    ends: Vec<usize>,
+    free: usize,
+    occupied: [u64; RING / 64],
+    len: usize,
+}
+
+impl<E> Default for Buckets<E> {
+    fn default() -> Self {
+        Self {
+            items: Vec::new(),
+            links: Vec::new(),
+            ends: Vec::new(),
+            free: 0,
+            occupied: [0; RING / 64],
+            len: 0,
+        }
+    }
+}
+
+impl<E> Scratch for Buckets<E> {
+    fn buffers(&mut self, exchange: &mut Exchange<'_>) {
+        exchange.vec(&mut self.items);
+        exchange.vec(&mut self.links);
+        exchange.vec(&mut self.ends);
+    }
+}
+
+impl<E: Copy> Buckets<E> {
+    /// Lays out the ring, which a small search never needs.
+    pub fn open(&mut self, memory: &mut Memory) -> Result<(), StopReason> {
+        memory.resize(&mut self.ends, RING)?;
+        self.ends.resize(RING, 0);
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, bucket: u64, item: E, memory: &mut Memory) -> Result<(), StopReason> {
+        let bucket = bucket as usize % RING;
+        let mut at = self.ends[bucket];
+        if at.is_multiple_of(CHUNK) {
+            if self.free == 0 {
+                self.add_chunk(item, memory)?;
+            }
+            let chunk = self.free / CHUNK - 1;
+            self.free = std::mem::replace(&mut self.links[chunk], at);
+            self.occupied[bucket / 64] |= 1 << (bucket % 64);
+            at = chunk * CHUNK;
+        }
+        self.items[at] = item;
+        self.ends[bucket] = at + 1;
+        self.len += 1;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn add_chunk(&mut self, filler: E, memory: &mut Memory) -> Result<(), StopReason> {
+        memory.reserve(&mut self.items, CHUNK)?;
+        memory.push(&mut self.links, 0)?;
+        self.items.extend([filler; CHUNK]);
+        self.free = self.items.len();
+        Ok(())
+    }
+
+    /// The first occupied bucket after `current`, counting on round the ring.
+    #[inline]
+    pub fn next_after(&self, current: u64) -> Option<u64> {
+        if self.len == 0 {
+            return None;
+        }
+        let mut bucket = current + 1;
+        loop {
+            let ahead = self.occupied[bucket as usize % RING / 64] >> (bucket % 64);
+            if ahead != 0 {
+                return Some(bucket + u64::from(ahead.trailing_zeros()));
+            }
+            bucket = (bucket | 63) + 1;
+        }
+    }
+
+    /// Moves a bucket's items to the end of `out`.
+    #[inline]
+    pub fn drain(
+        &mut self,
+        bucket: u64,
+        out: &mut Vec<E>,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        let bucket = bucket as usize % RING;
+        while let Some(last) = self.ends[bucket].checked_sub(1) {
+            let chunk = last / CHUNK;
+            let items = &self.items[chunk * CHUNK..=last];
+            memory.reserve(out, items.len())?;
+            out.extend(items.iter().copied());
+            self.len -= items.len();
+            self.ends[bucket] = std::mem::replace(&mut self.links[chunk], self.free);
+            self.free = (chunk + 1) * CHUNK;
+        }
+        self.occupied[bucket / 64] &= !(1 << (bucket % 64));
+        Ok(())
+    }
+}

@@ -1,0 +1,15 @@
+//! Where engines keep states, and the meter under which they do. The tricks for speed live here.
+
+pub mod appender;
+pub mod batch;
+pub mod best_first;
+mod buckets;
+mod hints;
+pub mod memory;
+pub mod meter;
+pub mod open_list;
+pub mod pool;
+pub mod table;
+pub mod trail;
+pub mod tree;
+pub mod two_bits;

@@ -1,0 +1,308 @@
+//! A breadth-first tree. Nodes arrive layer by layer, so the table is also the queue.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::ops::Range;
+
+use super::appender::Appender;
+use super::batch;
+use super::meter::{Halt, Meter};
+use super::pool::{Exchange, Scratch};
+use super::table::{Id, NO_PARENT, Node, Place, Table};
+use crate::vocabulary::HASHER;
+use crate::vocabulary::error::{Error, Fault};
+use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::space::StateSpace;
+use crate::vocabulary::stats::StopReason;
+use crate::vocabulary::visit::{Collect, Sink};
+
+/// A layer is expanded in chunks, and new states are examined after each. A chunk is at most an
+/// eighth of the work so far, which bounds what is wasted after the goal has appeared.
+const MAX_CHUNK: usize = 64;
+/// Moves looked up together in a large table, so that their cache misses overlap.
+const LARGE_BATCH: usize = 256;
+
+#[derive(Debug)]
+pub struct Tree<T> {
+    pub table: Table<T, (), false>,
+    /// The layer being expanded, `depth` moves from the starts.
+    pub layer: Range<usize>,
+    pub depth: usize,
+    /// The node to expand next.
+    pub next: usize,
+    chunk_end: usize,
+    examined: usize,
+    batch: Vec<Hashed<T>>,
+}
+
+#[derive(Debug)]
+struct Hashed<T> {
+    state: T,
+    hash: u64,
+    parent: Id,
+}
+
+impl<T> Default for Tree<T> {
+    fn default() -> Self {
+        Self {
+            table: Table::default(),
+            layer: 0..0,
+            depth: 0,
+            next: 0,
+            chunk_end: 0,
+            examined: 0,
+            batch: Vec::new(),
+        }
+    }
+}
+
+impl<T> Scratch for Tree<T> {
+    #[inline]
+    fn buffers(&mut self, exchange: &mut Exchange<'_>) {
+        self.table.buffers(exchange);
+        exchange.vec(&mut self.batch);
+    }
+}
+
+impl<T> Tree<T> {
+    pub fn is_seeded(&self) -> bool {
+        self.layer.end > 0
+    }
+
+    /// Whether every state of the layer has been expanded.
+    pub fn is_layer_done(&self) -> bool {
+        self.next == self.layer.end
+    }
+
+    /// Moves on to the states that the finished layer reached.
+    pub fn next_layer(&mut self) {
+        self.layer = self.layer.end..self.table.nodes.len();
+        self.depth += 1;
+    }
+
+    pub fn states(&self, ids: Range<usize>) -> impl Iterator<Item = &T> {
+        self.table.nodes[ids].iter().map(|node| &node.state)
+    }
+
+    /// The states not yet expanded.
+    pub fn frontier(&self) -> impl Iterator<Item = &T> {
+        self.states(self.next..self.table.nodes.len())
+    }
+
+    /// The first state that satisfies `test`, of those not examined before.
+    #[inline(always)]
+    pub fn examine(&mut self, mut test: impl FnMut(&T) -> bool) -> Option<Id> {
+        let first = std::mem::replace(&mut self.examined, self.table.nodes.len());
+        self.table.nodes[first..]
+            .iter()
+            .position(|node| test(&node.state))
+            .map(|at| (first + at) as Id)
+    }
+
+    /// The way to the state expanded last, or to a start.
+    pub fn path_to_latest(&self) -> Vec<T>
+    where
+        T: Clone,
+    {
+        if self.table.nodes.is_empty() {
+            Vec::new()
+        } else {
+            self.table.path_to(self.next.saturating_sub(1) as Id)
+        }
+    }
+
+    /// Drops the nodes before `first`, and with them the paths.
+    pub fn forget_before(&mut self, first: usize) {
+        self.table.forget(first);
+        self.layer = self.layer.start - first..self.layer.end - first;
+        self.next -= first;
+        (self.chunk_end, self.examined) = (self.next, 0);
+    }
+}
+
+impl<T: Clone + Eq + Hash + Debug> Tree<T> {
+    /// Makes `starts` the first layer.
+    #[inline]
+    pub fn seed(
+        &mut self,
+        starts: &[T],
+        index: Option<&impl StateIndex<T>>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        self.table.reserve(starts.len(), index, meter)?;
+        for start in starts {
+            if let Place::Free(vacancy) = self.table.probe(self.table.key(index, start), start)? {
+                meter.store()?;
+                self.table.insert(vacancy, Node::new(start.clone(), NO_PARENT, ()));
+            }
+        }
+        self.layer = 0..self.table.nodes.len();
+        Ok(())
+    }
+
+    /// The states that the next call to `grow` expands.
+    #[inline]
+    pub fn chunk(&mut self) -> Range<usize> {
+        if self.next >= self.chunk_end {
+            self.chunk_end = self.layer.end.min(self.next + (1 + self.next / 8).min(MAX_CHUNK));
+        }
+        self.next..self.chunk_end
+    }
+
+    /// Expands one chunk of the layer. Chunks do not depend on pauses, so neither do results.
+    #[inline]
+    pub fn grow<S>(
+        &mut self,
+        space: &S,
+        index: Option<&impl StateIndex<T>>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt>
+    where
+        S: StateSpace<State = T>,
+    {
+        let end = self.chunk().end;
+        while self.next < end {
+            let count = meter.grant(end - self.next)?;
+            if self.table.ranks.is_none() {
+                batch::ready(&mut self.batch, &mut meter.memory)?;
+            }
+            let room = if self.table.ranks.is_some() { 16 } else { self.batch.capacity() };
+            self.table.reserve(room, index, meter)?;
+            match (index, self.table.ranks) {
+                (Some(index), Some(ranks)) => {
+                    self.expand_ranked(space, index, ranks, count, meter)?
+                }
+                _ => self.expand_hashed(space, count, meter)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Marks and stores successors as the space gives them. If the room runs out, the state is
+    /// expanded again after making more, which is harmless: its earlier successors are marked.
+    #[inline(never)]
+    fn expand_ranked<S: StateSpace<State = T>>(
+        &mut self,
+        space: &S,
+        index: &impl StateIndex<T>,
+        ranks: usize,
+        count: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let table = &mut self.table;
+        let before = table.nodes.len();
+        let (nodes, out) =
+            Appender::split(&mut table.nodes, (table.room - before).min(meter.states_left()));
+        let mut fault = None;
+        let marker = Marker { index, ranks, bits: &mut table.cells, out, parent: self.next as Id };
+        let mut sink = Sink::new(marker, &mut fault);
+        let mut generated = 0;
+        for node in &nodes[self.next..self.next + count] {
+            sink.expand(space, &node.state)?;
+            if sink.collector.out.overflowed() {
+                break;
+            }
+            sink.collector.parent += 1;
+            generated = sink.generated;
+        }
+        let done = sink.collector.parent as usize - self.next;
+        drop(sink);
+        self.next += done;
+        meter.expanded += done as u64;
+        meter.generated += generated;
+        meter.stored += table.nodes.len() - before;
+        if done < count && meter.states_left() == 0 {
+            Err(StopReason::States.into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Hashes the successors of several states, and only then looks them up.
+    #[inline(never)]
+    fn expand_hashed<S: StateSpace<State = T>>(
+        &mut self,
+        space: &S,
+        count: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let (table, batch) = (&mut self.table, &mut self.batch);
+        let half = batch.capacity() / 2;
+        let mut fault = None;
+        let mut sink =
+            Sink::new(Hasher { out: Appender::new(batch), parent: self.next as Id }, &mut fault);
+        let mut whole = 0;
+        for node in &table.nodes[self.next..self.next + count] {
+            sink.expand(space, &node.state)?;
+            if sink.collector.out.overflowed() {
+                break;
+            }
+            sink.collector.parent += 1;
+            whole = sink.collector.out.len();
+            if whole > half {
+                break;
+            }
+        }
+        let (done, overflowed) =
+            (sink.collector.parent as usize - self.next, sink.collector.out.overflowed());
+        drop(sink);
+        batch.truncate(whole);
+        self.next += done;
+        meter.expanded += done as u64;
+        meter.generated += whole as u64;
+
+        if table.is_large() {
+            batch.iter().for_each(|found| table.prefetch_cell(found.hash));
+            batch.iter().for_each(|found| table.prefetch_node(found.hash));
+        }
+        for Hashed { state, hash, parent } in batch.drain(..) {
+            if let Place::Free(vacancy) = table.probe_hashed(hash, &state) {
+                meter.store()?;
+                table.insert(vacancy, Node::new(state, parent, ()));
+            }
+        }
+        if overflowed
+            || (batch.capacity() < LARGE_BATCH && table.nodes.len() > 8 * batch.capacity())
+        {
+            batch::lengthen(batch, &mut meter.memory)?;
+        }
+        Ok(())
+    }
+}
+
+struct Marker<'a, T, I> {
+    index: &'a I,
+    ranks: usize,
+    bits: &'a mut [u32],
+    out: Appender<'a, Node<T, ()>>,
+    parent: Id,
+}
+
+impl<S: StateSpace, I: StateIndex<S::State>> Collect<S> for Marker<'_, S::State, I> {
+    #[inline(always)]
+    fn take(&mut self, _: S::Action, next: S::State, _: S::Cost) -> Result<(), Fault> {
+        let rank = self.index.rank(&next);
+        let Some(word) = self.bits.get_mut(rank / 32).filter(|_| rank < self.ranks) else {
+            return Err(Error::rank_out_of_range(next, rank, self.ranks));
+        };
+        let (seen, bit) = (*word, 1 << (rank % 32));
+        if self.out.push_if(seen & bit == 0, Node::new(next, self.parent, ())) {
+            *word = seen | bit;
+        }
+        Ok(())
+    }
+}
+
+struct Hasher<'a, T> {
+    out: Appender<'a, Hashed<T>>,
+    parent: Id,
+}
+
+impl<S: StateSpace> Collect<S> for Hasher<'_, S::State> {
+    #[inline(always)]
+    fn take(&mut self, _: S::Action, state: S::State, _: S::Cost) -> Result<(), Fault> {
+        self.out
+            .push_if(true, Hashed { hash: HASHER.hash_one(&state), state, parent: self.parent });
+        Ok(())
+    }
+}

@@ -1,0 +1,226 @@
+//! What a move can cost.
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+/// The price of a move or a path: an integer, a float, a [`Duration`], a pair or your own type.
+///
+/// Pairs compare lexicographically. A type of your own needs only `ZERO` and `checked_add`;
+/// the provided methods buy speed and weighted search.
+///
+/// ```
+/// use search_core::Cost;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+/// struct Cents(u32);
+///
+/// impl Cost for Cents {
+///     const ZERO: Self = Cents(0);
+///     fn checked_add(self, other: Self) -> Option<Self> {
+///         self.0.checked_add(other.0).map(Cents)
+///     }
+/// }
+/// assert!(Cents(5).is_valid());
+/// ```
+pub trait Cost: Copy + PartialOrd + Debug {
+    /// The cost of the empty path.
+    const ZERO: Self;
+
+    /// The sum, or `None` if the type cannot hold it. An infinite float counts as overflow.
+    fn checked_add(self, other: Self) -> Option<Self>;
+
+    /// Whether a move may cost this much: not negative and not NaN.
+    #[inline]
+    fn is_valid(self) -> bool {
+        self >= Self::ZERO
+    }
+
+    /// A number that never decreases as the cost grows. It picks a state's bucket in the open
+    /// list and reports progress; with `None` the engines use a heap.
+    #[inline]
+    fn magnitude(self) -> Option<f64> {
+        None
+    }
+
+    /// This cost times `weight`, rounded down. With `None`, weighted A* leaves an estimate as it is.
+    #[inline]
+    fn weighted(self, _weight: f64) -> Option<Self> {
+        None
+    }
+
+    /// The difference, if it is a valid cost. Without it bidirectional A* expands more states.
+    #[inline]
+    fn checked_sub(self, other: Self) -> Option<Self> {
+        (other == Self::ZERO).then_some(self)
+    }
+
+    /// Whether this cost is above `other` by more than rounding can explain.
+    ///
+    /// Two `f64` tie when they differ by at most one part in 10⁹, two `f32` by one part in 10⁵.
+    /// Other costs are exact.
+    #[inline]
+    fn clearly_exceeds(self, other: Self) -> bool {
+        self > other
+    }
+
+    /// Whether a sum that `checked_add` refused lies above every value of the type, so that a
+    /// search may set it aside. That is false of a pair whose second half alone overflowed.
+    #[inline]
+    fn overflows_upward(self, _other: Self) -> bool {
+        true
+    }
+}
+
+/// A cost with a unit, which [`Moves::push`](crate::Moves::push) charges.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no unit, so `push` cannot price this move",
+    note = "call `push_weighted(action, next, cost)`, or implement `UnitCost` for `{Self}`"
+)]
+pub trait UnitCost: Cost {
+    /// The cost of one move.
+    const ONE: Self;
+}
+
+macro_rules! integer_costs {
+    ($($int:ty)*) => {$(
+        impl Cost for $int {
+            const ZERO: Self = 0;
+
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                <$int>::checked_add(self, other)
+            }
+
+            #[inline]
+            fn magnitude(self) -> Option<f64> {
+                Some(self as f64)
+            }
+
+            #[inline]
+            fn weighted(self, weight: f64) -> Option<Self> {
+                Some((self as f64 * weight) as $int)
+            }
+
+            #[inline]
+            fn checked_sub(self, other: Self) -> Option<Self> {
+                <$int>::checked_sub(self, other).filter(|difference| difference.is_valid())
+            }
+        }
+
+        impl UnitCost for $int {
+            const ONE: Self = 1;
+        }
+    )*};
+}
+
+integer_costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+macro_rules! float_costs {
+    ($($float:ty: $tolerance:expr),*) => {$(
+        impl Cost for $float {
+            const ZERO: Self = 0.0;
+
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                Some(self + other).filter(|&sum| sum < <$float>::INFINITY)
+            }
+
+            #[inline]
+            fn magnitude(self) -> Option<f64> {
+                Some(self.into())
+            }
+
+            #[inline]
+            fn weighted(self, weight: f64) -> Option<Self> {
+                Some(self * weight as $float)
+            }
+
+            #[inline]
+            fn checked_sub(self, other: Self) -> Option<Self> {
+                Some(self - other).filter(|difference| difference.is_valid())
+            }
+
+            #[inline]
+            fn clearly_exceeds(self, other: Self) -> bool {
+                self > other + other.abs() * $tolerance
+            }
+        }
+
+        impl UnitCost for $float {
+            const ONE: Self = 1.0;
+        }
+    )*};
+}
+
+float_costs!(f32: 1e-5, f64: 1e-9);
+
+impl Cost for Duration {
+    const ZERO: Self = Duration::ZERO;
+
+    fn checked_add(self, other: Self) -> Option<Self> {
+        Duration::checked_add(self, other)
+    }
+
+    fn magnitude(self) -> Option<f64> {
+        Some(self.as_secs_f64())
+    }
+
+    fn weighted(self, weight: f64) -> Option<Self> {
+        let nanoseconds = u64::try_from(self.as_nanos()).ok()?;
+        nanoseconds.weighted(weight).map(Duration::from_nanos)
+    }
+
+    fn checked_sub(self, other: Self) -> Option<Self> {
+        Duration::checked_sub(self, other)
+    }
+}
+
+impl<A: Cost, B: Cost> Cost for (A, B) {
+    const ZERO: Self = (A::ZERO, B::ZERO);
+
+    #[inline]
+    fn checked_add(self, other: Self) -> Option<Self> {
+        Some((self.0.checked_add(other.0)?, self.1.checked_add(other.1)?))
+    }
+
+    #[inline]
+    fn is_valid(self) -> bool {
+        self.0.is_valid() && self.1.is_valid()
+    }
+
+    #[inline]
+    fn magnitude(self) -> Option<f64> {
+        self.0.magnitude()
+    }
+
+    #[inline]
+    fn weighted(self, weight: f64) -> Option<Self> {
+        Some((self.0.weighted(weight)?, self.1))
+    }
+
+    #[inline]
+    fn checked_sub(self, other: Self) -> Option<Self> {
+        Some((self.0.checked_sub(other.0)?, self.1.checked_sub(other.1)?))
+    }
+
+    #[inline]
+    fn clearly_exceeds(self, other: Self) -> bool {
+        self.0.clearly_exceeds(other.0) || (self.0 >= other.0 && self.1.clearly_exceeds(other.1))
+    }
+
+    fn overflows_upward(self, other: Self) -> bool {
+        self.0.checked_add(other.0).is_none() && self.0.overflows_upward(other.0)
+    }
+}
+
+/// Whether an estimate says that no goal can be reached, as an infinite float does.
+#[inline]
+pub fn is_infinite<C: Cost>(estimate: C) -> bool {
+    C::ZERO.checked_add(estimate).is_none()
+}
+
+/// The smaller of a running minimum and a new cost.
+#[inline]
+pub fn least<C: Cost>(so_far: Option<C>, cost: C) -> Option<C> {
+    so_far.filter(|&so_far| so_far <= cost).or(Some(cost))
+}

@@ -1,0 +1,162 @@
+//! The ways in which a space or a query can break the rules.
+
+use std::fmt::{self, Debug};
+
+use super::stats::{Stats, StopReason};
+
+/// A space's own error.
+pub type SpaceError = Box<dyn std::error::Error + Send + Sync>;
+
+/// An error behind a pointer, which keeps the results of hot functions small.
+pub type Fault = Box<Error>;
+
+/// Why a search has no answer that can be trusted.
+///
+/// States and costs are given as their `Debug` text, cut to 300 characters. The wording of the
+/// messages may change.
+#[derive(Debug)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's text names its fields")]
+pub enum Error {
+    /// The space called [`Moves::fail`](crate::Moves::fail); see [`Error::downcast_ref`].
+    Space(SpaceError),
+    /// The move between `state` and `neighbour` has a negative or NaN `cost`.
+    #[non_exhaustive]
+    InvalidCost { state: String, neighbour: String, cost: String },
+    /// The heuristic gave `state` a negative or NaN `estimate`.
+    #[non_exhaustive]
+    InvalidEstimate { state: String, estimate: String },
+    /// The answer depends on a path through `state` whose cost the cost type cannot hold.
+    #[non_exhaustive]
+    Overflow { state: String },
+    /// The index gave `state` a `rank` that is not below its `count`.
+    #[non_exhaustive]
+    RankOutOfRange { state: String, rank: usize, count: usize },
+    /// Two states share `rank`, or it does not lead back to its state.
+    #[non_exhaustive]
+    BrokenIndex { rank: usize },
+    /// A path needs a move `from` one state `to` another, and `successors` has none.
+    #[non_exhaustive]
+    FalseMove { from: String, to: String },
+    /// `predecessors` and `successors` price the move `from` one state `to` another differently.
+    #[non_exhaustive]
+    MispricedMove { from: String, to: String },
+    /// The estimate falls by more than `cost` between `state` and `neighbour`, under an engine
+    /// that needs a consistent heuristic.
+    #[non_exhaustive]
+    InconsistentHeuristic { state: String, neighbour: String, cost: String },
+    /// A cycle of cost zero through `state` lies on a shortest path, so there are endlessly many.
+    #[non_exhaustive]
+    ZeroCostCycle { state: String },
+    /// The `weight` of A* is not a finite number of at least 1.
+    #[non_exhaustive]
+    InvalidWeight { weight: f64 },
+    /// A limit ended a call that has no other way to say so: `reason` names it.
+    #[non_exhaustive]
+    Stopped { reason: StopReason, stats: Stats },
+    /// A paused search was run again after its outcome, an error or a panic.
+    SearchEnded,
+    /// The space's index changed its size during a search.
+    SpaceChanged,
+    /// A path was asked for over no states at all.
+    EmptyPath,
+}
+
+impl Error {
+    /// The space's own error, if that is what this is and it has type `E`.
+    pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        match self {
+            Self::Space(error) => error.downcast_ref(),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn overflow(state: &impl Debug) -> Fault {
+        Box::new(Self::Overflow { state: name(state) })
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn invalid_estimate(state: &impl Debug, estimate: impl Debug) -> Fault {
+        Box::new(Self::InvalidEstimate { state: name(state), estimate: name(&estimate) })
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn rank_out_of_range(state: impl Debug, rank: usize, count: usize) -> Fault {
+        Box::new(Self::RankOutOfRange { state: name(&state), rank, count })
+    }
+}
+
+/// A value as messages show it.
+pub fn name(value: &impl Debug) -> String {
+    let mut text = format!("{value:?}");
+    if let Some((end, _)) = text.char_indices().nth(300) {
+        text.replace_range(end.., "…");
+    }
+    text
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Space(error) => write!(f, "the space failed: {error}"),
+            Self::InvalidCost { state, neighbour, cost } => write!(
+                f,
+                "the move between {state} and {neighbour} costs {cost}; a cost must not be negative or NaN"
+            ),
+            Self::InvalidEstimate { state, estimate } => write!(
+                f,
+                "the heuristic gives {estimate} for {state}; an estimate must not be negative or NaN"
+            ),
+            Self::Overflow { state } => write!(
+                f,
+                "the cost of a path through {state} overflows the cost type; use a wider type"
+            ),
+            Self::RankOutOfRange { state, rank, count } => {
+                write!(
+                    f,
+                    "the index gives {state} rank {rank}, which is not below its count of {count}"
+                )
+            }
+            Self::BrokenIndex { rank } => write!(
+                f,
+                "the index gives rank {rank} to two states, or that rank does not lead back to its state"
+            ),
+            Self::FalseMove { from, to } => write!(
+                f,
+                "`successors` has no move from {from} to {to}; either `predecessors` invents it, or the moves differ between calls"
+            ),
+            Self::MispricedMove { from, to } => write!(
+                f,
+                "`predecessors` and `successors` disagree on the cost of the move from {from} to {to}"
+            ),
+            Self::InconsistentHeuristic { state, neighbour, cost } => write!(
+                f,
+                "the heuristic is inconsistent: it falls by more than the move's cost of {cost} from {state} to {neighbour}; use `AStar`, which allows that"
+            ),
+            Self::ZeroCostCycle { state } => write!(
+                f,
+                "a zero-cost cycle through {state} lies on a shortest path, so there are endlessly many"
+            ),
+            Self::InvalidWeight { weight } => {
+                write!(f, "the weight {weight} is not a finite number of at least 1")
+            }
+            Self::Stopped { reason, .. } => write!(f, "the search stopped: {reason}"),
+            Self::SearchEnded => f.write_str("this search has already ended"),
+            Self::SpaceChanged => f.write_str("the space's index changed during the search"),
+            Self::EmptyPath => f.write_str("a path needs at least one state"),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Space(error) => Some(&**error),
+            _ => None,
+        }
+    }
+}

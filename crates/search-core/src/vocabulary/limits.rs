@@ -1,0 +1,121 @@
+//! Bounds on a search.
+
+use std::fmt;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::stats::Progress;
+
+type Report = Arc<Mutex<dyn FnMut(&Progress) + Send>>;
+
+/// When a search gives up, and who hears of its progress. A limit of 0 means 0.
+///
+/// The clock and the cancel flag are read between expansions: after each one while they are slow,
+/// and after 128 at the most. The limit on cost is [`Query::max_cost`](crate::Query::max_cost).
+///
+/// ```
+/// use search_core::{Bfs, Limits, Outcome, Query, StopReason, space_from_fn};
+///
+/// let evens = space_from_fn(|&n: &u64, out| out.push((), n + 2));
+/// let query = Query::new(0, 1).limits(Limits::none().max_expansions(1000));
+/// let outcome = Bfs::new().search(&evens, query)?;
+/// assert!(matches!(outcome, Outcome::Stopped { reason: StopReason::Expansions, .. }));
+/// # Ok::<(), search_core::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Limits {
+    pub(crate) expansions: u64,
+    pub(crate) states: usize,
+    pub(crate) bytes: usize,
+    pub(crate) depth: usize,
+    pub(crate) time: Option<Duration>,
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) cancel: Option<Arc<AtomicBool>>,
+    pub(crate) progress: Option<(Duration, Report)>,
+}
+
+impl Limits {
+    /// No limits: a search of an endless space may run until memory runs out.
+    #[inline]
+    pub const fn none() -> Self {
+        Self {
+            expansions: u64::MAX,
+            states: usize::MAX,
+            bytes: usize::MAX,
+            depth: usize::MAX,
+            time: None,
+            deadline: None,
+            cancel: None,
+            progress: None,
+        }
+    }
+
+    /// Expands at most this many states.
+    pub fn max_expansions(self, expansions: u64) -> Self {
+        Self { expansions, ..self }
+    }
+
+    /// Stores at most this many states.
+    pub fn max_states(self, states: usize) -> Self {
+        Self { states, ..self }
+    }
+
+    /// Holds at most this much memory, even while a table grows and its old and new blocks both
+    /// exist. Heap memory that states own is not counted: bound it with [`max_states`](Self::max_states).
+    pub fn max_bytes(self, bytes: usize) -> Self {
+        Self { bytes, ..self }
+    }
+
+    /// Returns no path of more moves than this. An engine that promises the cheapest path stops
+    /// as soon as a longer one might be the cheapest.
+    pub fn max_depth(self, depth: usize) -> Self {
+        Self { depth, ..self }
+    }
+
+    /// Searches for at most this long. Pauses do not count.
+    pub fn max_time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Stops at this moment, so that several searches can share one budget.
+    pub fn deadline(self, deadline: Instant) -> Self {
+        Self { deadline: Some(deadline), ..self }
+    }
+
+    /// Stops once `flag` is true. Any thread can set it.
+    pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// Calls `report` each time the search has run for another `interval`. Clones of these limits
+    /// share the callback.
+    pub fn on_progress(
+        self,
+        interval: Duration,
+        report: impl FnMut(&Progress) + Send + 'static,
+    ) -> Self {
+        Self { progress: Some((interval, Arc::new(Mutex::new(report)))), ..self }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::none()
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let set = |limit: usize| (limit != usize::MAX).then_some(limit);
+        f.debug_struct("Limits")
+            .field("expansions", &(self.expansions != u64::MAX).then_some(self.expansions))
+            .field("states", &set(self.states))
+            .field("bytes", &set(self.bytes))
+            .field("depth", &set(self.depth))
+            .field("time", &self.time)
+            .field("deadline", &self.deadline)
+            .finish_non_exhaustive()
+    }
+}

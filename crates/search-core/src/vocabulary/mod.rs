@@ -1,0 +1,21 @@
+//! What users say to the engines and what they get back. Nothing here searches.
+
+pub mod cost;
+pub mod error;
+pub mod goal;
+pub mod guide;
+pub mod heuristic;
+pub mod index;
+pub mod limits;
+pub mod outcome;
+pub mod path;
+pub mod query;
+pub mod space;
+pub mod stats;
+pub mod visit;
+
+/// Keeps a public trait closed to other crates, so that it can grow.
+pub trait Sealed {}
+
+/// Fixed seeds make runs repeatable. No result depends on the order of hashes.
+pub const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);

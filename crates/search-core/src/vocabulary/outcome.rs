@@ -1,0 +1,88 @@
+//! How a search ended.
+
+use super::error::Error;
+use super::path::Path;
+use super::stats::{Stats, StopReason};
+
+/// How a search ended: with a path, with a proof that there is none, or at a limit.
+///
+/// `T` is the state, `A` the action and `C` the cost.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub enum Outcome<T, A, C> {
+    /// A path reaches the goal.
+    #[non_exhaustive]
+    Found {
+        /// The path.
+        path: Path<T, A, C>,
+        /// Whether it is proved best by the engine's measure, moves or cost. Weighted A* says false.
+        optimal: bool,
+        /// The work done.
+        stats: Stats,
+    },
+    /// No path reaches the goal.
+    #[non_exhaustive]
+    Unreachable {
+        /// The work done.
+        stats: Stats,
+    },
+    /// A limit ended the search first; a path may exist.
+    #[non_exhaustive]
+    Stopped {
+        /// The limit.
+        reason: StopReason,
+        /// The way to the state with the lowest estimate or, without a heuristic, to the last
+        /// state expanded, cut to the limits on depth and cost. `None` if no state was stored.
+        partial: Option<Path<T, A, C>>,
+        /// The work done.
+        stats: Stats,
+    },
+}
+
+impl<T, A, C> Outcome<T, A, C> {
+    /// The path to the goal, if one was found.
+    pub fn path(&self) -> Option<&Path<T, A, C>> {
+        match self {
+            Self::Found { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The work done.
+    pub fn stats(&self) -> &Stats {
+        match self {
+            Self::Found { stats, .. }
+            | Self::Unreachable { stats }
+            | Self::Stopped { stats, .. } => stats,
+        }
+    }
+
+    /// The path, or `None` if there is none. A stop becomes [`Error::Stopped`], never `None`.
+    #[inline]
+    pub fn into_path(self) -> Result<Option<Path<T, A, C>>, Error> {
+        match self {
+            Self::Found { path, .. } => Ok(Some(path)),
+            Self::Unreachable { .. } => Ok(None),
+            Self::Stopped { reason, stats, .. } => Err(Error::Stopped { reason, stats }),
+        }
+    }
+
+    /// The same outcome with its path, whole or partial, converted: ids to names, say.
+    pub fn map<U, B>(
+        self,
+        state: impl FnMut(T) -> U,
+        action: impl FnMut(A) -> B,
+    ) -> Outcome<U, B, C> {
+        match self {
+            Self::Found { path, optimal, stats } => {
+                Outcome::Found { path: path.map(state, action), optimal, stats }
+            }
+            Self::Unreachable { stats } => Outcome::Unreachable { stats },
+            Self::Stopped { reason, partial, stats } => Outcome::Stopped {
+                reason,
+                partial: partial.map(|path| path.map(state, action)),
+                stats,
+            },
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! One question to put to a space.
+
+use super::goal::{Goal, NoGoal, Starts, TargetList, Targets};
+use super::guide::{FromQuery, FromSpace};
+use super::heuristic::Zero;
+use super::limits::Limits;
+use super::space::StateSpace;
+
+/// One search: its starts, its goal, its heuristic and its limits.
+///
+/// `T` is the state and `C` the cost. `G` is [`Targets`] or a predicate, and `H` is [`FromSpace`]
+/// or [`FromQuery`]. Engines that use no heuristic ignore it.
+///
+/// ```
+/// use search_core::{AStar, Limits, Query, space_from_fn};
+///
+/// let line = space_from_fn(|&n: &i32, out| {
+///     out.push("left", n - 1);
+///     out.push("right", n + 1);
+/// });
+/// let query = Query::from_starts([0, 4])
+///     .goal(|n| *n >= 10)
+///     .heuristic(|n| (10 - n).max(0) as u32)
+///     .limits(Limits::none().max_states(1000));
+/// let outcome = AStar::new().search(&line, query)?;
+/// assert_eq!(outcome.path().map(|path| path.cost()), Some(6));
+/// # Ok::<(), search_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Query<T, C, G = Targets, H = FromSpace> {
+    pub(crate) problem: Problem<T, C, G, H>,
+    pub(crate) limits: Limits,
+}
+
+/// The part of a query that engines read; the meter takes the limits.
+#[derive(Clone, Debug)]
+pub struct Problem<T, C, G, H> {
+    pub(crate) starts: Starts<T>,
+    pub(crate) targets: TargetList<T>,
+    pub(crate) goal: G,
+    pub(crate) guide: H,
+    pub(crate) max_cost: Option<C>,
+}
+
+impl<T, C, G: Goal<T>, H> Problem<T, C, G, H> {
+    #[inline(always)]
+    pub(crate) fn is_goal(&self, state: &T) -> bool {
+        self.goal.is_reached(&self.targets, state)
+    }
+
+    /// Drops the ends that the space bans. False if that leaves nothing to search for.
+    #[inline]
+    pub(crate) fn prepare<S: StateSpace<State = T>>(&mut self, space: &S) -> bool {
+        self.starts.retain(|start| space.allows(start));
+        self.targets.prepare(space);
+        !self.starts.is_empty() && (!G::IS_LISTED || !self.targets.as_slice().is_empty())
+    }
+}
+
+impl<T, C> Query<T, C> {
+    /// A search from `start` to `target`.
+    #[inline]
+    pub fn new(start: T, target: T) -> Self {
+        Query::from_start(start).target(target)
+    }
+}
+
+impl<T, C> Query<T, C, NoGoal> {
+    /// A search from `start`. It still needs a goal.
+    #[inline]
+    pub fn from_start(start: T) -> Self {
+        Self::starting(Starts::from_buf([start]))
+    }
+
+    /// A search from whichever of `starts` is best. It still needs a goal.
+    pub fn from_starts(starts: impl IntoIterator<Item = T>) -> Self {
+        Self::starting(starts.into_iter().collect())
+    }
+
+    #[inline]
+    fn starting(starts: Starts<T>) -> Self {
+        let targets = TargetList::new([]);
+        let problem = Problem { starts, targets, goal: NoGoal, guide: FromSpace, max_cost: None };
+        Self { problem, limits: Limits::none() }
+    }
+}
+
+impl<T, C, H> Query<T, C, NoGoal, H> {
+    /// Looks for `target`.
+    #[inline]
+    pub fn target(self, target: T) -> Query<T, C, Targets, H> {
+        self.targets([target])
+    }
+
+    /// Looks for whichever of `targets` is best.
+    #[inline]
+    pub fn targets(mut self, targets: impl IntoIterator<Item = T>) -> Query<T, C, Targets, H> {
+        self.problem.targets = TargetList::new(targets);
+        self.retype(|_, guide| (Targets, guide))
+    }
+
+    /// Looks for any state that satisfies `is_goal`. The bidirectional engines need targets instead.
+    pub fn goal<G: Fn(&T) -> bool>(self, is_goal: G) -> Query<T, C, G, H> {
+        self.retype(|_, guide| (is_goal, guide))
+    }
+}
+
+impl<T, C, G> Query<T, C, G> {
+    /// Uses `estimate`, a lower bound on the cost to the goal, in place of the space's heuristics.
+    pub fn heuristic<H: Fn(&T) -> C>(self, estimate: H) -> Query<T, C, G, FromQuery<H>> {
+        self.heuristic_object(estimate)
+    }
+
+    /// As [`heuristic`](Self::heuristic), for any [`Heuristic`](crate::Heuristic).
+    pub fn heuristic_object<H>(self, heuristic: H) -> Query<T, C, G, FromQuery<H>> {
+        self.retype(|goal, _| (goal, FromQuery { to_goal: heuristic, from_start: Zero }))
+    }
+
+    /// Uses no heuristic, so that the informed engines work on any space.
+    /// [`BidirectionalAStar`](crate::BidirectionalAStar) becomes bidirectional Dijkstra.
+    pub fn uninformed(self) -> Query<T, C, G, FromQuery> {
+        self.without_heuristic()
+    }
+}
+
+impl<T, C, G, H> Query<T, C, G, FromQuery<H>> {
+    /// Adds a lower bound on the cost from the start, for [`BidirectionalAStar`](crate::BidirectionalAStar).
+    pub fn heuristic_from<B: Fn(&T) -> C>(self, estimate: B) -> Query<T, C, G, FromQuery<H, B>> {
+        self.heuristic_from_object(estimate)
+    }
+
+    /// As [`heuristic_from`](Self::heuristic_from), for any [`Heuristic`](crate::Heuristic).
+    pub fn heuristic_from_object<B>(self, heuristic: B) -> Query<T, C, G, FromQuery<H, B>> {
+        self.retype(|goal, guide| {
+            (goal, FromQuery { to_goal: guide.to_goal, from_start: heuristic })
+        })
+    }
+}
+
+impl<T, C, G, H> Query<T, C, G, H> {
+    /// Bounds the search.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Returns no path that costs more than this. The engines that count moves stop if the path
+    /// with the fewest moves does, without looking for a longer and cheaper one.
+    pub fn max_cost(mut self, cost: C) -> Self {
+        self.problem.max_cost = Some(cost);
+        self
+    }
+
+    pub(crate) fn without_heuristic(self) -> Query<T, C, G, FromQuery> {
+        self.retype(|goal, _| (goal, FromQuery { to_goal: Zero, from_start: Zero }))
+    }
+
+    #[inline]
+    fn retype<G2, H2>(self, change: impl FnOnce(G, H) -> (G2, H2)) -> Query<T, C, G2, H2> {
+        let Problem { starts, targets, goal, guide, max_cost } = self.problem;
+        let (goal, guide) = change(goal, guide);
+        Query { problem: Problem { starts, targets, goal, guide, max_cost }, limits: self.limits }
+    }
+}

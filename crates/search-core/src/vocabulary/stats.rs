@@ -1,0 +1,73 @@
+//! The work that a search did, and why it stopped.
+
+use std::fmt;
+use std::time::Duration;
+
+/// The work that a search did. Counts may change between versions, as engines improve.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// How often a state's moves were followed. Rebuilding the path does not count.
+    pub expanded: u64,
+    /// The moves that those expansions gave, repeated states included.
+    pub generated: u64,
+    /// The most states held at once. The deepening engines count those on their path.
+    pub stored: usize,
+    /// The most memory that the engine held, with what it kept from earlier queries.
+    /// Heap memory that states own is not counted.
+    pub peak_bytes: usize,
+    /// The time spent searching; pauses do not count.
+    pub time: Duration,
+}
+
+/// The limit that ended a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StopReason {
+    /// [`Limits::max_expansions`](crate::Limits::max_expansions).
+    Expansions,
+    /// [`Limits::max_states`](crate::Limits::max_states).
+    States,
+    /// [`Limits::max_bytes`](crate::Limits::max_bytes).
+    Bytes,
+    /// [`Limits::max_time`](crate::Limits::max_time) or [`Limits::deadline`](crate::Limits::deadline).
+    Time,
+    /// [`Limits::max_depth`](crate::Limits::max_depth).
+    Depth,
+    /// [`Query::max_cost`](crate::Query::max_cost).
+    Cost,
+    /// The flag given to [`Limits::cancel_on`](crate::Limits::cancel_on) was set.
+    Cancelled,
+    /// The allocator refused the engine more memory.
+    OutOfMemory,
+    /// One table would hold more than 2³¹ − 1 states.
+    OutOfIds,
+}
+
+impl fmt::Display for StopReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Expansions => "the limit on expansions was reached",
+            Self::States => "the limit on stored states was reached",
+            Self::Bytes => "the memory limit was reached",
+            Self::Time => "the time limit was reached",
+            Self::Depth => "the depth limit was reached",
+            Self::Cost => "the cost limit was reached",
+            Self::Cancelled => "it was cancelled",
+            Self::OutOfMemory => "the system refused more memory",
+            Self::OutOfIds => "there are more states than one table can number",
+        })
+    }
+}
+
+/// A report from a running search, given to [`Limits::on_progress`](crate::Limits::on_progress).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The work so far.
+    pub stats: Stats,
+    /// How many moves deep the search is, if it goes by moves.
+    pub depth: Option<usize>,
+    /// The [magnitude](crate::Cost::magnitude) of the cost it has reached, if it goes by cost.
+    pub bound: Option<f64>,
+}
