@@ -1,0 +1,43 @@
+#![doc = include_str!("../README.md")]
+
+mod answer;
+mod collector;
+mod distance;
+mod dot;
+mod entries;
+mod error;
+mod facts;
+mod graph;
+mod hints;
+mod hops;
+mod ladder;
+mod ladders;
+mod letters;
+mod lexicon;
+mod links;
+mod list;
+mod puzzles;
+mod read;
+mod rows;
+mod rules;
+mod shelves;
+mod solve;
+mod space;
+
+pub use answer::{Answer, NoLadder};
+pub use collector::MAX_LIST_BYTES;
+pub use error::{Error, MAX_OUTPUT};
+pub use facts::Facts;
+pub use hints::Hints;
+pub use ladder::{Action, Ladder};
+pub use ladders::Ladders;
+pub use letters::MAX_LETTERS;
+pub use list::WordList;
+pub use petgraph;
+pub use puzzles::{PuzzleOptions, Puzzles};
+pub use read::{Format, ListOptions, Pair, Pairs};
+pub use rules::Rules;
+pub use search_core::Limits;
+pub use solve::shortest_ladder;
+pub use space::{LadderSpace, Word};
+pub use statespace_text::{Encoding, Reader, Text};

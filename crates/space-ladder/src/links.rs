@@ -1,0 +1,85 @@
+//! Which words are one move apart.
+
+use crate::{lexicon::Lexicon, rows::Rows};
+
+/// The largest group that is stored as edges. Edges are quickest to walk but quadratic in the
+/// size of a group; with this bound they stay proportional to the letters in the list.
+const MAX_FLAT_GROUP: usize = 40;
+
+/// Keeps the edges of one length within 256 MiB and their offsets within `u32`.
+const MAX_FLAT_EDGES: usize = 1 << 26;
+
+/// The changes of one letter among the words of one length.
+#[derive(Clone, Debug)]
+pub(crate) struct Changes {
+    /// For each word, its neighbours in small groups.
+    pub(crate) near: Rows,
+    /// The members of each group that is too large for that.
+    pub(crate) crowds: Rows,
+    /// For each word, the crowds that it is in.
+    pub(crate) crowds_of: Rows,
+}
+
+impl Changes {
+    pub(crate) fn new(lexicon: &Lexicon) -> Self {
+        let (mut small, mut crowds) = (Rows::new(), Rows::new());
+        let mut edges = 0;
+        lexicon.for_each_group(|group| {
+            if group.len() <= MAX_FLAT_GROUP && edges < MAX_FLAT_EDGES {
+                edges += group.len() * (group.len() - 1);
+                small.push(group);
+            } else {
+                crowds.push(group);
+            }
+        });
+        let pairs = small
+            .iter()
+            .flat_map(|group| group.iter().flat_map(move |&a| group.iter().map(move |&b| (a, b))));
+        Self {
+            near: Rows::from_pairs(lexicon.len(), pairs.filter(|(a, b)| a != b)),
+            crowds_of: Rows::from_pairs(lexicon.len(), crowds.memberships()),
+            crowds,
+        }
+    }
+
+    /// The word's neighbours, a slice at a time.
+    pub(crate) fn runs(&self, word: u32) -> impl Iterator<Item = &[u32]> {
+        let crowded = self.crowds_of.row(word).iter().flat_map(move |&crowd| {
+            let members = self.crowds.row(crowd);
+            let own = members.partition_point(|&member| member < word);
+            [&members[..own], &members[own + 1..]]
+        });
+        std::iter::once(self.near.row(word)).chain(crowded)
+    }
+
+    pub(crate) fn degree(&self, word: u32) -> usize {
+        let crowded = self.crowds_of.row(word).iter().map(|&c| self.crowds.row(c).len() - 1);
+        self.near.row(word).len() + crowded.sum::<usize>()
+    }
+
+    pub(crate) fn edge_count(&self) -> u64 {
+        (0..self.near.len() as u32).map(|word| self.degree(word) as u64).sum::<u64>() / 2
+    }
+}
+
+/// The moves between the words of one length and those with a letter less.
+#[derive(Clone, Debug)]
+pub(crate) struct Drops {
+    /// For each longer word, the shorter words.
+    pub(crate) down: Rows,
+    /// For each shorter word, the longer words.
+    pub(crate) up: Rows,
+}
+
+impl Drops {
+    pub(crate) fn new(longer: &Lexicon, shorter: &Lexicon) -> Self {
+        let mut down = Rows::new();
+        let mut row = Vec::new();
+        for word in 0..longer.len() as u32 {
+            row.clear();
+            row.extend(shorter.within(longer.letters(word)));
+            down.push(&row);
+        }
+        Self { up: Rows::from_pairs(shorter.len(), down.memberships()), down }
+    }
+}

@@ -1,0 +1,82 @@
+//! How a list is to be read.
+
+use std::{fmt, str::FromStr};
+
+use crate::Error;
+
+/// The layout of a word list. It parses from, and displays as, its name in lower case; `tsv`,
+/// `dic` and `text` are accepted too.
+///
+/// In all but JSON, blank lines and lines that start with `#` are passed over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Words separated by line ends, spaces, commas or semicolons.
+    Plain,
+    /// One entry a line, so that a line with a space in it is not a word.
+    Lines,
+    /// A word and its count on each line, in either order.
+    Frequency,
+    /// Columns separated by commas, semicolons, tabs or bars, usually under a header. Columns
+    /// named like `word` and `frequency` are used, or else the first that look the part.
+    Csv,
+    /// An array of words, of `[word, count]` pairs or of objects with a `word`; an object whose
+    /// keys are words; or an object that holds such lists.
+    Json,
+    /// A hunspell `.dic` file. Only its stems are read: affixes are not applied.
+    Hunspell,
+}
+
+const NAMES: [(&str, Format); 9] = [
+    ("plain", Format::Plain),
+    ("lines", Format::Lines),
+    ("frequency", Format::Frequency),
+    ("csv", Format::Csv),
+    ("json", Format::Json),
+    ("hunspell", Format::Hunspell),
+    ("text", Format::Plain),
+    ("tsv", Format::Csv),
+    ("dic", Format::Hunspell),
+];
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let known = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
+        known.map(|&(_, format)| format).ok_or_else(|| Error::UnknownFormat { name: name.into() })
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(NAMES.iter().find(|(_, format)| format == self).map_or("", |(name, _)| name))
+    }
+}
+
+/// Settings for [`WordList::parse`](crate::WordList::parse).
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ListOptions {
+    pub(super) format: Option<Format>,
+    pub(super) skip_names: bool,
+}
+
+impl ListOptions {
+    /// Detects the format and keeps every word.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names the format; `None` detects it. With [`Format::Plain`] or [`Format::Lines`], no
+    /// line is taken for a title.
+    #[must_use]
+    pub fn format(self, format: impl Into<Option<Format>>) -> Self {
+        Self { format: format.into(), ..self }
+    }
+
+    /// Leaves out entries that start with a capital, unless all do.
+    #[must_use]
+    pub fn skip_names(self, skip_names: bool) -> Self {
+        Self { skip_names, ..self }
+    }
+}

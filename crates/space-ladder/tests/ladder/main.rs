@@ -1,0 +1,9 @@
+//! The crate through its public API.
+
+mod data;
+mod formats;
+mod letters;
+mod oracle;
+mod pairs;
+mod queries;
+mod surveys;
