@@ -1,0 +1,4 @@
+//! Graphs as spaces, and spaces as graphs.
+
+mod graph_types;
+mod materialize;
