@@ -1,0 +1,42 @@
+//! The states and actions of a lock.
+
+use std::fmt;
+
+/// What a lock's wheels show. It has meaning only for locks with the same wheels and ring.
+///
+/// [`Lock::code`](crate::Lock::code) reads one, and [`Lock::spell`](crate::Lock::spell) writes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code(pub(crate) u64);
+
+impl Code {
+    /// The wheels' positions as the digits of one number: 202 for `0202` on a decimal lock.
+    #[inline]
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
+/// One wheel turned by one notch. It reads like "wheel 3 up".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Turn {
+    pub(crate) wheel: u8,
+    pub(crate) up: bool,
+}
+
+impl Turn {
+    /// The wheel, counted from 1 at the left.
+    pub fn wheel(self) -> usize {
+        self.wheel.into()
+    }
+
+    /// Whether it turns to the ring's next symbol. On a ring of two, every turn is up.
+    pub fn is_up(self) -> bool {
+        self.up
+    }
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("wheel {} {}", self.wheel, if self.up { "up" } else { "down" }))
+    }
+}

@@ -1,0 +1,79 @@
+//! Dead-end files.
+
+use statespace_text::{Record, Text};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::{Error, Lock};
+
+impl Lock {
+    /// Adds the dead ends in a file, and returns notes on what it skipped or guessed.
+    ///
+    /// Codes are separated by line ends, spaces, commas, semicolons or bars, and may be quoted, as
+    /// in a JSON array. Under a header of several columns, only the column named `code`, `dead`,
+    /// `dead end` or `combination` is read. It fails on the first code that does not fit the
+    /// lock, naming its line, and then adds none.
+    ///
+    /// ```
+    /// let mut lock = space_lock::Lock::classic();
+    /// lock.read_dead_ends(&"code,found by\n0201,trial\n0101,error\n".into())?;
+    /// assert!(lock.is_dead_end(lock.code("0101")?));
+    ///
+    /// let error = lock.read_dead_ends(&"0102\n201\n".into()).unwrap_err();
+    /// assert!(error.to_string().starts_with("line 2: \"201\""));
+    /// # Ok::<(), space_lock::Error>(())
+    /// ```
+    pub fn read_dead_ends(&mut self, text: &Text) -> Result<Vec<String>, Error> {
+        let table = text.table(|record| self.is_heading(record));
+        let column = table.headings().last().and_then(code_column);
+        let mut codes = Vec::new();
+        for row in table.rows() {
+            let values: Vec<_> = match column {
+                Some(column) => vec![row.cells().get(column).copied().unwrap_or_default()],
+                None => row.values().collect(),
+            };
+            for value in values {
+                codes.push(self.parse(value).map_err(|cause| row.error(value, cause))?);
+            }
+        }
+        let mut notes = table.notes().to_vec();
+        if codes.is_empty() {
+            if let Some(heading) = table.headings().iter().find(|line| !names_codes(line)) {
+                return Err(heading
+                    .error(heading.text(), "is not a code, and none follows")
+                    .into());
+            }
+            notes.push(text.note(None, "holds no dead ends"));
+        }
+        codes.into_iter().for_each(|code| self.add_dead_end(code));
+        Ok(notes)
+    }
+
+    /// Whether a line is too unlike a list of codes to be a mistyped one.
+    fn is_heading(&self, record: &Record<'_>) -> bool {
+        let own =
+            |value: &str| value.graphemes(true).filter(|s| self.ring.has_in_any_case(s)).count();
+        let length = |value: &str| value.graphemes(true).count();
+        let is_code = |value: &str| length(value) == self.wheels() && own(value) == self.wheels();
+        let mostly_foreign =
+            2 * record.values().map(own).sum::<usize>() < record.values().map(length).sum();
+        // On a letter lock a column's name can be a code, but then not all of its neighbours are.
+        let is_name = |value: &str| is_column_name(value) || !is_code(value);
+        (names_codes(record) && record.values().all(is_name) && !record.values().all(is_code))
+            || (mostly_foreign && !record.values().any(is_code))
+    }
+}
+
+fn is_column_name(cell: &str) -> bool {
+    let name = cell.to_lowercase().replace([' ', '_', '-', ':'], "");
+    matches!(name.trim_end_matches('s'), "code" | "dead" | "deadend" | "combination")
+}
+
+fn names_codes(record: &Record<'_>) -> bool {
+    is_column_name(record.text()) || record.cells().into_iter().any(is_column_name)
+}
+
+/// The column that holds the codes, if this is a header of several.
+fn code_column(record: &Record<'_>) -> Option<usize> {
+    let cells = record.text().contains([',', ';', '\t', '|']).then(|| record.cells())?;
+    cells.into_iter().position(is_column_name)
+}
