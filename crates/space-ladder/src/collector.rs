@@ -112,9 +112,11 @@ impl Collector {
         frequency: f64,
         line: Option<usize>,
     ) -> Result<(), Refusal> {
-        let entry = entry.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         if !self.offer(entry, frequency, line)? {
-            self.skip(entry, line);
+            let trimmed = entry.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+            if trimmed == entry || !self.offer(trimmed, frequency, line)? {
+                self.skip(trimmed, line);
+            }
         }
         Ok(())
     }

@@ -89,9 +89,9 @@ fn sole_char(letter: &str) -> Option<char> {
 /// this test spares them the Unicode algorithms.
 #[inline]
 fn simple_length(entry: &str) -> Option<usize> {
-    let mut length = 0;
-    for c in entry.chars() {
-        if !(c.is_ascii_lowercase() || is_simple(c)) {
+    let mut length = entry.bytes().take_while(u8::is_ascii_lowercase).count();
+    for c in entry[length..].chars() {
+        if !is_simple(c) {
             return None;
         }
         length += 1;

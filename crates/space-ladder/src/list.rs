@@ -82,8 +82,13 @@ impl WordList {
     /// frequencies. Each call makes a new list, so keep one for many queries.
     #[cfg(feature = "english")]
     pub fn english() -> Self {
-        let words = include_str!("../data/english.txt").split_ascii_whitespace();
-        Self::new(words).expect("the built-in list is within the limits")
+        // Its words are normal already, and checking them would be most of a short run's time.
+        let mut by_length = vec![crate::entries::Entries::default(); Shelves::LENGTHS];
+        for word in include_str!("../data/english.txt").split_ascii_whitespace() {
+            by_length[word.len()].push(word, 0.0);
+        }
+        let shelves = Shelves::new(by_length, Default::default());
+        Self { shelves, has_frequencies: false, skipped: 0, notes: Vec::new() }
     }
 
     /// How the [built-in list](Self::english) was made, and the copyright and licence text that

@@ -35,6 +35,10 @@ pub(super) fn detect(text: &Text) -> bool {
 
 pub(super) fn read(text: &Text, sink: &mut Sink<'_>) -> Result<(), Error> {
     let (before, data) = body(text);
+    // The commonest shape needs no tree of values, which would take five times the file's size.
+    if let Ok(words) = serde_json::from_str::<Vec<&str>>(data) {
+        return words.into_iter().try_for_each(|word| sink.add(word, None, None));
+    }
     let documents: Result<Vec<Value>, _> =
         serde_json::Deserializer::from_str(data).into_iter().collect();
     let documents = documents.map_err(|error| {

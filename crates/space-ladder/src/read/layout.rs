@@ -68,6 +68,9 @@ impl Layout {
         let mut rows = sample(text, separator);
         let usual = usual_width(&rows).filter(|&width| insist || width > 1)?;
         let named = (0..rows.len().min(MAX_HEADINGS)).find(|&at| is_header(&rows[at..], usual));
+        if named.is_none() && rows.len() == 1 && usual > 2 && !insist {
+            return None;
+        }
         let width = named.map_or(usual, |header| rows[header].cells.len());
         let body = &rows[named.map_or(usize::from(rows.len() > 1), |header| header + 1)..];
         let columns: Vec<_> = (0..width).map(|column| profile(body, column)).collect();

@@ -31,9 +31,9 @@ fn add_values(record: &Record<'_>, sink: &mut Sink<'_>) -> Result<(), Error> {
     record.values().try_for_each(|value| sink.add(value, None, record.line()))
 }
 
-/// Reads words, telling titles and phrases from lines of several words by the rest of the file.
-pub(super) fn read_guessing(text: &Text, sink: &mut Sink<'_>) -> Result<(), Error> {
-    let sample: Vec<_> = text.records().take(SAMPLE).collect();
+/// Reads words, telling titles and phrases from lines of several words by the habits of its `head`.
+pub(super) fn read_guessing(text: &Text, head: &Text, sink: &mut Sink<'_>) -> Result<(), Error> {
+    let sample: Vec<_> = head.records().take(SAMPLE).collect();
     let habits = Habits::of(&sample);
     let titles = sample.iter().take(MAX_HEADINGS.min(sample.len().saturating_sub(1)));
     let mut headings = titles.enumerate().take_while(|(at, r)| habits.is_title(r, *at)).count();
@@ -110,7 +110,9 @@ impl Habits {
         if line.ends_with(':') || line.contains(": ") {
             return true;
         }
-        if !has_spaced_cell(record) || (self.fits_length(record) && !lone_capital) {
+        if !has_spaced_cell(record)
+            || (self.fits_length(record) && !(lone_capital && self.one_a_line))
+        {
             return false;
         }
         self.one_a_line

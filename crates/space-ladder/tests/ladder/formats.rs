@@ -32,6 +32,7 @@ fn unambiguous_files_need_no_notes() {
         "\u{feff}WARM\r\n  Cold\t\r\n\r\n# two more\r\ncord # a note\r\nward",
         "cold\rcord\rward\rwarm",
         "cold cord ward warm",
+        "Cold Cord\nward warm",
         "cold, cord, ward, warm,",
         "cold,cord\nward,warm\n",
         "cold;cord;\nward\twarm",
@@ -138,6 +139,7 @@ fn a_first_word_that_could_be_a_header_is_kept() {
 #[test]
 fn codes_are_words_too() {
     assert_eq!(all_words(&parse("1234567800\n1234567890")), ["1234567800", "1234567890"]);
+    assert_eq!(parse("a1 b2 22 c3").len(), 4);
     assert_eq!(all_words(&parse("12 13\n23 24")), ["12", "13", "23", "24"]);
 }
 
@@ -180,6 +182,15 @@ fn broken_files_name_the_line() {
         "{long}"
     );
     assert!(parse(&"é".repeat(MAX_LETTERS)).contains(&"e\u{301}".repeat(MAX_LETTERS)));
+}
+
+#[test]
+fn long_files_are_read_past_the_part_that_is_sampled() {
+    let words: Vec<_> = (0..30_000).map(|n| format!("wé{n}")).collect();
+    for (title, separator) in [("My words\n", ","), ("", " "), ("word;count\n", ";7\n")] {
+        let list = parse(&format!("{title}{}", words.join(separator)));
+        assert_eq!((list.len(), list.has_frequencies()), (30_000, separator.contains('7')));
+    }
 }
 
 #[test]

@@ -77,8 +77,7 @@ fn edits_work_on_the_shortest_and_longest_words() {
     for length in [1, space_ladder::MAX_LETTERS - 1] {
         let (short, long) = ("a".repeat(length), "a".repeat(length + 1));
         let list = WordList::new([&short, &long]).unwrap();
-        for (start, target) in
-            [("b".repeat(1) + &long[1..], &short), (short[1..].to_owned() + "b", &long)]
+        for (start, target) in [(format!("b{short}"), &short), (short[1..].to_owned() + "b", &long)]
         {
             let space = list.space_with(&start, &Rules::new().edits(true)).unwrap();
             assert!(
@@ -200,7 +199,9 @@ fn the_commonest_ladder_needs_frequencies() {
 #[test]
 fn the_built_in_list_is_clean_and_solves_cold_to_warm() {
     let list = WordList::english();
-    assert!(list.notes().is_empty() && list.len() > 63_000);
+    let checked = WordList::new(include_str!("../../data/english.txt").lines()).unwrap();
+    assert!(checked.notes().is_empty() && list.len() == checked.len() && list.len() > 63_000);
+    assert!((0..30).all(|length| list.words(length).eq(checked.words(length))));
     assert_eq!(list.ladder("cold", "warm").unwrap().unwrap().moves(), 4);
     assert!(WordList::ENGLISH_LICENSE.contains("Kevin Atkinson"));
 }
