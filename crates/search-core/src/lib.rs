@@ -2,6 +2,8 @@
 
 mod analysis;
 mod engines;
+#[cfg(feature = "parallel")]
+mod parallel;
 mod spaces;
 mod storage;
 mod vocabulary;
@@ -20,6 +22,8 @@ pub use engines::driver::{Engine, OutcomeOf, PathOf};
 pub use engines::ida_star::IdaStar;
 pub use engines::iddfs::Iddfs;
 pub use engines::paused::Search;
+#[cfg(feature = "parallel")]
+pub use parallel::{batch::par_batch, batch::par_stream, census::par_census};
 pub use spaces::banned::Banned;
 pub use spaces::closure::{FnMoves, FnSpace, space_from_fn, weighted_space_from_fn};
 pub use spaces::repriced::Repriced;

@@ -80,7 +80,7 @@ fn all_paths<S: StateSpace, G: Goal<S::State>, H: Guide<S>>(
 ) -> Result<AllPaths<S::State, S::Cost>, Error> {
     let (mut search, held) = pool.lend(limits.bytes);
     let mut meter = Meter::new(limits, held);
-    meter.begin(Slice::Whole);
+    meter.begin(Slice::WHOLE);
     let moves = if problem.prepare(space) {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
         Expander { space, heuristic, weight: 1.0, problem: &problem }

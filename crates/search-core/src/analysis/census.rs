@@ -89,13 +89,14 @@ pub fn census<S: StateSpace>(
     starts: impl IntoIterator<Item = S::State>,
     limits: Limits,
 ) -> Result<Census<S::State>, Error> {
-    take_census(space, starts, limits, &OneThread)
+    take_census(space, starts, limits, OneThread)
 }
 
 /// Who expands the layers.
-pub trait Workers<S: StateSpace> {
+pub trait Workers<S: StateSpace>: Default {
     /// Expands some of the tree's layer.
-    fn grow(&self, tree: &mut Tree<S::State>, space: &S, meter: &mut Meter) -> Result<(), Halt>;
+    fn grow(&mut self, tree: &mut Tree<S::State>, space: &S, meter: &mut Meter)
+    -> Result<(), Halt>;
 
     /// Expands the array's whole layer of `size` states, if that is worth sharing out, and
     /// returns the size of the next.
@@ -108,10 +109,16 @@ pub trait Workers<S: StateSpace> {
     ) -> Result<Option<usize>, Halt>;
 }
 
+#[derive(Default)]
 struct OneThread;
 
 impl<S: StateSpace> Workers<S> for OneThread {
-    fn grow(&self, tree: &mut Tree<S::State>, space: &S, meter: &mut Meter) -> Result<(), Halt> {
+    fn grow(
+        &mut self,
+        tree: &mut Tree<S::State>,
+        space: &S,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
         tree.grow(space, space.state_index().as_ref(), meter)
     }
 
@@ -124,7 +131,7 @@ pub fn take_census<S: StateSpace>(
     space: &S,
     starts: impl IntoIterator<Item = S::State>,
     limits: Limits,
-    workers: &impl Workers<S>,
+    workers: impl Workers<S>,
 ) -> Result<Census<S::State>, Error> {
     let starts: Vec<_> = starts.into_iter().filter(|start| space.allows(start)).collect();
     let census =
@@ -141,7 +148,7 @@ pub fn take_census<S: StateSpace>(
 struct Job<'a, S: StateSpace, W> {
     space: &'a S,
     starts: &'a [S::State],
-    workers: &'a W,
+    workers: W,
     census: Census<S::State>,
     meter: Meter,
 }
@@ -162,7 +169,8 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
         self.meter.memory.limit = TwoBits::bytes_for(index.count()) / 4;
         match self.in_table() {
             Err(Halt::Stop(StopReason::Bytes | StopReason::OutOfMemory | StopReason::OutOfIds)) => {
-                self.meter.start_over()
+                self.workers = W::default();
+                self.meter.start_over();
             }
             ended => return ended,
         }

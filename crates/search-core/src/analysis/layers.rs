@@ -64,7 +64,7 @@ impl<S: StateSpace> Iterator for Layers<S> {
         }
         let Self { space, starts, tree, meter, .. } = self;
         let index = space.state_index();
-        meter.begin(Slice::Whole);
+        meter.begin(Slice::WHOLE);
         let grow = |tree: &mut Tree<_>, meter: &mut _| tree.grow(space, index.as_ref(), meter);
         let found = next_layer(tree, space, index.as_ref(), starts, meter, grow);
         meter.end();

@@ -6,7 +6,6 @@ use crate::storage::pool::{Exchange, Pool, Scratch};
 use crate::storage::tree::Tree;
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::goal::Goal;
-use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::query::Problem;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
@@ -53,22 +52,24 @@ impl<S: StateSpace, G: Goal<S::State>, H> Advance<S, G, H> for Bfs {
         meter: &mut Meter,
     ) -> Verdict<S::State> {
         let index = space.state_index();
-        breadth_first(wave, problem, meter, |wave, meter| {
-            wave.grow(space, index.as_ref(), &problem.starts, problem.max_cost, meter)
+        breadth_first(wave, space, problem, meter, |tree, space, meter| {
+            tree.grow(space, index.as_ref(), meter)
         })
     }
 }
 
 /// States arrive in order of depth, so the first goal among them has the fewest moves.
 #[inline]
-pub fn breadth_first<T: Clone, C: Cost, G: Goal<T>, H>(
-    wave: &mut Wave<T, C>,
-    problem: &Problem<T, C, G, H>,
+pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H>(
+    wave: &mut Wave<S::State, S::Cost>,
+    space: &S,
+    problem: &Problem<S::State, S::Cost, G, H>,
     meter: &mut Meter,
-    mut grow: impl FnMut(&mut Wave<T, C>, &mut Meter) -> Result<(), Halt>,
-) -> Verdict<T> {
+    mut expand: impl FnMut(&mut Tree<S::State>, &S, &mut Meter) -> Result<(), Halt>,
+) -> Verdict<S::State> {
     loop {
-        let stop = defer_stop(grow(wave, meter))?;
+        let stop =
+            defer_stop(wave.grow(space, &problem.starts, problem.max_cost, meter, &mut expand))?;
         if let Some(goal) = wave.tree.examine(|state| problem.is_goal(state)) {
             return Ok(Some(wave.tree.table.path_to(goal)));
         }
@@ -120,24 +121,24 @@ impl<T, C: Cost> Wave<T, C> {
         !self.tree.layer.is_empty()
     }
 
-    /// Stores the starts the first time, and after that expands a chunk of the layer.
+    /// Stores the starts the first time, and after that lets `expand` do some of the layer.
     #[inline]
     pub fn grow<S: StateSpace<State = T, Cost = C>>(
         &mut self,
         space: &S,
-        index: Option<&impl StateIndex<T>>,
         starts: &[T],
         max_cost: Option<C>,
         meter: &mut Meter,
+        expand: impl FnOnce(&mut Tree<T>, &S, &mut Meter) -> Result<(), Halt>,
     ) -> Result<(), Halt>
     where
         T: Clone + Eq + std::hash::Hash + std::fmt::Debug,
     {
         if !self.tree.is_seeded() {
-            return self.tree.seed(starts, index, meter);
+            return self.tree.seed(starts, space.state_index().as_ref(), meter);
         }
         let first = self.tree.next;
-        let grown = self.tree.grow(space, index, meter);
+        let grown = expand(&mut self.tree, space, meter);
         // A second pass keeps costs out of the tree's inner loop, which seldom needs them.
         if max_cost.is_some() {
             for state in self.tree.states(first..self.tree.next) {

@@ -58,15 +58,20 @@ impl<S: Reversible, H> Advance<S, Targets, H> for BidirectionalBfs {
         meter: &mut Meter,
     ) -> Verdict<S::State> {
         let (index, reversed) = (space.state_index(), Reversed::new(space));
-        let (index, max_cost) = (index.as_ref(), problem.max_cost);
+        let (index, targets, max_cost) =
+            (index.as_ref(), problem.targets.as_slice(), problem.max_cost);
         if !forward.tree.is_seeded() {
             forward.tree.seed(&problem.starts, index, meter)?;
         }
         loop {
             let stop = defer_stop(match *is_forward {
-                true => forward.grow(space, index, &[], max_cost, meter),
+                true => forward.grow(space, &[], max_cost, meter, |tree, space, meter| {
+                    tree.grow(space, index, meter)
+                }),
                 false => {
-                    backward.grow(&reversed, index, problem.targets.as_slice(), max_cost, meter)
+                    backward.grow(&reversed, targets, max_cost, meter, |tree, space, meter| {
+                        tree.grow(space, index, meter)
+                    })
                 }
             })?;
             let (own, other) =

@@ -90,7 +90,7 @@ pub struct Deepening<T, M> {
     /// The estimate at the end of the trail's marked path.
     pub lowest: Option<M>,
     /// The longest the trail has been, which is what it has room for.
-    longest: usize,
+    pub longest: usize,
 }
 
 impl<T, M> Default for Deepening<T, M> {

@@ -113,7 +113,7 @@ pub fn run_whole<E: Algorithm, S: StateSpace, G: Goal<S::State>, H>(
     engine.check_settings()?;
     let (mut run, held) = engine.pool().lend(limits.bytes);
     let mut meter = Meter::new(limits, held);
-    meter.begin(Slice::Whole);
+    meter.begin(Slice::WHOLE);
     let verdict = if problem.prepare(space) {
         advance(engine, &mut run, &problem, &mut meter)
     } else {

@@ -68,7 +68,7 @@ impl<E: Algorithm, T, C: Cost, G, H> Search<E, T, C, G, H> {
         G: Goal<T>,
         E: Engine<S, G, H>,
     {
-        self.run_slice(space, Slice::Time(time))
+        self.run_slice(space, Slice { time: Some(time), ..Slice::WHOLE })
     }
 
     /// As [`run_for`](Self::run_for), for exactly this many expansions if the search lasts.
@@ -78,7 +78,7 @@ impl<E: Algorithm, T, C: Cost, G, H> Search<E, T, C, G, H> {
         G: Goal<T>,
         E: Engine<S, G, H>,
     {
-        self.run_slice(space, Slice::Expansions(expansions))
+        self.run_slice(space, Slice { time: None, expansions })
     }
 
     /// The states that wait to be expanded, in no stated order.

@@ -88,6 +88,20 @@ impl Memory {
         self.held -= buffer.capacity() * size_of::<T>();
     }
 
+    /// Moves `bytes` of this account's allowance to a thread's, until `reclaim`.
+    #[cfg(feature = "parallel")]
+    pub fn lend(&mut self, thread: &mut Memory, bytes: usize) {
+        self.held -= thread.held;
+        thread.limit = if self.limit == usize::MAX { usize::MAX } else { thread.held + bytes };
+    }
+
+    /// Counts what a thread's account now holds.
+    #[cfg(feature = "parallel")]
+    pub fn reclaim(&mut self, thread: &Memory) {
+        self.held += thread.held;
+        self.peak = self.peak.max(self.held);
+    }
+
     /// Notes that every buffer was dropped.
     pub fn start_over(&mut self, limit: usize) {
         (self.held, self.limit) = (0, limit);

@@ -42,10 +42,13 @@ impl From<Error> for Halt {
 
 /// How long a search may run before it pauses.
 #[derive(Clone, Copy, Debug)]
-pub enum Slice {
-    Whole,
-    Time(Duration),
-    Expansions(u64),
+pub struct Slice {
+    pub time: Option<Duration>,
+    pub expansions: u64,
+}
+
+impl Slice {
+    pub const WHOLE: Self = Self { time: None, expansions: u64::MAX };
 }
 
 #[derive(Debug)]
@@ -102,20 +105,17 @@ impl Meter {
 
     pub fn running(limits: Limits) -> Self {
         let mut meter = Self::new(limits, 0);
-        meter.begin(Slice::Whole);
+        meter.begin(Slice::WHOLE);
         meter
     }
 
     #[inline]
     pub fn begin(&mut self, slice: Slice) {
-        (self.pause_after, self.pause_at) = match slice {
-            Slice::Whole => (None, u64::MAX),
-            Slice::Time(time) => (Some(self.earlier_time.saturating_add(time)), u64::MAX),
-            Slice::Expansions(count) => (None, self.expanded.saturating_add(count)),
-        };
+        self.pause_after = slice.time.map(|time| self.time().saturating_add(time));
+        self.pause_at = self.expanded.saturating_add(slice.expansions);
         self.has_worked = false;
         self.next_check = self.expanded;
-        self.began = Some(Instant::now());
+        self.began.get_or_insert_with(Instant::now);
     }
 
     /// Stops the clock.
@@ -257,6 +257,26 @@ impl Meter {
             time: self.limits.time.map(|max| max.saturating_sub(self.time())),
             ..self.limits.clone()
         }
+    }
+
+    /// A meter for one thread of this search. It watches the clock and the cancel flag.
+    #[cfg(feature = "parallel")]
+    pub fn for_thread(&self) -> Self {
+        Self::running(Limits {
+            progress: None,
+            expansions: u64::MAX,
+            states: self.limits.states,
+            ..self.remaining()
+        })
+    }
+
+    /// Takes over a thread's counts.
+    #[cfg(feature = "parallel")]
+    pub fn collect(&mut self, thread: &mut Self) {
+        self.expanded += std::mem::take(&mut thread.expanded);
+        self.generated += std::mem::take(&mut thread.generated);
+        self.most_stored = self.most_stored.max(thread.stored);
+        thread.next_check = 0;
     }
 
     /// Adds the work done under another meter.

@@ -4,11 +4,17 @@ pub mod appender;
 pub mod batch;
 pub mod best_first;
 mod buckets;
+#[cfg(feature = "parallel")]
+pub mod crew;
+mod gather;
+mod growth;
 mod hints;
 pub mod memory;
 pub mod meter;
 pub mod open_list;
 pub mod pool;
+#[cfg(feature = "parallel")]
+mod shared_cells;
 pub mod table;
 pub mod trail;
 pub mod tree;

@@ -5,21 +5,15 @@
 //! - **Hashed.** A cell holds an id and, in the bits that ids do not need, a tag from the hash, so
 //!   that a probe seldom reads a node in vain.
 //! - **Ranked.** The space's index picks a cell that holds an id or, where no id is needed, a bit.
-//!
-//! A table starts hashed and turns ranked once clearing the array is a small part of the work done,
-//! so a tiny query never pays for a huge range. Cells can always be rebuilt from the nodes, and
-//! that is done in steps, between which a search can pause.
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::hints::prefetch;
-use super::meter::{Halt, Meter};
 use super::pool::{Exchange, Scratch};
 use crate::vocabulary::HASHER;
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
-use crate::vocabulary::stats::StopReason;
 
 /// The number of a node.
 pub type Id = u32;
@@ -29,10 +23,7 @@ pub const NO_PARENT: Id = CLOSED - 1;
 const CLOSED: u32 = 1 << 31;
 
 /// Hashed cells beyond this many miss the cache.
-const CACHED_CELLS: usize = 1 << 17;
-/// How much of a rebuild is done between two looks at the clock.
-const CLEAR_STEP: usize = 1 << 16;
-const ENTER_STEP: usize = 1 << 10;
+pub const CACHED_CELLS: usize = 1 << 17;
 
 #[derive(Debug)]
 pub struct Node<T, D> {
@@ -90,9 +81,9 @@ pub struct Table<T, D, const IDS: bool> {
     /// The index's count, once the table is ranked.
     pub(super) ranks: Option<usize>,
     /// The length of `cells` when they are all cleared.
-    size: usize,
+    pub(super) size: usize,
     /// How many nodes a rebuild has entered into the cells, while one is under way.
-    rebuilt: Option<usize>,
+    pub(super) rebuilt: Option<usize>,
     /// How many nodes fit before something must grow.
     pub(super) room: usize,
 }
@@ -136,12 +127,6 @@ impl<T, D, const IDS: bool> Table<T, D, IDS> {
         states
     }
 
-    /// Whether lookups are slow enough to be worth prefetching.
-    #[inline(always)]
-    pub fn is_large(&self) -> bool {
-        self.size > CACHED_CELLS
-    }
-
     /// Drops the first `count` nodes. Ids shift, so parents mean nothing afterwards.
     pub fn forget(&mut self, count: usize) {
         self.nodes.drain(..count);
@@ -151,16 +136,14 @@ impl<T, D, const IDS: bool> Table<T, D, IDS> {
         }
     }
 
-    fn restart(&mut self, size: usize) {
+    pub(super) fn restart(&mut self, size: usize) {
         self.cells.clear();
         (self.size, self.rebuilt, self.room) = (size, Some(0), 0);
     }
 
-    /// The cell where a probe starts, the tag to look for, and the mask of a cell's id.
     #[inline(always)]
-    fn home(&self, hash: u64) -> (usize, u32, u32) {
-        let mask = self.cells.len().wrapping_sub(1);
-        (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32), mask as u32)
+    pub(super) fn home(&self, hash: u64) -> (usize, u32, u32) {
+        home(hash, self.cells.len())
     }
 }
 
@@ -179,15 +162,20 @@ impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
         prefetch(&self.cells, self.home(hash).0);
     }
 
-    /// Starts loading the node that a probe for `hash` will most likely compare with.
+    /// Loads what probes for `hashes` will read, if the table is too large for the cache: first
+    /// the cells, then the nodes that those most likely name.
     #[inline(always)]
-    pub fn prefetch_node(&self, hash: u64) {
-        let (home, tag, mask) = self.home(hash);
-        let cell = self.cells[home];
-        prefetch(
-            &self.nodes,
-            if cell & !mask == tag { (cell & mask).wrapping_sub(1) as usize } else { 0 },
-        );
+    pub fn prefetch(&self, hashes: impl Iterator<Item = u64> + Clone) {
+        if self.size > CACHED_CELLS {
+            hashes.clone().for_each(|hash| self.prefetch_cell(hash));
+            for (home, tag, mask) in hashes.map(|hash| self.home(hash)) {
+                let cell = self.cells[home];
+                prefetch(
+                    &self.nodes,
+                    if cell & !mask == tag { (cell & mask).wrapping_sub(1) as usize } else { 0 },
+                );
+            }
+        }
     }
 
     #[inline(always)]
@@ -261,166 +249,15 @@ impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
     }
 
     #[inline(always)]
-    fn occupy(&mut self, Vacancy { cell, mark }: Vacancy, id: Id) {
+    pub(super) fn occupy(&mut self, Vacancy { cell, mark }: Vacancy, id: Id) {
         self.cells[cell] |= if IDS || self.ranks.is_none() { mark | (id + 1) } else { mark };
     }
-
-    /// Makes room for `more` nodes. After a pause, the next call takes up the work.
-    #[inline(always)]
-    pub fn reserve(
-        &mut self,
-        more: usize,
-        index: Option<&impl StateIndex<T>>,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        if self.nodes.len() + more <= self.room {
-            Ok(())
-        } else {
-            self.make_room(more, index, meter)
-        }
-    }
-
-    #[inline(never)]
-    fn make_room(
-        &mut self,
-        more: usize,
-        index: Option<&impl StateIndex<T>>,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        let needed = self.nodes.len() + more;
-        if needed > NO_PARENT as usize {
-            return Err(StopReason::OutOfIds.into());
-        }
-        let memory = &mut meter.memory;
-        memory.reserve(&mut self.nodes, more)?;
-        let mut room = self.nodes.capacity().min(NO_PARENT as usize);
-
-        if let (None, Some(count)) = (self.ranks, index.map(|index| index.count())) {
-            let size = if IDS { count } else { count.div_ceil(32) };
-            let worthwhile = nodes_worth_ranking(size);
-            if needed < worthwhile {
-                room = room.min(worthwhile - 1);
-            } else if size <= memory.available() / 8 && memory.resize(&mut self.cells, size).is_ok()
-            {
-                self.ranks = Some(count);
-                self.restart(size);
-            }
-        }
-        if self.ranks.is_none() {
-            if needed > hashed_room(self.size) {
-                let size = hashed_size(needed);
-                memory.resize(&mut self.cells, size)?;
-                self.restart(size);
-            }
-            room = room.min(hashed_room(self.size));
-        }
-        self.rebuild(index, meter)?;
-        self.room = room;
-        Ok(())
-    }
-
-    /// Finishes any rebuild that is under way.
-    pub fn rebuild(
-        &mut self,
-        index: Option<&impl StateIndex<T>>,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        while let Some(done) = self.rebuilt {
-            if self.cells.len() < self.size {
-                self.cells.resize(self.size.min(self.cells.len() + CLEAR_STEP), 0);
-            }
-            if self.cells.len() == self.size {
-                let end = self.nodes.len().min(done + ENTER_STEP);
-                self.enter(done..end, index)?;
-                self.rebuilt = (end < self.nodes.len()).then_some(end);
-            }
-            if self.rebuilt.is_some() {
-                meter.poll()?;
-            }
-        }
-        Ok(())
-    }
-
-    fn enter(
-        &mut self,
-        ids: std::ops::Range<usize>,
-        index: Option<&impl StateIndex<T>>,
-    ) -> Result<(), Fault> {
-        if self.ranks.is_some() {
-            for id in ids.map(|id| id as Id) {
-                let key = self.key(index, self.state(id));
-                match self.probe(key, self.state(id))? {
-                    Place::Free(vacancy) => self.occupy(vacancy, id),
-                    Place::Taken(_) => {
-                        return Err(Box::new(Error::BrokenIndex { rank: key as usize }));
-                    }
-                }
-            }
-            return Ok(());
-        }
-        let mut hashes = [0; 32];
-        for first in ids.clone().step_by(hashes.len()) {
-            let group = first..ids.end.min(first + hashes.len());
-            for (hash, node) in hashes.iter_mut().zip(&self.nodes[group.clone()]) {
-                *hash = HASHER.hash_one(&node.state);
-                self.prefetch_cell(*hash);
-            }
-            for (&hash, id) in hashes.iter().zip(group) {
-                let (mut at, tag, mask) = self.home(hash);
-                while self.cells[at] != 0 {
-                    at = (at + 1) & mask as usize;
-                }
-                self.cells[at] = tag | (id as Id + 1);
-            }
-        }
-        Ok(())
-    }
 }
 
-/// How many nodes make `size` ranked cells a fair price. A small array costs only its clearing;
-/// a large one is memory that a sparse search should not have to find.
-fn nodes_worth_ranking(size: usize) -> usize {
-    match size {
-        ..=4096 => 0,
-        4097..=0x20_0000 => size / 128,
-        _ => size / 16,
-    }
-}
-
-/// How many nodes `size` hashed cells may hold. Collisions cost mispredicted branches, so a table
-/// that fits the cache stays sparse, and a large one saves memory instead.
-fn hashed_room(size: usize) -> usize {
-    match size {
-        ..CACHED_CELLS => size / 4,
-        CACHED_CELLS..0x20_0000 => size / 2,
-        _ => size / 8 * 5,
-    }
-}
-
-fn hashed_size(nodes: usize) -> usize {
-    let mut size: usize = 128;
-    while hashed_room(size) < nodes {
-        size = size.saturating_mul(if size < CACHED_CELLS { 4 } else { 2 });
-    }
-    size
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::vocabulary::index::NoIndex;
-    use crate::vocabulary::limits::Limits;
-
-    #[test]
-    fn more_states_than_ids_is_a_clean_stop() {
-        let mut table = Table::<u8, (), false>::default();
-        let refused = table.reserve(1 << 31, None::<&NoIndex>, &mut Meter::running(Limits::none()));
-        assert!(matches!(refused, Err(Halt::Stop(StopReason::OutOfIds))));
-    }
-
-    #[test]
-    #[cfg(target_pointer_width = "64")]
-    fn the_highest_id_fits_a_hashed_cell() {
-        assert_eq!(hashed_size(NO_PARENT as usize), 1 << 32);
-    }
+/// Among `size` hashed cells: the one where a probe starts, the tag to look for, and the mask of a
+/// cell's id.
+#[inline(always)]
+pub(super) fn home(hash: u64, size: usize) -> (usize, u32, u32) {
+    let mask = size.wrapping_sub(1);
+    (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32), mask as u32)
 }

@@ -6,21 +6,19 @@ use std::ops::Range;
 
 use super::appender::Appender;
 use super::batch;
+use super::gather::{Gathered, Hashed, Parents, hash_successors, mark_successors};
 use super::meter::{Halt, Meter};
 use super::pool::{Exchange, Scratch};
 use super::table::{Id, NO_PARENT, Node, Place, Table};
-use crate::vocabulary::HASHER;
-use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
-use crate::vocabulary::visit::{Collect, Sink};
 
 /// A layer is expanded in chunks, and new states are examined after each. A chunk is at most an
 /// eighth of the work so far, which bounds what is wasted after the goal has appeared.
 const MAX_CHUNK: usize = 64;
 /// Moves looked up together in a large table, so that their cache misses overlap.
-const LARGE_BATCH: usize = 256;
+pub const LARGE_BATCH: usize = 256;
 
 #[derive(Debug)]
 pub struct Tree<T> {
@@ -31,15 +29,8 @@ pub struct Tree<T> {
     /// The node to expand next.
     pub next: usize,
     chunk_end: usize,
-    examined: usize,
+    pub examined: usize,
     batch: Vec<Hashed<T>>,
-}
-
-#[derive(Debug)]
-struct Hashed<T> {
-    state: T,
-    hash: u64,
-    parent: Id,
 }
 
 impl<T> Default for Tree<T> {
@@ -142,7 +133,7 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
 
     /// The states that the next call to `grow` expands.
     #[inline]
-    pub fn chunk(&mut self) -> Range<usize> {
+    fn chunk(&mut self) -> Range<usize> {
         if self.next >= self.chunk_end {
             self.chunk_end = self.layer.end.min(self.next + (1 + self.next / 8).min(MAX_CHUNK));
         }
@@ -170,7 +161,7 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
             self.table.reserve(room, index, meter)?;
             match (index, self.table.ranks) {
                 (Some(index), Some(ranks)) => {
-                    self.expand_ranked(space, index, ranks, count, meter)?
+                    self.expand_ranked(space, (index, ranks), count, meter)?
                 }
                 _ => self.expand_hashed(space, count, meter)?,
             }
@@ -178,14 +169,11 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
         Ok(())
     }
 
-    /// Marks and stores successors as the space gives them. If the room runs out, the state is
-    /// expanded again after making more, which is harmless: its earlier successors are marked.
     #[inline(never)]
     fn expand_ranked<S: StateSpace<State = T>>(
         &mut self,
         space: &S,
-        index: &impl StateIndex<T>,
-        ranks: usize,
+        ranked: (&impl StateIndex<T>, usize),
         count: usize,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
@@ -193,25 +181,11 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
         let before = table.nodes.len();
         let (nodes, out) =
             Appender::split(&mut table.nodes, (table.room - before).min(meter.states_left()));
-        let mut fault = None;
-        let marker = Marker { index, ranks, bits: &mut table.cells, out, parent: self.next as Id };
-        let mut sink = Sink::new(marker, &mut fault);
-        let mut generated = 0;
-        for node in &nodes[self.next..self.next + count] {
-            sink.expand(space, &node.state)?;
-            if sink.collector.out.overflowed() {
-                break;
-            }
-            sink.collector.parent += 1;
-            generated = sink.generated;
-        }
-        let done = sink.collector.parent as usize - self.next;
-        drop(sink);
-        self.next += done;
-        meter.expanded += done as u64;
-        meter.generated += generated;
+        let parents = Parents { nodes: &nodes[self.next..][..count], first: self.next };
+        let gathered = mark_successors(space, ranked, parents, &mut table.cells, out)?;
         meter.stored += table.nodes.len() - before;
-        if done < count && meter.states_left() == 0 {
+        self.count(&gathered, meter);
+        if gathered.overflowed && meter.states_left() == 0 {
             Err(StopReason::States.into())
         } else {
             Ok(())
@@ -226,83 +200,29 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
         count: usize,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
+        let parents = Parents { nodes: &self.table.nodes[self.next..][..count], first: self.next };
+        let gathered = hash_successors(space, parents, &mut self.batch)?;
+        self.count(&gathered, meter);
         let (table, batch) = (&mut self.table, &mut self.batch);
-        let half = batch.capacity() / 2;
-        let mut fault = None;
-        let mut sink =
-            Sink::new(Hasher { out: Appender::new(batch), parent: self.next as Id }, &mut fault);
-        let mut whole = 0;
-        for node in &table.nodes[self.next..self.next + count] {
-            sink.expand(space, &node.state)?;
-            if sink.collector.out.overflowed() {
-                break;
-            }
-            sink.collector.parent += 1;
-            whole = sink.collector.out.len();
-            if whole > half {
-                break;
-            }
-        }
-        let (done, overflowed) =
-            (sink.collector.parent as usize - self.next, sink.collector.out.overflowed());
-        drop(sink);
-        batch.truncate(whole);
-        self.next += done;
-        meter.expanded += done as u64;
-        meter.generated += whole as u64;
-
-        if table.is_large() {
-            batch.iter().for_each(|found| table.prefetch_cell(found.hash));
-            batch.iter().for_each(|found| table.prefetch_node(found.hash));
-        }
+        table.prefetch(batch.iter().map(|found| found.hash));
         for Hashed { state, hash, parent } in batch.drain(..) {
             if let Place::Free(vacancy) = table.probe_hashed(hash, &state) {
                 meter.store()?;
                 table.insert(vacancy, Node::new(state, parent, ()));
             }
         }
-        if overflowed
+        if gathered.overflowed
             || (batch.capacity() < LARGE_BATCH && table.nodes.len() > 8 * batch.capacity())
         {
             batch::lengthen(batch, &mut meter.memory)?;
         }
         Ok(())
     }
-}
 
-struct Marker<'a, T, I> {
-    index: &'a I,
-    ranks: usize,
-    bits: &'a mut [u32],
-    out: Appender<'a, Node<T, ()>>,
-    parent: Id,
-}
-
-impl<S: StateSpace, I: StateIndex<S::State>> Collect<S> for Marker<'_, S::State, I> {
     #[inline(always)]
-    fn take(&mut self, _: S::Action, next: S::State, _: S::Cost) -> Result<(), Fault> {
-        let rank = self.index.rank(&next);
-        let Some(word) = self.bits.get_mut(rank / 32).filter(|_| rank < self.ranks) else {
-            return Err(Error::rank_out_of_range(next, rank, self.ranks));
-        };
-        let (seen, bit) = (*word, 1 << (rank % 32));
-        if self.out.push_if(seen & bit == 0, Node::new(next, self.parent, ())) {
-            *word = seen | bit;
-        }
-        Ok(())
-    }
-}
-
-struct Hasher<'a, T> {
-    out: Appender<'a, Hashed<T>>,
-    parent: Id,
-}
-
-impl<S: StateSpace> Collect<S> for Hasher<'_, S::State> {
-    #[inline(always)]
-    fn take(&mut self, _: S::Action, state: S::State, _: S::Cost) -> Result<(), Fault> {
-        self.out
-            .push_if(true, Hashed { hash: HASHER.hash_one(&state), state, parent: self.parent });
-        Ok(())
+    fn count(&mut self, gathered: &Gathered, meter: &mut Meter) {
+        self.next += gathered.expanded;
+        meter.expanded += gathered.expanded as u64;
+        meter.generated += gathered.generated;
     }
 }

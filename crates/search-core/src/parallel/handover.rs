@@ -1,0 +1,62 @@
+//! Moving a part of a deepening search to another thread, and its findings back.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use crate::engines::deepening::{Deepening, Pending};
+use crate::storage::meter::{Halt, Meter};
+use crate::vocabulary::cost::{Cost, least};
+
+impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
+    pub(super) fn within(bound: Option<M>) -> Self {
+        Self { bound, ..Self::default() }
+    }
+
+    /// Makes `prefix` the trail and `next` the only state that waits.
+    pub(super) fn resume_at(
+        &mut self,
+        prefix: &[T],
+        next: Pending<T, M>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        self.retrace(prefix.iter(), meter)?;
+        self.pending.clear();
+        Ok(meter.memory.push(&mut self.pending, next)?)
+    }
+
+    /// Takes over what another search of this iteration left out, and its partial path if better.
+    pub(super) fn absorb(&mut self, other: Self, meter: &mut Meter) -> Result<(), Halt> {
+        let beyond = &mut self.beyond;
+        beyond.next_bound = other.beyond.next_bound.into_iter().fold(beyond.next_bound, least);
+        beyond.is_too_deep |= other.beyond.is_too_deep;
+        beyond.overflow = beyond.overflow.take().or(other.beyond.overflow);
+        if other.lowest.is_some_and(|lowest| self.lowest.is_none_or(|known| lowest < known)) {
+            self.retrace(other.trail.marked(), meter)?;
+            self.trail.mark();
+            self.lowest = other.lowest;
+        }
+        Ok(())
+    }
+
+    fn retrace<'a>(
+        &mut self,
+        path: impl Iterator<Item = &'a T>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt>
+    where
+        T: 'a,
+    {
+        self.trail.truncate(0);
+        for (depth, state) in path.enumerate() {
+            if depth >= self.longest {
+                self.lengthen::<false>(state, meter)?;
+            }
+            // A state is on the trail twice only if cycles are not looked for.
+            match self.trail.vacancy::<true>(state) {
+                Some(slot) => self.trail.push::<true>(state.clone(), slot),
+                None => self.trail.push::<false>(state.clone(), u32::MAX),
+            }
+        }
+        Ok(())
+    }
+}

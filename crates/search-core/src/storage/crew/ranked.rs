@@ -1,0 +1,93 @@
+//! A round on a table of bits. Each part marks a private copy, so the hot loop shares nothing.
+
+use rayon::prelude::*;
+
+use super::{Part, SMALLEST_PART};
+use crate::storage::appender::Appender;
+use crate::storage::gather::{Parents, mark_successors};
+use crate::storage::meter::Halt;
+use crate::storage::table::Table;
+use crate::vocabulary::error::Error;
+use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::space::StateSpace;
+
+/// The number of parts and the parents in each: enough to outweigh copying `words` words.
+pub fn plan(parents: usize, words: usize) -> (usize, usize) {
+    let parts = (parents / SMALLEST_PART.max(words / 32)).clamp(1, rayon::current_num_threads());
+    let rounds = parents.div_ceil(parts * words.max(1 << 16));
+    (parts, parents / rounds / parts)
+}
+
+impl<T> Part<T> {
+    #[inline(never)]
+    pub(super) fn gather_ranked<S: StateSpace<State = T>>(
+        &mut self,
+        table: &Table<T, (), false>,
+        ranks: usize,
+        space: &S,
+    ) -> Result<(), Halt> {
+        let index = space.state_index().ok_or(Error::SpaceChanged)?;
+        self.words.clear();
+        self.meter.memory.resize(&mut self.words, table.cells.len())?;
+        self.words.extend_from_slice(&table.cells);
+        while !self.parents.is_empty() {
+            let (first, count) = (self.parents.start, self.meter.grant(self.parents.len())?);
+            self.meter.memory.reserve(&mut self.nodes, 16)?;
+            let parents = Parents { nodes: &table.nodes[first..][..count], first };
+            let gathered = mark_successors(
+                space,
+                (&index, ranks),
+                parents,
+                &mut self.words,
+                Appender::new(&mut self.nodes),
+            )?;
+            self.count(&gathered);
+        }
+        Ok(())
+    }
+}
+
+pub fn merge<S: StateSpace<State: Send + Sync> + Sync>(
+    parts: &mut [Part<S::State>],
+    table: &mut Table<S::State, (), false>,
+    space: &S,
+) {
+    // Each part's bits become those of all the parts before it, and the table's those of them all.
+    let stretch = table.cells.len().div_ceil(parts.len()).max(1);
+    let mut columns: Vec<_> =
+        table.cells.chunks_mut(stretch).map(|cells| (cells, Vec::new())).collect();
+    for part in parts.iter_mut() {
+        columns
+            .iter_mut()
+            .zip(part.words.chunks_mut(stretch))
+            .for_each(|((_, own), words)| own.push(words));
+    }
+    columns.into_par_iter().for_each(|(cells, own)| {
+        for words in own {
+            cells
+                .iter_mut()
+                .zip(words)
+                .for_each(|(all, word)| (*all, *word) = (*all | *word, *all));
+        }
+    });
+
+    let Some((first, later)) = parts.split_first_mut() else { return };
+    let drop_repeats = |Part { nodes, words, .. }: &mut Part<S::State>| {
+        let Some(index) = space.state_index() else { return };
+        let mut kept = 0;
+        for at in 0..nodes.len() {
+            let rank = index.rank(&nodes[at].state);
+            nodes.swap(kept, at);
+            kept +=
+                usize::from(words.get(rank / 32).is_some_and(|word| word >> (rank % 32) & 1 == 0));
+        }
+        nodes.truncate(kept);
+    };
+    rayon::join(
+        || table.nodes.append(&mut first.nodes),
+        || later.par_iter_mut().for_each(drop_repeats),
+    );
+    later.iter_mut().for_each(|part| {
+        table.nodes.par_extend(part.nodes.par_drain(..).with_min_len(SMALLEST_PART))
+    });
+}

@@ -1,0 +1,191 @@
+//! How a table grows.
+//!
+//! A table starts hashed and turns ranked once clearing the array is a small part of the work done,
+//! so a tiny query never pays for a huge range. Cells can always be rebuilt from the nodes, and
+//! that is done in steps, between which a search can pause.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use super::memory::Memory;
+use super::meter::{Halt, Meter};
+use super::table::{CACHED_CELLS, Id, NO_PARENT, Place, Table};
+use crate::vocabulary::HASHER;
+use crate::vocabulary::error::{Error, Fault};
+use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::stats::StopReason;
+
+/// How much of a rebuild is done between two looks at the clock.
+const CLEAR_STEP: usize = 1 << 16;
+const ENTER_STEP: usize = 1 << 10;
+
+impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
+    /// Makes room for `more` nodes. After a pause, the next call takes up the work.
+    #[inline(always)]
+    pub fn reserve(
+        &mut self,
+        more: usize,
+        index: Option<&impl StateIndex<T>>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        if self.nodes.len() + more <= self.room {
+            Ok(())
+        } else {
+            self.make_room(more, index, meter)
+        }
+    }
+
+    #[inline(never)]
+    fn make_room(
+        &mut self,
+        more: usize,
+        index: Option<&impl StateIndex<T>>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let room = self.allocate(more, index, &mut meter.memory)?;
+        self.rebuild(index, meter)?;
+        self.room = room;
+        Ok(())
+    }
+
+    /// Gets the memory for `more` nodes, and says how many will fit once the cells are rebuilt.
+    pub(super) fn allocate(
+        &mut self,
+        more: usize,
+        index: Option<&impl StateIndex<T>>,
+        memory: &mut Memory,
+    ) -> Result<usize, StopReason> {
+        let needed = self.nodes.len() + more;
+        if needed > NO_PARENT as usize {
+            return Err(StopReason::OutOfIds);
+        }
+        memory.reserve(&mut self.nodes, more)?;
+        let mut room = self.nodes.capacity().min(NO_PARENT as usize);
+
+        if let (None, Some(count)) = (self.ranks, index.map(|index| index.count())) {
+            let size = if IDS { count } else { count.div_ceil(32) };
+            let worthwhile = nodes_worth_ranking(size);
+            if needed < worthwhile {
+                room = room.min(worthwhile - 1);
+            } else if size <= memory.available() / 8 && memory.resize(&mut self.cells, size).is_ok()
+            {
+                self.ranks = Some(count);
+                self.restart(size);
+            }
+        }
+        if self.ranks.is_none() {
+            if needed > hashed_room(self.size) {
+                let size = hashed_size(needed);
+                memory.resize(&mut self.cells, size)?;
+                self.restart(size);
+            }
+            room = room.min(hashed_room(self.size));
+        }
+        Ok(room)
+    }
+
+    /// Finishes any rebuild that is under way.
+    pub fn rebuild(
+        &mut self,
+        index: Option<&impl StateIndex<T>>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        while let Some(done) = self.rebuilt {
+            if self.cells.len() < self.size {
+                self.cells.resize(self.size.min(self.cells.len() + CLEAR_STEP), 0);
+            }
+            if self.cells.len() == self.size {
+                let end = self.nodes.len().min(done + ENTER_STEP);
+                self.enter(done..end, index)?;
+                self.rebuilt = (end < self.nodes.len()).then_some(end);
+            }
+            if self.rebuilt.is_some() {
+                meter.poll()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn enter(
+        &mut self,
+        ids: std::ops::Range<usize>,
+        index: Option<&impl StateIndex<T>>,
+    ) -> Result<(), Fault> {
+        if self.ranks.is_some() {
+            for id in ids.map(|id| id as Id) {
+                let key = self.key(index, self.state(id));
+                match self.probe(key, self.state(id))? {
+                    Place::Free(vacancy) => self.occupy(vacancy, id),
+                    Place::Taken(_) => {
+                        return Err(Box::new(Error::BrokenIndex { rank: key as usize }));
+                    }
+                }
+            }
+            return Ok(());
+        }
+        let mut hashes = [0; 32];
+        for first in ids.clone().step_by(hashes.len()) {
+            let group = first..ids.end.min(first + hashes.len());
+            for (hash, node) in hashes.iter_mut().zip(&self.nodes[group.clone()]) {
+                *hash = HASHER.hash_one(&node.state);
+                self.prefetch_cell(*hash);
+            }
+            for (&hash, id) in hashes.iter().zip(group) {
+                let (mut at, tag, mask) = self.home(hash);
+                while self.cells[at] != 0 {
+                    at = (at + 1) & mask as usize;
+                }
+                self.cells[at] = tag | (id as Id + 1);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// How many nodes make `size` ranked cells a fair price. A small array costs only its clearing;
+/// a large one is memory that a sparse search should not have to find.
+fn nodes_worth_ranking(size: usize) -> usize {
+    match size {
+        ..=4096 => 0,
+        4097..=0x20_0000 => size / 128,
+        _ => size / 16,
+    }
+}
+
+/// How many nodes `size` hashed cells may hold. Collisions cost mispredicted branches, so a table
+/// that fits the cache stays sparse, and a large one saves memory instead.
+fn hashed_room(size: usize) -> usize {
+    match size {
+        ..CACHED_CELLS => size / 4,
+        CACHED_CELLS..0x20_0000 => size / 2,
+        _ => size / 8 * 5,
+    }
+}
+
+fn hashed_size(nodes: usize) -> usize {
+    let mut size: usize = 128;
+    while hashed_room(size) < nodes {
+        size = size.saturating_mul(if size < CACHED_CELLS { 4 } else { 2 });
+    }
+    size
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vocabulary::index::NoIndex;
+    use crate::vocabulary::limits::Limits;
+
+    #[test]
+    fn more_states_than_ids_is_a_clean_stop() {
+        let mut table = Table::<u8, (), false>::default();
+        let refused = table.reserve(1 << 31, None::<&NoIndex>, &mut Meter::running(Limits::none()));
+        assert!(matches!(refused, Err(Halt::Stop(StopReason::OutOfIds))));
+    }
+
+    #[test]
+    #[cfg(target_pointer_width = "64")]
+    fn the_highest_id_fits_a_hashed_cell() {
+        assert_eq!(hashed_size(NO_PARENT as usize), 1 << 32);
+    }
+}
