@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod analysis;
+mod checker;
 mod engines;
 #[cfg(feature = "parallel")]
 mod parallel;
@@ -14,6 +15,8 @@ pub use analysis::census::{Census, census};
 pub use analysis::count::PathCount;
 pub use analysis::distances::{Distances, FromStarts, ToTargets};
 pub use analysis::layers::Layers;
+pub use checker::builder::Checker;
+pub use checker::report::{Report, Rule, Violation};
 pub use engines::astar::{AStar, Dijkstra};
 pub use engines::bfs::Bfs;
 pub use engines::bidirectional_astar::BidirectionalAStar;

@@ -1,0 +1,3 @@
+//! The engines, analyses and checker, tested through the public API.
+
+mod checker;
