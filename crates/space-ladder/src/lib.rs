@@ -40,4 +40,4 @@ pub use rules::Rules;
 pub use search_core::Limits;
 pub use solve::shortest_ladder;
 pub use space::{LadderSpace, Word};
-pub use statespace_text::{Encoding, Reader, Text};
+pub use statespace_text::{Encoding, Error as FileError, Reader, Text};

@@ -6,7 +6,7 @@ use statespace_text::{Reader, Record, Text};
 
 use super::{numbers::is_number, sink::MAX_HEADINGS};
 use crate::{
-    Error,
+    Error, FileError,
     letters::{self, normalize},
 };
 
@@ -44,20 +44,20 @@ impl Pair {
 /// Each line has two words, separated by spaces, a comma, a semicolon, a tab or an arrow, and
 /// perhaps followed by numbers. Under a header that names the columns (`from` and `to`, `start`
 /// and `target` or `goal`), there may be any others. Titles and comments are skipped with a note;
-/// any other line is an error that names it. Lengths are not compared, since with edits they may
-/// differ.
+/// any other line keeps its place as an error that names it. Lengths are not compared, since with
+/// edits they may differ.
 ///
 /// ```
 /// use space_ladder::{Pairs, Text};
 ///
 /// let pairs = Pairs::parse(&Text::from("from,to\ncold,warm\n\nhead -> tail\n"))?;
-/// let second = &pairs.pairs()[1];
+/// let second = pairs.rows()[1].clone()?;
 /// assert_eq!((second.line(), second.start(), second.target()), (4, "head", "tail"));
 /// # Ok::<(), space_ladder::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Pairs {
-    pairs: Vec<Pair>,
+    rows: Vec<Result<Pair, FileError>>,
     notes: Vec<String>,
 }
 
@@ -67,7 +67,8 @@ impl Pairs {
         Self::parse(&Reader::new().open(path)?)
     }
 
-    /// Reads text that a [`Reader`] made from a file or a stream.
+    /// Reads text that a [`Reader`] made from a file or a stream. It fails only if there are
+    /// rows and none of them is a pair.
     pub fn parse(text: &Text) -> Result<Self, Error> {
         let (last, header) = (text.records().last(), find_header(text));
         let table = text.table(|record| match header {
@@ -77,13 +78,16 @@ impl Pairs {
         let columns = header.map(|(_, columns)| columns);
         let mut notes = table.notes().to_vec();
         notes.extend(table.rows().is_empty().then(|| text.note(None, "there are no pairs")));
-        let pairs: Result<_, _> = table.rows().iter().map(|row| read_pair(row, columns)).collect();
-        Ok(Self { pairs: pairs?, notes })
+        let rows: Vec<_> = table.rows().iter().map(|row| read_pair(row, columns)).collect();
+        match rows.first() {
+            Some(Err(error)) if rows.iter().all(Result::is_err) => Err(error.clone().into()),
+            _ => Ok(Self { rows, notes }),
+        }
     }
 
-    /// The queries, in the order of the file.
-    pub fn pairs(&self) -> &[Pair] {
-        &self.pairs
+    /// Each row's query, or why it is not one, in the order of the file.
+    pub fn rows(&self) -> &[Result<Pair, FileError>] {
+        &self.rows
     }
 
     /// What was guessed or skipped, as sentences for the user.
@@ -157,7 +161,7 @@ fn is_title(record: &Record<'_>, last: &Record<'_>) -> bool {
         && (sentence || (differs && !(own.len() > 1 && have_one_length(&own))))
 }
 
-fn read_pair(record: &Record<'_>, columns: Option<(usize, usize)>) -> Result<Pair, Error> {
+fn read_pair(record: &Record<'_>, columns: Option<(usize, usize)>) -> Result<Pair, FileError> {
     let (cells, words) = (record.cells(), words(record));
     let named = columns.and_then(|(start, target)| Some((*cells.get(start)?, *cells.get(target)?)));
     let (start, target) = match (named, words.as_slice()) {
@@ -167,7 +171,7 @@ fn read_pair(record: &Record<'_>, columns: Option<(usize, usize)>) -> Result<Pai
         }
         _ => {
             let cause = "expected two words, a start and a target";
-            return Err(record.error(record.text(), cause).into());
+            return Err(record.error(record.text(), cause));
         }
     };
     for word in [start, target] {

@@ -84,8 +84,8 @@ fn the_tables_of_moves_and_counts_agree() {
     ] {
         let (list, rows) = (WordList::open(path(words)).unwrap(), lines(table));
         let pairs = Pairs::open(path(table)).unwrap();
-        assert_eq!(pairs.pairs().len(), rows.len() - 1);
-        for pair in pairs.pairs() {
+        assert_eq!(pairs.rows().len(), rows.len() - 1);
+        for pair in pairs.rows().iter().map(|row| row.as_ref().unwrap()) {
             let cells: Vec<_> = rows[pair.line() - 1].split('\t').collect();
             if cells[column] != "absent" {
                 let found = ladders(&list, pair.start(), pair.target());

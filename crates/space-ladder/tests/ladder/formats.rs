@@ -219,7 +219,10 @@ fn no_mixture_of_fragments_panics() {
             assert!(all_words(&list).iter().all(|word| list.contains(word)), "{file:?}");
         }
         if let Ok(pairs) = space_ladder::Pairs::parse(&Text::from(&*file)) {
-            assert!(pairs.pairs().iter().all(|pair| file.contains(pair.start())), "{file:?}");
+            assert!(
+                pairs.rows().iter().flatten().all(|pair| file.contains(pair.start())),
+                "{file:?}"
+            );
         }
     }
 }

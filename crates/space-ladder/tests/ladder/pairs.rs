@@ -22,7 +22,8 @@ fn every_spelling_gives_the_same_pairs() {
         ("id\tgoal\tnote\tstart\n1\twarm\tan easy one\tcold\n2\ttail\t\thead", 1),
     ] {
         let pairs = parse(file).unwrap_or_else(|error| panic!("{file:?}: {error}"));
-        let read = pairs.pairs().iter().map(|pair| format!("{} {}", pair.start(), pair.target()));
+        let read =
+            pairs.rows().iter().flatten().map(|pair| format!("{} {}", pair.start(), pair.target()));
         assert_eq!(
             read.collect::<Vec<_>>().join(",").to_lowercase(),
             "cold warm,head tail",
@@ -35,7 +36,11 @@ fn every_spelling_gives_the_same_pairs() {
 #[test]
 fn a_query_is_never_taken_for_a_header() {
     for first in ["from last", "cold warmer", "Cold Warm", "start begin"] {
-        assert_eq!(parse(&format!("{first}\nhead tail")).unwrap().pairs().len(), 2, "{first}");
+        assert_eq!(
+            parse(&format!("{first}\nhead tail")).unwrap().rows().iter().flatten().count(),
+            2,
+            "{first}"
+        );
     }
 }
 
@@ -46,9 +51,16 @@ fn a_bad_line_is_named() {
         ("cold\nhead tail\n", "line 1: \"cold\": expected two words"),
         ("cold warm heat\nhead tail", "line 1: \"cold warm heat\": expected two words"),
         ("cold warm\nit's tail", "line 2: \"it's\": not a word"),
-        ("from,to\ncold,\n", "line 2: \"\": not a word"),
+        ("from,to\ncold,\nhead,tail", "line 2: \"\": not a word"),
     ] {
-        let error = parse(file).unwrap_err().to_string();
-        assert!(error.starts_with(message), "{error}");
+        let pairs = parse(file).unwrap();
+        let ([Ok(_), Err(error)] | [Err(error), Ok(_)]) = pairs.rows() else { panic!("{pairs:?}") };
+        assert!(error.to_string().starts_with(message), "{error}");
     }
+}
+
+#[test]
+fn a_file_of_something_else_is_refused() {
+    assert!(parse("cold\nwarm\n").unwrap_err().to_string().starts_with("line 1"));
+    assert!(parse("").unwrap().notes()[0].contains("no pairs"));
 }

@@ -1,6 +1,9 @@
 //! Single queries, against known answers and the oracle.
 
-use search_core::{AStar, Bfs, BidirectionalBfs, Dijkstra, Limits, StopReason};
+use search_core::{
+    AStar, Bfs, BidirectionalAStar, BidirectionalBfs, Checker, Dijkstra, Limits, StateSpace,
+    StopReason,
+};
 use space_ladder::{Answer, Error, LadderSpace, Rules, WordList, shortest_ladder};
 
 use crate::oracle;
@@ -110,7 +113,7 @@ fn only_the_needed_length_is_indexed_and_threads_share_it() {
 }
 
 #[test]
-fn everything_agrees_with_the_oracle() {
+fn everything_agrees_with_the_oracle_and_the_checker() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut solved = 0;
     for _ in 0..600 {
@@ -131,11 +134,15 @@ fn everything_agrees_with_the_oracle() {
 
         let space = list.space_with(&start, &Rules::new().edits(edits).ban(&banned)).unwrap();
         let (from, to) = (space.start(), space.target(target).unwrap().unwrap());
+        if space.allows(&to) {
+            assert!(Checker::new(&space, from).target(to).check().unwrap().is_whole());
+        }
         for path in [
             Bfs::new().path(&space, from, to),
             BidirectionalBfs::new().path(&space, from, to),
             Dijkstra::new().path(&space, from, to),
             AStar::new().path(&space, from, to),
+            BidirectionalAStar::new().path(&space, from, to),
         ] {
             let ladder = path.unwrap().map(|path| space.spell_path(path.states()).into_words());
             assert!(
