@@ -5,6 +5,7 @@ mod checker;
 mod engines;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod permutation;
 mod spaces;
 mod storage;
 mod vocabulary;
@@ -27,6 +28,7 @@ pub use engines::iddfs::Iddfs;
 pub use engines::paused::Search;
 #[cfg(feature = "parallel")]
 pub use parallel::{batch::par_batch, batch::par_stream, census::par_census};
+pub use permutation::Permutations;
 pub use spaces::banned::Banned;
 pub use spaces::closure::{FnMoves, FnSpace, space_from_fn, weighted_space_from_fn};
 pub use spaces::repriced::Repriced;
