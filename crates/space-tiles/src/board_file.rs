@@ -1,0 +1,122 @@
+//! Files of boards.
+
+use statespace_text::{Error, Record, Text};
+
+use crate::board::Board;
+use crate::notation::words;
+
+/// The boards of a file that has one a line.
+///
+/// A line is a board as [`Board::parse`] reads it, or a table row of which one column is. Boards
+/// may be numbered in order. Comments, titles and headers are skipped, each with a note.
+///
+/// ```
+/// use space_tiles::BoardFile;
+///
+/// let text = "name,board\neasy,1 2 3 4 5 6 7 0 8\nhard,867/254/301\n".into();
+/// let file = BoardFile::parse(&text, None)?;
+/// assert_eq!(file.rows()[1].clone()?.tiles(), [8, 6, 7, 2, 5, 4, 3, 0, 1]);
+/// assert_eq!(file.lines(), [2, 3]);
+/// # Ok::<(), statespace_text::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct BoardFile {
+    rows: Vec<Result<Board, Error>>,
+    lines: Vec<usize>,
+    notes: Vec<String>,
+}
+
+impl BoardFile {
+    /// Reads every line of `text`; `width` is as for [`Board::parse`].
+    ///
+    /// A bad line keeps its place as an error. The call fails only if no line holds a board.
+    pub fn parse(text: &Text, width: Option<usize>) -> Result<Self, Error> {
+        let table = text.table(is_heading);
+        let (records, mut notes) = (table.rows(), table.notes().to_vec());
+        let first = records.first().ok_or_else(|| text.error(None, "holds no board"))?;
+        let read = |board: &dyn for<'a> Fn(&Record<'a>) -> &'a str| -> Vec<_> {
+            let parse = |record| {
+                let board = board(record);
+                Board::parse(board, width).map_err(|cause| record.error(board, cause))
+            };
+            records.iter().map(parse).collect()
+        };
+        let good = |rows: &[Result<Board, Error>]| rows.iter().flatten().count();
+        let mut rows = read(&|record| record.text());
+        if good(&rows) * 2 <= rows.len() {
+            let (other, note) = match board_column(first) {
+                Some(column) => (
+                    read(&|record| record.cells().get(column).unwrap_or(&record.text())),
+                    format!("read the boards from column {}", column + 1),
+                ),
+                None if are_numbered(records) => (
+                    read(&|record| split_number(record).1),
+                    "read the first value of each line as the board's number".to_owned(),
+                ),
+                None => Default::default(),
+            };
+            if good(&other) > good(&rows) {
+                rows = other;
+                notes.push(first.note(note));
+            }
+        }
+        match &rows[0] {
+            Err(error) if good(&rows) == 0 => Err(error.clone()),
+            _ => Ok(Self { rows, lines: records.iter().map(Record::line).collect(), notes }),
+        }
+    }
+
+    /// The board of each line, or why it has none, in the file's order.
+    pub fn rows(&self) -> &[Result<Board, Error>] {
+        &self.rows
+    }
+
+    /// The line of each row, counted from 1.
+    pub fn lines(&self) -> &[usize] {
+        &self.lines
+    }
+
+    /// What was skipped or guessed, as sentences for the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+/// A line with a word and few numbers cannot be a mistyped board.
+fn is_heading(record: &Record<'_>) -> bool {
+    let is_number =
+        |word: &&str| !word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
+    let text = record.text();
+    let numbers = || text.split(['/', ';', '|']).flat_map(words).filter(is_number);
+    let is_rule = !text.contains(char::is_alphanumeric);
+    let is_title = text.contains(char::is_alphabetic) && numbers().count() < 3;
+    is_rule || (is_title && !record.cells().iter().any(|cell| might_be_board(cell)))
+}
+
+fn might_be_board(text: &str) -> bool {
+    !matches!(
+        Board::parse(text, None),
+        Err(crate::Error::NotATile { .. } | crate::Error::CellCount { .. })
+    ) && (text.len() > "2024".len() && !text.contains('-') || text.parse::<Board>().is_ok())
+}
+
+/// The one column that looks like a board.
+fn board_column(record: &Record<'_>) -> Option<usize> {
+    let cells = record.cells();
+    let mut columns = (0..cells.len()).filter(|&at| might_be_board(cells[at]));
+    columns.next().filter(|_| cells.len() > 1 && columns.next().is_none())
+}
+
+fn are_numbered(records: &[Record<'_>]) -> bool {
+    let counts_up = |pair: &[Record<'_>]| {
+        let next = split_number(&pair[0]).0.and_then(|number| number.checked_add(1));
+        next.is_some() && next == split_number(&pair[1]).0
+    };
+    records.len() > 1 && records.windows(2).all(counts_up)
+}
+
+fn split_number<'a>(row: &Record<'a>) -> (Option<u64>, &'a str) {
+    let rest = row.text().trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = row.text()[..row.text().len() - rest.len()].parse().ok();
+    (number, rest.trim_start_matches(['.', ':', ')']))
+}

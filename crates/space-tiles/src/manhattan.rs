@@ -1,0 +1,58 @@
+//! The Manhattan distance.
+
+use std::fmt;
+
+use search_core::Heuristic;
+
+use crate::board::Board;
+use crate::position::{Packing, Position, SLOTS};
+use crate::slide::Slide;
+use crate::space::Tiles;
+
+/// The sum of the tiles' distances from their cells in a target. It is consistent, is updated
+/// from the one tile that moved, and is what [`Tiles`] gives the informed engines.
+#[derive(Clone)]
+pub struct Manhattan {
+    /// By cell, then by tile.
+    distances: [[u8; SLOTS]; SLOTS],
+}
+
+impl Manhattan {
+    /// The heuristic toward `target`, for a space of that size.
+    pub fn new(target: &Board) -> Self {
+        let (mut distances, width) = ([[0; SLOTS]; SLOTS], target.width());
+        let places: [_; SLOTS] = std::array::from_fn(|cell| (cell % width, cell / width));
+        for (row, (x, y)) in distances.iter_mut().zip(places).take(target.cells()) {
+            for (&tile, (home_x, home_y)) in target.tiles().iter().zip(places) {
+                row[usize::from(tile)] = (x.abs_diff(home_x) + y.abs_diff(home_y)) as u8;
+            }
+            row[0] = 0;
+        }
+        Self { distances }
+    }
+
+    #[inline(always)]
+    fn distance(&self, cell: usize, tile: u8) -> u32 {
+        self.distances[cell % SLOTS][usize::from(tile) % SLOTS].into()
+    }
+}
+
+impl<P: Packing> Heuristic<Tiles<P>> for Manhattan {
+    #[inline]
+    fn estimate(&self, position: &Position<P>) -> u32 {
+        (0..P::CELLS).map(|cell| self.distance(cell, position.tile(cell))).sum()
+    }
+
+    #[inline(always)]
+    fn update(&self, _: &Position<P>, before: u32, slide: &Slide, _: &Position<P>) -> u32 {
+        before
+            .wrapping_add(self.distance(slide.to(), slide.tile))
+            .wrapping_sub(self.distance(slide.from(), slide.tile))
+    }
+}
+
+impl fmt::Debug for Manhattan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Manhattan").finish_non_exhaustive()
+    }
+}
