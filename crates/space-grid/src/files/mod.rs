@@ -1,0 +1,7 @@
+//! The files that grids and their queries come in.
+
+pub mod map;
+mod maze;
+mod moving_ai;
+mod rows;
+pub mod scenario;

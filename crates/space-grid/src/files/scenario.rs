@@ -1,0 +1,205 @@
+//! Moving AI `.scen` files.
+
+use std::str::FromStr;
+
+use statespace_text::{Reader, Record, Text};
+
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::grid::Grid;
+
+const COLUMNS: &str = "bucket, map, width, height, start x, start y, goal x, goal y and cost";
+
+/// The queries of a Moving AI scenario file, each with its published cost.
+///
+/// After an optional `version 1` line, a row is: bucket, map, width, height, start x, start y,
+/// goal x, goal y, cost. Tabs, spaces, commas or semicolons separate them. The published costs are
+/// those of eight-way movement.
+///
+/// ```
+/// use space_grid::{Grid, Movement, Scenario, Terrain};
+///
+/// let grid = Grid::from_fn(8, 8, Movement::EightWay, |_| Terrain::OPEN)?;
+/// let scenario = Scenario::parse(&"version 1\n0 open.map 8 8 0 0 3 1 3.41421".into(), &grid)?;
+/// for row in scenario.rows() {
+///     let path = grid.path(row.start(), row.target())?.expect("the grid is open");
+///     assert!(row.matches(path.cost()));
+/// }
+/// # Ok::<(), space_grid::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    rows: Vec<ScenarioRow>,
+    notes: Vec<String>,
+}
+
+impl Scenario {
+    /// The most rows that a scenario may have.
+    pub const MAX_ROWS: usize = 1_000_000;
+
+    /// Reads the file at `path`, of up to 256 MiB, as [`parse`](Self::parse) does.
+    pub fn open(path: impl AsRef<std::path::Path>, grid: &Grid) -> Result<Self, Error> {
+        Self::parse(&Reader::new().open(path)?, grid)
+    }
+
+    /// Reads the queries for `grid`. It fails, naming the line, if a row is malformed, is for a map
+    /// of another size, or starts or ends on a wall.
+    pub fn parse(text: &Text, grid: &Grid) -> Result<Self, Error> {
+        if let Some(record) = text.records().nth(Self::MAX_ROWS + 1) {
+            let cause = format!("there are more than the limit of {} rows", Self::MAX_ROWS);
+            return Err(text.error(record.line(), cause).into());
+        }
+        let table = text.table(|record| version(record).is_none() && is_heading(record));
+        let mut notes = table.notes().to_vec();
+        let (mut rows, mut first_map) = (Vec::new(), None);
+        let mut names_other_maps = false;
+        for record in table.rows() {
+            if let Some(version) = version(record) {
+                if number(version) != Some(1.0) {
+                    return Err(record.error(version, "only version 1 can be read").into());
+                }
+            } else if rows.is_empty() && is_heading(record) {
+                notes.push(record.note("skipped this line as a title or header"));
+            } else {
+                let (row, map) = ScenarioRow::parse(record, grid)?;
+                if *first_map.get_or_insert_with(|| map.clone()) != map && !names_other_maps {
+                    names_other_maps = true;
+                    notes.push(record.note("this row names another map than the first row does"));
+                }
+                rows.push(row);
+            }
+        }
+        if rows.is_empty() {
+            return Err(text.error(None, format!("no row has the columns {COLUMNS}")).into());
+        }
+        Ok(Self { rows, notes })
+    }
+
+    /// The rows, in the file's order; at least one.
+    pub fn rows(&self) -> &[ScenarioRow] {
+        &self.rows
+    }
+
+    /// Skipped lines and guesses that could be wrong, as sentences for the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+fn version<'a>(record: &Record<'a>) -> Option<&'a str> {
+    let mut values = record.values();
+    values.next().filter(|word| word.eq_ignore_ascii_case("version"))?;
+    Some(values.next().unwrap_or(""))
+}
+
+/// A row has eight numbers, so even a mistyped one has more than a title does.
+fn is_heading(record: &Record<'_>) -> bool {
+    let is_number = |value: &str| number(value).is_some();
+    !record.values().next().is_some_and(is_number)
+        && record.values().filter(|value| is_number(value)).count() < 4
+}
+
+/// A finite number, with a decimal point or a decimal comma.
+fn number(value: &str) -> Option<f64> {
+    f64::from_str(&value.replace(',', ".")).ok().filter(|number| number.is_finite())
+}
+
+/// One query of a [`Scenario`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ScenarioRow {
+    line: usize,
+    bucket: u32,
+    start: Cell,
+    target: Cell,
+    cost: f64,
+}
+
+impl ScenarioRow {
+    /// The row, and the name of its map.
+    fn parse(record: &Record<'_>, grid: &Grid) -> Result<(Self, String), statespace_text::Error> {
+        let mut cells = record.cells();
+        if cells.len() < 9 {
+            // Tabs and spaces may be mixed, or the only comma may be the cost's decimal mark.
+            cells = record.text().split_whitespace().collect();
+        }
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        let first = cells.iter().take_while(|cell| cell.is_empty()).count();
+        // A map's name may hold spaces, so the numbers are counted from the end.
+        let (bucket, map, [width, height, x1, y1, x2, y2, cost]) = match &cells[first..] {
+            [bucket, map @ .., a, b, c, d, e, f, g]
+                if map.len() == 1 || map.last().is_some_and(|word| word.ends_with(".map")) =>
+            {
+                (*bucket, map.join(" "), [*a, *b, *c, *d, *e, *f, *g])
+            }
+            _ => return Err(record.error(record.text(), format!("expected 9 columns: {COLUMNS}"))),
+        };
+
+        let size = (whole(record, width, "width")?, whole(record, height, "height")?);
+        if size != (grid.width(), grid.height()) {
+            let cause = format!(
+                "the row is for a map {} wide and {} high, but this one is {} wide and {} high",
+                size.0,
+                size.1,
+                grid.width(),
+                grid.height()
+            );
+            return Err(record.error(&map, cause));
+        }
+        let start = Cell::new(whole(record, x1, "start x")?, whole(record, y1, "start y")?);
+        let target = Cell::new(whole(record, x2, "goal x")?, whole(record, y2, "goal y")?);
+        grid.check_ends(start, target).map_err(|error| record.error(record.text(), error))?;
+        let cost = number(cost)
+            .filter(|&cost| cost >= 0.0)
+            .ok_or_else(|| record.error(cost, "the cost must be a number, 0 or more"))?;
+        let bucket = whole(record, bucket, "bucket")?;
+        Ok((Self { line: record.line(), bucket, start, target, cost }, map))
+    }
+
+    /// Its line in the file, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The group of queries of about the same length that it belongs to.
+    pub fn bucket(&self) -> u32 {
+        self.bucket
+    }
+
+    /// Where the path starts.
+    pub fn start(&self) -> Cell {
+        self.start
+    }
+
+    /// Where the path ends.
+    pub fn target(&self) -> Cell {
+        self.target
+    }
+
+    /// The published cost of the cheapest path, as rounded in the file.
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// Whether `cost` is the published one, given that files round to six significant digits or to
+    /// two decimals.
+    pub fn matches(&self, cost: f64) -> bool {
+        let has_two_decimals = (self.cost * 100.0).round() / 100.0 == self.cost;
+        let rounding = f64::max(5e-6 * self.cost, if has_two_decimals { 0.005 } else { 0.0 });
+        // The publishers' own √2 was rounded too.
+        (cost - self.cost).abs() <= rounding + 1e-7 * self.cost
+    }
+}
+
+/// A whole number, which a spreadsheet may have written as `12.0`.
+fn whole<N: TryFrom<u32>>(
+    record: &Record<'_>,
+    value: &str,
+    column: &str,
+) -> Result<N, statespace_text::Error> {
+    let digits = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| value.strip_suffix(zeros));
+    let number =
+        digits.unwrap_or(value).parse::<u32>().map_err(|_| "is not a whole number, 0 or more");
+    number
+        .and_then(|number| N::try_from(number).map_err(|_| "is outside the map"))
+        .map_err(|cause| record.error(value, format!("the {column} {cause}")))
+}

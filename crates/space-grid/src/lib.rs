@@ -1,0 +1,20 @@
+#![doc = include_str!("../README.md")]
+
+mod cell;
+mod error;
+mod files;
+mod grid;
+mod movement;
+mod picture;
+mod terrain;
+
+pub use cell::Cell;
+pub use error::Error;
+pub use files::map::{Map, solve_maze};
+pub use files::scenario::{Scenario, ScenarioRow};
+pub use grid::{Grid, GridPath};
+pub use movement::{Direction, Movement};
+pub use picture::recorder::Recorder;
+pub use picture::svg::Picture;
+pub use statespace_text::{Reader, Text};
+pub use terrain::Terrain;

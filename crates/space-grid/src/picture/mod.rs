@@ -1,0 +1,5 @@
+//! Pictures of searches.
+
+pub mod recorder;
+mod shapes;
+pub mod svg;

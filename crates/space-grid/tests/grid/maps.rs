@@ -1,0 +1,111 @@
+//! Reading Moving AI maps and ASCII mazes.
+
+use space_grid::{Cell, Error, Map, Movement, Terrain, solve_maze};
+
+fn parse(text: &str) -> Result<Map, Error> {
+    Map::parse(&text.into(), Movement::FourWay)
+}
+
+fn rows(map: &Map) -> Vec<Vec<Terrain>> {
+    let grid = map.grid();
+    let row = |y| (0..grid.width() as u16).map(|x| grid.get(Cell::new(x, y)).unwrap()).collect();
+    (0..grid.height() as u16).map(row).collect()
+}
+
+const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n.G@O\nTSW.\n";
+
+#[test]
+fn every_moving_ai_symbol() {
+    use Terrain::{Swamp, Wall, Water};
+    let (map, open) = (parse(MAP).unwrap(), Terrain::OPEN);
+    assert_eq!(rows(&map), [[open, open, Wall, Wall], [Wall, Swamp, Water, open]]);
+    assert_eq!((map.start(), map.target(), map.notes()), (None, None, &[][..]));
+}
+
+#[test]
+fn every_maze_symbol() {
+    use Terrain::{Ground, Wall};
+    let (map, open) = (parse("#S 7\n0.E#").unwrap(), Terrain::OPEN);
+    assert_eq!(rows(&map), [[Wall, open, open, Ground(7)], [Ground(0), open, open, Wall]]);
+    assert_eq!(map.ends(None, None).unwrap(), (Cell::new(1, 0), Cell::new(2, 1)));
+    assert_eq!(map.ends(Some(Cell::new(3, 0)), None).unwrap().0, Cell::new(3, 0));
+}
+
+#[test]
+fn untidy_files_read_like_clean_ones() {
+    for clean in [MAP, "S.#\n.3G\n"] {
+        for untidy in [
+            clean.replace('\n', "\r\n"),
+            clean.replace('\n', "\r"),
+            clean.replace('\n', "  \n"),
+            clean.replacen('\n', "\t\n", 1),
+            clean.trim_end().into(),
+            clean.to_lowercase(),
+            format!("\u{feff}\n\n{clean}\n \n\n"),
+            format!("```text\n{clean}```\n"),
+            format!("    {}", clean.replace('\n', "\n    ")),
+        ] {
+            assert_eq!(rows(&parse(&untidy).unwrap()), rows(&parse(clean).unwrap()), "{untidy:?}");
+        }
+    }
+    let reordered = parse("My map\nwidth 4\nheight 2\nmap\n.G@O\nTSW.").unwrap();
+    assert_eq!((rows(&reordered), reordered.notes().len()), (rows(&parse(MAP).unwrap()), 1));
+}
+
+#[test]
+fn spaces_at_the_edge_are_floor_in_a_maze_without_dots() {
+    for maze in ["S \n# \nG ", " S\n #\n G", "   \nS#G", "S#G\n   \n"] {
+        let path = solve_maze(maze, Movement::FourWay).unwrap();
+        assert_eq!(path.map(|path| path.cost()), Some(4.0), "{maze:?}");
+    }
+}
+
+#[test]
+fn doubtful_readings_get_a_note() {
+    for (maze, note) in [
+        ("1 2 3\n4 5 6", "not as separators"),
+        ("010\n000", "write walls as #"),
+        ("S. \n.G ", "as a margin"),
+    ] {
+        assert!(parse(maze).unwrap().notes()[0].contains(note), "{maze:?}");
+    }
+}
+
+#[test]
+fn errors_name_the_place() {
+    let header = |height, width| format!("type octile\nheight {height}\nwidth {width}\nmap\n");
+    for (text, message) in [
+        ("".into(), "the map is empty"),
+        ("S..\n..\n..G".into(), "line 2: row 1 is 2 wide, but the first row is 3"),
+        ("S..\n\n..G".into(), "line 2: row 1 is 0 wide"),
+        ("S..\n.x.".into(), "line 2: 'x' at 1,1 has no meaning"),
+        ("My maze\nS.G".into(), "line 1: 'M' at 0,0 has no meaning"),
+        ("S.G\n..E".into(), "line 2: 'E' at 2,1 is a second target; the first is at 2,0"),
+        ("..@\n...".into(), "the header `type octile` is missing"),
+        (".".repeat(70_000), "cannot be 70000 wide"),
+        (".\n".repeat(70_000), "line 65536: the maze has more than the limit"),
+        (header(3, 2) + "..\n..\n", "line 6: the header says height 3, but the map is 2 high"),
+        (header(8000, 8000), "the header says height 8000, but the map is 0 high"),
+        (header(1, 2) + "..\n..\n", "line 6: the header says height 1, but the map goes on"),
+        (header(2, 2) + "..\n...", "line 6: row 1 is 3 wide, but the header says width 2"),
+        (header(1, 2) + ".#", "line 5: '#' at 1,0 is no Moving AI terrain"),
+        (header(60_000, 60_000), "line 4: a grid cannot be 60000 wide and 60000 high"),
+        (header(0, 2), "cannot be 2 wide and 0 high"),
+        (header(-1, 2), "line 2: \"height -1\": expected a whole number"),
+        ("type hex\n".into(), "line 1: \"type hex\": only maps of type octile"),
+        ("type octile\nheight 1\nmap\n.".into(), "must give a height and a width"),
+        ("type octile\nheight 1\nheight 2".into(), "line 3: \"height 2\": the header gave another"),
+        ("type octile\nheight 1\nwidth 1\n.".into(), "line 4: \".\": expected `type`"),
+        ("type octile\nheight 1".into(), "ends in its header"),
+    ] {
+        let error = parse(&text).unwrap_err().to_string();
+        assert!(error.contains(message), "{error:?} lacks {message:?}");
+    }
+}
+
+#[test]
+fn a_missing_mark_is_an_error() {
+    let solve = |maze| solve_maze(maze, Movement::FourWay);
+    assert!(matches!(solve("S.."), Err(Error::Unmarked { role: "target", .. })));
+    assert!(matches!(solve("..G"), Err(Error::Unmarked { role: "start", .. })));
+}
