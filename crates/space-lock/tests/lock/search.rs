@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use search_core::{
-    AStar, Bfs, BidirectionalAStar, BidirectionalBfs, Dijkstra, Limits, PathOf, census,
+    AStar, Bfs, BidirectionalAStar, BidirectionalBfs, Checker, Dijkstra, Limits, PathOf, census,
 };
 use space_lock::Lock;
 
@@ -83,6 +83,21 @@ fn engines_and_census_agree_with_the_oracle() {
             depths.values().for_each(|&depth| layers[depth] += 1);
             let counted = census(&lock, [lock.code(&start).unwrap()], Limits::none()).unwrap();
             assert_eq!(counted.layers(), layers);
+        }
+    }
+}
+
+#[test]
+fn every_shape_passes_the_checker() {
+    for (wheels, symbols) in SHAPES.into_iter().chain([(7, "0123456789"), (18, "0123456789")]) {
+        let mut lock = Lock::new(wheels, symbols).unwrap();
+        let codes = lock.code_count();
+        for dead in [0..0, 2..codes.min(5000)] {
+            for number in dead.step_by(7) {
+                lock.add_dead_end(lock.nth_code(number).unwrap());
+            }
+            let report = Checker::new(&lock, lock.start()).check().unwrap();
+            assert_eq!(report.is_whole(), codes <= 10_000);
         }
     }
 }

@@ -1,0 +1,180 @@
+//! `statespace ladder`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use space_ladder::{Encoding, Ladder, LadderSpace, Pairs, Rules, WordList};
+
+use super::word_list::WordListOptions;
+use crate::context::Context;
+use crate::engine::Engine;
+use crate::failure::{Failure, Result, Status};
+use crate::input;
+use crate::output::{terminal, text};
+use crate::report::{Ending, Report, Route};
+use crate::solver::{Choice, Plan, Row, Solver};
+
+const EXAMPLES: &str = "\
+Examples:
+  statespace ladder cold warm
+  statespace ladder head tail --all --ban heal,teal
+  statespace ladder cat tiger --edits
+  statespace ladder black white --all --dot | dot -Tsvg > ladders.svg
+  statespace ladder --pairs pairs.csv --words words.txt --count --json";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(override_usage = "statespace ladder [OPTIONS] <FROM> <TO>\n       statespace ladder [OPTIONS] --pairs <FILE>")]
+pub struct Options {
+    /// The first word; it need not be in the list
+    #[arg(required_unless_present = "pairs")]
+    from: Option<String>,
+    /// The last word
+    #[arg(required_unless_present = "pairs")]
+    to: Option<String>,
+    /// Answer a file of queries, two words a line, with one result a line
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
+    pairs: Option<PathBuf>,
+    /// The encoding of that file [default: detected]
+    #[arg(long, value_name = "NAME", requires = "pairs")]
+    pairs_encoding: Option<Encoding>,
+    /// List every shortest ladder
+    #[arg(long)]
+    all: bool,
+    /// Count the shortest ladders
+    #[arg(long)]
+    count: bool,
+    /// Words that may not be used
+    #[arg(long, value_name = "A,B,...")]
+    ban: Vec<String>,
+    /// Let a move also add or drop a letter
+    #[arg(long)]
+    edits: bool,
+    /// Of the shortest ladders, take the one with the commonest words; the list needs frequencies
+    #[arg(long)]
+    prefer_common: bool,
+    /// Print the ladder, or with --all every shortest one, as a Graphviz graph
+    #[arg(long, conflicts_with_all = ["pairs", "compare", "json"])]
+    dot: bool,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    list: WordListOptions,
+}
+
+pub fn run(options: Options, context: &Context) -> Result<Status> {
+    let list = options.list.load()?;
+    if options.prefer_common && !list.has_frequencies() {
+        let cause = space_ladder::Error::NoFrequencies;
+        return Err(Failure::bad_input(format!("--prefer-common: {cause}; give --words a list of words and counts")));
+    }
+    let rules = Rules::new().edits(options.edits).ban(input::items(&options.ban));
+    let ladders = Ladders { options: &options, list, rules };
+    let plan = Plan::new(context, options.choice, Engine::Bidirectional);
+    let (Some(from), Some(to)) = (&options.from, &options.to) else {
+        return ladders.batch(&plan, options.pairs.as_deref().expect("clap requires it"));
+    };
+    let (report, dot) = ladders.answer(&mut plan.solver(), from, to)?;
+    match dot {
+        Some(dot) if report.status() == Status::Found => {
+            terminal::print(&dot)?;
+            options.count.then(|| terminal::aside(text::verdict(&report)));
+        }
+        _ if options.dot => terminal::aside(text::report(&report).trim_end()),
+        _ => return context.show(&report),
+    }
+    Ok(report.status())
+}
+
+struct Ladders<'a> {
+    options: &'a Options,
+    list: WordList,
+    rules: Rules,
+}
+
+impl Ladders<'_> {
+    fn batch(&self, plan: &Plan<'_>, file: &Path) -> Result<Status> {
+        let encoding = self.options.pairs_encoding.or(self.options.list.spare_encoding());
+        let pairs = Pairs::parse(&input::read(file, encoding)?)?;
+        terminal::notes(pairs.notes());
+        let rows = pairs.rows().iter().map(|pair| match pair {
+            Ok(pair) => Row {
+                line: pair.line(),
+                labels: vec![("from", pair.start().into()), ("to", pair.target().into())],
+                query: Ok(pair),
+            },
+            Err(error) => Row::unreadable(error.line(), error),
+        });
+        plan.batch(&rows.collect::<Vec<_>>(), outline, |solver, pair| Ok(self.answer(solver, pair.start(), pair.target())?.0))
+    }
+
+    /// The report, and the graph if `--dot` asks for one.
+    fn answer(&self, solver: &mut Solver<'_>, from: &str, to: &str) -> Result<(Report, Option<String>)> {
+        let Options { all, count, prefer_common, dot, .. } = *self.options;
+        let space = self.list.space_with(from, &self.rules)?;
+        let target = space.target(to)?;
+        let why_not = || space.why_no_ladder(to).to_string();
+        let mut graph = None;
+        let mut report = solver.solve(|attempt| {
+            let Some(target) = target else { return Ok(Report::unreachable(why_not())) };
+            let outcome = attempt.search(&space, space.start(), target)?;
+            graph = outcome.path().filter(|_| dot).map(|path| space.spell_path(path.states()).dot());
+            Ok(Report::from_outcome(&outcome, |path| route(space.spell_path(path.states())), why_not))
+        })?;
+        match report.status() {
+            Status::Found if all || count || prefer_common => {
+                if let Err(failure) = self.add_every_ladder(solver, &space, to, &mut report, &mut graph) {
+                    let stop = Report::from_failure(failure)?;
+                    report.charge(&stop.stats);
+                    report.ending = stop.ending;
+                }
+            }
+            Status::Unreachable => {
+                report.count = (all || count).then(|| "0".into());
+                report.paths = all.then(Vec::new);
+            }
+            _ => {}
+        }
+        Ok((report, graph))
+    }
+
+    /// Adds what only a search for every shortest ladder can tell.
+    fn add_every_ladder(
+        &self,
+        solver: &Solver<'_>,
+        space: &LadderSpace<'_>,
+        to: &str,
+        report: &mut Report,
+        graph: &mut Option<String>,
+    ) -> Result<()> {
+        let Options { all, count, prefer_common, dot, .. } = *self.options;
+        let limits = |report: &Report| solver.limits("all ladders", report.stats.time);
+        let answer = space.all_shortest(to, limits(report))?;
+        let stats = *answer.stats();
+        let Some(ladders) = answer.into_found()? else { return Ok(()) };
+        report.charge(&stats);
+        report.count = (all || count).then(|| ladders.count().to_string());
+        if prefer_common {
+            let ladder = ladders.commonest()?;
+            *graph = dot.then(|| ladder.dot());
+            report.ending = Ending::Found { route: route(ladder), optimal: true };
+        }
+        if all && dot {
+            *graph = Some(ladders.dot(limits(report))?);
+        } else if all {
+            report.paths = Some(ladders.to_vec(limits(report))?.into_iter().map(Ladder::into_words).collect());
+        }
+        Ok(())
+    }
+}
+
+pub fn route(ladder: Ladder) -> Route {
+    let actions = ladder.actions().map(|action| action.to_string()).collect();
+    Route { actions, cost: ladder.moves() as f64, states: ladder.into_words() }
+}
+
+fn outline(report: &Report) -> Option<String> {
+    let one = std::slice::from_ref(&report.route()?.states);
+    let paths = report.paths.as_deref().unwrap_or(one).iter().map(|words| words.join(" "));
+    Some(paths.collect::<Vec<_>>().join("; "))
+}

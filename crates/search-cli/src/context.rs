@@ -1,0 +1,113 @@
+//! What every command shares: limits, threads and the form of the output.
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use clap::Args;
+use search_core::Limits;
+
+use crate::failure::{Failure, Result, Status};
+use crate::output::{json::Object, progress, terminal, text};
+use crate::report::Report;
+use crate::{memory, units};
+
+#[derive(Args)]
+#[command(next_help_heading = "Output and limits")]
+pub struct Settings {
+    /// Print JSON: one object, or one a line for a file of queries
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Stop after this long; it holds for each query of a file and each engine of --compare
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = units::parse_seconds, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+    /// Stop rather than store more states than this
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    pub max_states: Option<usize>,
+    /// Stop rather than use more memory than this, such as 200M or 2G [default: 3/4 of what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = units::parse_size, allow_negative_numbers = true)]
+    pub max_memory: Option<usize>,
+    /// Use this many threads [default: all cores, where the job is large enough to gain]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), allow_negative_numbers = true)]
+    pub threads: Option<u16>,
+}
+
+/// The settings, and what they lead to. Each part is set up when it is first needed.
+pub struct Context {
+    pub settings: Settings,
+    interrupted: OnceLock<Arc<AtomicBool>>,
+    memory: OnceLock<usize>,
+    threads: OnceLock<usize>,
+}
+
+impl Context {
+    pub fn new(settings: Settings) -> Self {
+        let (interrupted, memory, threads) = Default::default();
+        Self { settings, interrupted, memory, threads }
+    }
+
+    /// The limits for one piece of work, which the progress line calls `task`.
+    pub fn limits(&self, task: &'static str) -> Limits {
+        let limits = Limits::none()
+            .max_states(self.settings.max_states.unwrap_or(usize::MAX))
+            .max_bytes(self.memory())
+            .cancel_on(self.interrupt_flag().clone());
+        progress::follow(self.time_left(limits, Duration::ZERO), task)
+    }
+
+    /// The same limits, for work that follows `spent` under one timeout.
+    pub fn time_left(&self, limits: Limits, spent: Duration) -> Limits {
+        match self.settings.timeout {
+            Some(timeout) => limits.max_time(timeout.saturating_sub(spent)),
+            None => limits,
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        *self.memory.get_or_init(|| self.settings.max_memory.unwrap_or_else(memory::most_of_free))
+    }
+
+    /// Until a search needs the flag, Ctrl-C ends the program at once, even while it waits for input.
+    fn interrupt_flag(&self) -> &Arc<AtomicBool> {
+        self.interrupted.get_or_init(|| {
+            let flag = Arc::default();
+            // Without the handler Ctrl-C still works, but shows no statistics.
+            _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&flag));
+            flag
+        })
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.get().is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    /// Sets up rayon's pool, and returns its size. A pool of one is the calling thread.
+    pub fn start_threads(&self) -> usize {
+        *self.threads.get_or_init(|| {
+            let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+            let threads = self.settings.threads.map_or_else(cores, usize::from);
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+            let pool = if threads == 1 { pool.use_current_thread() } else { pool };
+            pool.build_global().map(|()| threads).unwrap_or_else(|error| {
+                terminal::note(format!("using one thread, since {threads} cannot start: {error}"));
+                1
+            })
+        })
+    }
+
+    /// Prints a result in the form that was asked for.
+    pub fn print(&self, json: impl FnOnce() -> Object, text: impl FnOnce() -> String) -> Result<()> {
+        terminal::print(&if self.settings.json { json().line() } else { text() })
+    }
+
+    pub fn show(&self, report: &Report) -> Result<Status> {
+        self.print(|| Object::new().report(report), || text::report(report))?;
+        Ok(report.status())
+    }
+
+    /// Shows a stop like any other outcome; bad input stays a failure.
+    pub fn fail(&self, failure: Failure) -> Result<Status> {
+        self.show(&Report::from_failure(failure)?)
+    }
+}

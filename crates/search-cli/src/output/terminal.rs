@@ -1,0 +1,64 @@
+//! Standard output and standard error.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+
+use super::progress;
+use crate::failure::{Failure, Result};
+
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
+
+static CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// `text` in `style`, if standard output takes colours.
+pub fn paint(style: Style, text: impl Display) -> String {
+    static COLOURED: LazyLock<bool> =
+        LazyLock::new(|| AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi);
+    if *COLOURED { format!("{style}{text}{style:#}") } else { text.to_string() }
+}
+
+/// Writes to standard output. A reader that has gone away is no failure.
+pub fn print(text: &str) -> Result<()> {
+    let write = || {
+        let mut out = io::stdout().lock();
+        out.write_all(text.as_bytes()).and_then(|()| out.flush())
+    };
+    match if progress::stays() { write() } else { progress::hidden(write) } {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => CLOSED.store(true, Ordering::Relaxed),
+        Err(error) => return Err(Failure::bad_input(format!("cannot write the output: {error}"))),
+        Ok(()) => {}
+    }
+    Ok(())
+}
+
+/// Whether nobody reads standard output any more.
+pub fn is_closed() -> bool {
+    CLOSED.load(Ordering::Relaxed)
+}
+
+/// A line on standard error. If that fails, there is nowhere left to say so.
+pub fn aside(line: impl Display) {
+    let line = format!("{line}\n");
+    _ = progress::hidden(|| anstream::stderr().write_all(line.as_bytes()));
+}
+
+pub fn note(message: impl Display) {
+    aside(format_args!("{STRONG}note:{STRONG:#} {message}"));
+}
+
+pub fn notes(messages: &[String]) {
+    messages.iter().for_each(note);
+}
+
+pub fn error(message: impl Display) {
+    aside(format_args!("{BAD}error:{BAD:#} {message}"));
+}

@@ -1,0 +1,121 @@
+//! Results for people to read.
+
+use search_core::Stats;
+
+use super::terminal::{BAD, FAINT, GOOD, STRONG, UNSURE, paint};
+use crate::report::{Ending, Report, Route};
+use crate::units::{self, count, counted};
+
+/// The path, how the search ended, and the work that it took.
+pub fn report(report: &Report) -> String {
+    report_with(report, steps)
+}
+
+/// The same, with the path drawn by `draw`.
+pub fn report_with(report: &Report, draw: impl FnOnce(&Route) -> String) -> String {
+    let mut text = match (&report.paths, report.route()) {
+        (Some(paths), Some(_)) => paths.iter().map(|path| path.join(" -> ") + "\n").collect::<String>() + "\n",
+        (None, Some(route)) if report.compared.is_empty() => draw(route) + "\n",
+        _ => String::new(),
+    };
+    text += &(verdict(report) + "\n");
+    match report.engine {
+        _ if !report.compared.is_empty() => format!("{}\n{text}", comparison(&report.compared)),
+        _ if report.stats == Stats::default() => text,
+        engine => text + &work(engine.map_or("work", |engine| engine.name()), &report.stats),
+    }
+}
+
+/// A state on each line, beside the move that led to it.
+fn steps(route: &Route) -> String {
+    let length = |state: &String| state.chars().count();
+    let width = route.states.iter().map(length).max().unwrap_or(0);
+    let mut text = format!("{}\n", route.states[0]);
+    for (state, action) in route.states[1..].iter().zip(&route.actions) {
+        text += &format!("{state:width$}  {}\n", paint(FAINT, action));
+    }
+    text
+}
+
+pub fn work(worker: &str, stats: &Stats) -> String {
+    paint(FAINT, format!("{worker}: {}", units::stats(stats))) + "\n"
+}
+
+pub fn stopped(reason: &str) -> String {
+    format!("{} {reason}", paint(UNSURE, "stopped:"))
+}
+
+pub fn unreachable(reason: &str) -> String {
+    format!("{} {reason}", paint(BAD, "unreachable:"))
+}
+
+pub fn verdict(report: &Report) -> String {
+    let mut text = match &report.ending {
+        Ending::Found { route, optimal } => {
+            let mut text = paint(GOOD, counted(route.moves(), "move"));
+            if route.cost != route.moves() as f64 {
+                text += &format!(", cost {}", units::cost(route.cost));
+            }
+            text + if *optimal { "" } else { ", not proved optimal" }
+        }
+        Ending::Unreachable { reason } => return unreachable(reason),
+        Ending::Stopped { reason, .. } => stopped(reason),
+    };
+    if let Some(count) = &report.count {
+        text += &format!(", {}", counted(count, "shortest ladder"));
+    }
+    if let Some((cost, false)) = report.expected {
+        text += &paint(UNSURE, format!(", but the file says {}", units::cost(cost)));
+    }
+    text
+}
+
+fn comparison(reports: &[Report]) -> String {
+    let mut rows = vec![["engine", "outcome", "moves", "cost", "expanded", "memory", "time"].map(String::from)];
+    rows.extend(reports.iter().map(|report| {
+        let or_dash = |show: fn(&Route) -> String| report.route().map_or("-".into(), show);
+        let unproved = matches!(report.ending, Ending::Found { optimal: false, .. });
+        [
+            report.engine.map_or("", |engine| engine.name()).into(),
+            if unproved { "found, unproved" } else { report.status().name() }.into(),
+            or_dash(|route| count(route.moves())),
+            or_dash(|route| units::cost(route.cost)),
+            count(report.stats.expanded),
+            units::size(report.stats.peak_bytes),
+            units::time(report.stats.time),
+        ]
+    }));
+    table(&rows, |column| column < 2)
+}
+
+/// Rows in aligned columns, under the first as their header.
+pub fn table<const N: usize>(rows: &[[String; N]], is_left: impl Fn(usize) -> bool) -> String {
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let line = |(number, row): (usize, &[String; N])| {
+        let cells: [String; N] = std::array::from_fn(|column| match (&row[column], widths[column]) {
+            (cell, width) if is_left(column) => format!("{cell:width$}"),
+            (cell, width) => format!("{cell:>width$}"),
+        });
+        let line = cells.join("  ").trim_end().to_owned();
+        (if number == 0 { paint(STRONG, line) } else { line }) + "\n"
+    };
+    rows.iter().enumerate().map(line).collect()
+}
+
+/// A report's path in brief, where that fits a line.
+pub type Outline = fn(&Report) -> Option<String>;
+
+/// The result for a row of a file: one line, unless engines are compared.
+pub fn row(line: usize, labels: &[(&str, String)], report: &Result<Report, String>, outline: Outline) -> String {
+    let labels: Vec<_> = labels.iter().map(|(_, label)| label.replace(char::is_control, "?")).collect();
+    let label = if labels.is_empty() { format!("line {line}") } else { labels.join(" to ") };
+    match report {
+        Err(message) => format!("{label}: {} {message}\n", paint(BAD, "error:")),
+        Ok(report) if report.compared.is_empty() => {
+            let outline = outline(report).map(|outline| format!(": {outline}")).unwrap_or_default();
+            format!("{label}: {}{outline}\n", verdict(report))
+        }
+        Ok(report) => format!("{label}: {}\n{}\n", verdict(report), comparison(&report.compared)),
+    }
+}

@@ -1,0 +1,111 @@
+//! The answer to one query, whatever the puzzle.
+
+use search_core::{Cost, Outcome, Path, Stats};
+
+use crate::engine::Engine;
+use crate::failure::{Failure, Result, Status};
+
+/// A path, as text.
+#[derive(Clone)]
+pub struct Route {
+    pub states: Vec<String>,
+    pub actions: Vec<String>,
+    pub cost: f64,
+}
+
+impl Route {
+    pub fn new<T, A: ToString, C: Cost + Into<f64>>(path: &Path<T, A, C>, spell: impl Fn(&T) -> String) -> Self {
+        Self {
+            states: path.states().iter().map(spell).collect(),
+            actions: path.actions().iter().map(A::to_string).collect(),
+            cost: path.cost().into(),
+        }
+    }
+
+    pub fn moves(&self) -> usize {
+        self.actions.len()
+    }
+}
+
+#[derive(Clone)]
+pub enum Ending {
+    /// `optimal` says that no path is cheaper.
+    Found { route: Route, optimal: bool },
+    Unreachable { reason: String },
+    Stopped { reason: String, partial: Option<Route> },
+}
+
+#[derive(Clone)]
+pub struct Report {
+    pub ending: Ending,
+    pub stats: Stats,
+    pub engine: Option<Engine>,
+    /// Under `--compare`, each engine's own report.
+    pub compared: Vec<Report>,
+    /// The number of shortest paths, in decimal.
+    pub count: Option<String>,
+    /// The states of every shortest path.
+    pub paths: Option<Vec<Vec<String>>>,
+    /// The cost that a scenario file gives, and whether the path matches it.
+    pub expected: Option<(f64, bool)>,
+}
+
+impl Report {
+    pub fn new(ending: Ending, stats: Stats) -> Self {
+        let (engine, compared, count, paths, expected) = Default::default();
+        Self { ending, stats, engine, compared, count, paths, expected }
+    }
+
+    /// `why_not` is asked only if the target is unreachable.
+    pub fn from_outcome<T, A, C>(
+        outcome: &Outcome<T, A, C>,
+        route: impl FnOnce(&Path<T, A, C>) -> Route,
+        why_not: impl FnOnce() -> String,
+    ) -> Self {
+        let ending = match outcome {
+            Outcome::Found { path, optimal, .. } => Ending::Found { route: route(path), optimal: *optimal },
+            Outcome::Unreachable { .. } => Ending::Unreachable { reason: why_not() },
+            Outcome::Stopped { reason, partial, .. } => {
+                Ending::Stopped { reason: reason.to_string(), partial: partial.as_ref().map(route) }
+            }
+        };
+        Self::new(ending, *outcome.stats())
+    }
+
+    /// An answer that needed no search.
+    pub fn unreachable(reason: impl ToString) -> Self {
+        Self::new(Ending::Unreachable { reason: reason.to_string() }, Stats::default())
+    }
+
+    /// A stop as a report; bad input stays a failure.
+    pub fn from_failure(failure: Failure) -> Result<Self> {
+        match failure {
+            Failure::Stopped { reason, stats } => Ok(Self::new(Ending::Stopped { reason, partial: None }, stats)),
+            bad_input => Err(bad_input),
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match self.ending {
+            Ending::Found { .. } => Status::Found,
+            Ending::Unreachable { .. } => Status::Unreachable,
+            Ending::Stopped { .. } => Status::Stopped,
+        }
+    }
+
+    pub fn route(&self) -> Option<&Route> {
+        match &self.ending {
+            Ending::Found { route, .. } => Some(route),
+            _ => None,
+        }
+    }
+
+    /// Counts further work on the same query.
+    pub fn charge(&mut self, more: &Stats) {
+        self.stats.expanded += more.expanded;
+        self.stats.generated += more.generated;
+        self.stats.stored = self.stats.stored.max(more.stored);
+        self.stats.peak_bytes = self.stats.peak_bytes.max(more.peak_bytes);
+        self.stats.time += more.time;
+    }
+}
