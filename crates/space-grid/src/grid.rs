@@ -101,7 +101,7 @@ impl Grid {
         self.tally.add(old, -1);
         self.tally.add(terrain, 1);
         self.terrain[rank] = terrain;
-        let around = self.movement.directions().iter().map(|way| cell.offset(way.offset()));
+        let around = Direction::ALL.into_iter().map(|way| cell.offset(way.offset()));
         for near in around.chain([cell]) {
             if self.contains(near) {
                 let rank = self.rank(near);
@@ -149,10 +149,12 @@ impl Grid {
     #[inline]
     fn find_exits(&self, cell: Cell) -> Directions {
         let here = self.terrain[self.rank(cell)];
-        let can_enter = |way: Direction| {
-            self.get(cell.offset(way.offset())).is_some_and(|next| here.leads_to(next))
-        };
-        Directions::matching(self.movement, can_enter).without_cut_corners()
+        let open = Directions::matching(
+            self.movement,
+            #[inline(always)]
+            |way| self.get(cell.offset(way.offset())).is_some_and(|next| here.leads_to(next)),
+        );
+        open.without_cut_corners()
     }
 
     #[inline(always)]

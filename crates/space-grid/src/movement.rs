@@ -17,14 +17,6 @@ pub enum Movement {
 }
 
 impl Movement {
-    #[inline]
-    pub(crate) fn directions(self) -> &'static [Direction] {
-        match self {
-            Self::FourWay => &Direction::ALL[..4],
-            Self::EightWay => &Direction::ALL,
-        }
-    }
-
     /// The length of the shortest way to a diagonal neighbour.
     #[inline]
     pub(crate) fn across_corner(self) -> f64 {
@@ -50,7 +42,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    const ALL: [Self; 8] = {
+    pub(crate) const ALL: [Self; 8] = {
         use Direction::*;
         [North, East, South, West, NorthEast, SouthEast, SouthWest, NorthWest]
     };
@@ -95,10 +87,13 @@ impl fmt::Display for Direction {
 pub struct Directions(u8);
 
 impl Directions {
-    #[inline]
+    #[inline(always)]
     pub fn matching(movement: Movement, is_in: impl Fn(Direction) -> bool) -> Self {
-        let bits = movement.directions().iter().map(|&way| u8::from(is_in(way)) << way as u8);
-        Self(bits.sum())
+        let mut bits = 0;
+        for way in Direction::ALL {
+            bits |= u8::from(is_in(way)) << way as u8;
+        }
+        Self(if movement == Movement::FourWay { bits & 0xf } else { bits })
     }
 
     /// Less the diagonals that lack one of the straight directions beside them.

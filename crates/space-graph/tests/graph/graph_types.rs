@@ -11,7 +11,7 @@ use petgraph::visit::{
     EdgeFiltered, EdgeRef, IntoEdgesDirected, NodeFiltered, Reversed, UndirectedAdaptor,
 };
 use petgraph::{Directed, EdgeType, Undirected};
-use search_core::{BidirectionalAStar, Dijkstra, Error, Query};
+use search_core::{BidirectionalAStar, Checker, Dijkstra, Error, Query};
 use space_graph::{Edge, GraphSpace, Searchable};
 
 const NODES: u32 = 9;
@@ -78,8 +78,13 @@ fn space<G: Numbered>(graph: G) -> GraphSpace<G, impl Fn(Edge<G>) -> u32> {
     GraphSpace::new(graph, move |edge: Edge<G>| price(number(edge.target()), *edge.weight()))
 }
 
+fn nodes<G: Numbered>(missing: Option<u32>) -> impl Iterator<Item = G::NodeId> {
+    (0..NODES).filter(move |&node| Some(node) != missing).map(Into::into)
+}
+
 fn check_forward<G: Numbered>(graph: G, moves: &Edges, missing: Option<u32>) {
     let (space, mut engine) = (space(graph), Dijkstra::new());
+    assert!(Checker::from_starts(&space, nodes::<G>(missing)).check().unwrap().is_whole());
     for (a, b, cost) in oracle(moves, missing) {
         let path = engine.path(&space, a.into(), b.into()).unwrap();
         assert_eq!(path.map(|path| path.cost()), cost, "{a} to {b} in {moves:?}");
@@ -89,6 +94,8 @@ fn check_forward<G: Numbered>(graph: G, moves: &Edges, missing: Option<u32>) {
 fn check_both_ways<G: Numbered + IntoEdgesDirected>(graph: G, moves: &Edges, missing: Option<u32>) {
     check_forward(graph, moves, missing);
     let (space, mut engine) = (space(graph), BidirectionalAStar::new());
+    // Only under these bounds can the checker see the predecessors.
+    Checker::from_starts(&space, nodes::<G>(missing)).check().unwrap();
     for (a, b, cost) in oracle(moves, missing) {
         let outcome = engine.search(&space, Query::new(a.into(), b.into()).uninformed()).unwrap();
         assert_eq!(outcome.path().map(|path| path.cost()), cost, "{a} to {b} in {moves:?}");

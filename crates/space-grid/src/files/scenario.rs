@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use statespace_text::{Reader, Record, Text};
+use statespace_text::{Error as FileError, Reader, Record, Text};
 
 use crate::cell::Cell;
 use crate::error::Error;
@@ -22,6 +22,7 @@ const COLUMNS: &str = "bucket, map, width, height, start x, start y, goal x, goa
 /// let grid = Grid::from_fn(8, 8, Movement::EightWay, |_| Terrain::OPEN)?;
 /// let scenario = Scenario::parse(&"version 1\n0 open.map 8 8 0 0 3 1 3.41421".into(), &grid)?;
 /// for row in scenario.rows() {
+///     let row = row.clone()?;
 ///     let path = grid.path(row.start(), row.target())?.expect("the grid is open");
 ///     assert!(row.matches(path.cost()));
 /// }
@@ -29,7 +30,7 @@ const COLUMNS: &str = "bucket, map, width, height, start x, start y, goal x, goa
 /// ```
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    rows: Vec<ScenarioRow>,
+    rows: Vec<Result<ScenarioRow, FileError>>,
     notes: Vec<String>,
 }
 
@@ -42,8 +43,8 @@ impl Scenario {
         Self::parse(&Reader::new().open(path)?, grid)
     }
 
-    /// Reads the queries for `grid`. It fails, naming the line, if a row is malformed, is for a map
-    /// of another size, or starts or ends on a wall.
+    /// Reads the queries for `grid`. A bad row keeps its place among the [`rows`](Self::rows); if
+    /// there is no good one, the first row's error is the file's.
     pub fn parse(text: &Text, grid: &Grid) -> Result<Self, Error> {
         if let Some(record) = text.records().nth(Self::MAX_ROWS + 1) {
             let cause = format!("there are more than the limit of {} rows", Self::MAX_ROWS);
@@ -61,22 +62,27 @@ impl Scenario {
             } else if rows.is_empty() && is_heading(record) {
                 notes.push(record.note("skipped this line as a title or header"));
             } else {
-                let (row, map) = ScenarioRow::parse(record, grid)?;
-                if *first_map.get_or_insert_with(|| map.clone()) != map && !names_other_maps {
+                let row = ScenarioRow::parse(record, grid);
+                if let Ok((_, map)) = &row
+                    && first_map.get_or_insert_with(|| map.clone()) != map
+                    && !names_other_maps
+                {
                     names_other_maps = true;
                     notes.push(record.note("this row names another map than the first row does"));
                 }
-                rows.push(row);
+                rows.push(row.map(|(row, _)| row));
             }
         }
-        if rows.is_empty() {
-            return Err(text.error(None, format!("no row has the columns {COLUMNS}")).into());
+        match rows.first() {
+            None => Err(text.error(None, format!("no row has the columns {COLUMNS}")).into()),
+            Some(Err(error)) if rows.iter().all(Result::is_err) => Err(error.clone().into()),
+            Some(_) => Ok(Self { rows, notes }),
         }
-        Ok(Self { rows, notes })
     }
 
-    /// The rows, in the file's order; at least one.
-    pub fn rows(&self) -> &[ScenarioRow] {
+    /// The rows, in the file's order. One that is malformed, is for a map of another size, or
+    /// starts or ends on a wall is an error that names its line.
+    pub fn rows(&self) -> &[Result<ScenarioRow, FileError>] {
         &self.rows
     }
 
@@ -116,7 +122,7 @@ pub struct ScenarioRow {
 
 impl ScenarioRow {
     /// The row, and the name of its map.
-    fn parse(record: &Record<'_>, grid: &Grid) -> Result<(Self, String), statespace_text::Error> {
+    fn parse(record: &Record<'_>, grid: &Grid) -> Result<(Self, String), FileError> {
         let mut cells = record.cells();
         if cells.len() < 9 {
             // Tabs and spaces may be mixed, or the only comma may be the cost's decimal mark.
@@ -143,7 +149,7 @@ impl ScenarioRow {
                 grid.width(),
                 grid.height()
             );
-            return Err(record.error(&map, cause));
+            return Err(record.error(record.text(), cause));
         }
         let start = Cell::new(whole(record, x1, "start x")?, whole(record, y1, "start y")?);
         let target = Cell::new(whole(record, x2, "goal x")?, whole(record, y2, "goal y")?);
@@ -191,11 +197,7 @@ impl ScenarioRow {
 }
 
 /// A whole number, which a spreadsheet may have written as `12.0`.
-fn whole<N: TryFrom<u32>>(
-    record: &Record<'_>,
-    value: &str,
-    column: &str,
-) -> Result<N, statespace_text::Error> {
+fn whole<N: TryFrom<u32>>(record: &Record<'_>, value: &str, column: &str) -> Result<N, FileError> {
     let digits = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| value.strip_suffix(zeros));
     let number =
         digits.unwrap_or(value).parse::<u32>().map_err(|_| "is not a whole number, 0 or more");

@@ -2,8 +2,10 @@
 
 use std::f64::consts::SQRT_2;
 
-use search_core::{AStar, BidirectionalAStar, Dijkstra, for_each_predecessor, for_each_successor};
-use space_grid::{Cell, Direction, Error, Grid, Movement, Terrain};
+use search_core::{
+    AStar, BidirectionalAStar, Checker, Dijkstra, for_each_predecessor, for_each_successor,
+};
+use space_grid::{Cell, Direction, Error, Grid, Movement, Recorder, Terrain};
 
 const WIDTH: u16 = 7;
 const HEIGHT: u16 = 5;
@@ -76,6 +78,9 @@ impl Sketch {
     }
 
     fn check(&self, grid: &Grid, start: Cell) {
+        let open = || cells().filter(|&cell| self.symbols[place(cell)] != b'#');
+        assert!(Checker::from_starts(grid, open()).check().unwrap().is_whole());
+        Checker::from_starts(&Recorder::new(grid), open()).check().unwrap();
         for cell in cells() {
             let (mut out, mut into) = (Vec::new(), Vec::new());
             for_each_successor(grid, &cell, |way, next, cost| {

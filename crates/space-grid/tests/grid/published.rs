@@ -21,6 +21,7 @@ fn every_row_of_every_scenario() {
         let text = std::fs::read_to_string(&file).unwrap();
         assert_eq!(scenario.rows().len(), text.matches(".map").count());
         for (number, row) in scenario.rows().iter().enumerate() {
+            let row = row.as_ref().unwrap();
             let cost = astar.path(&grid, row.start(), row.target()).unwrap().unwrap().cost();
             assert!(row.matches(cost), "{}: {row:?} gave {cost}", file.display());
             if number % 10 == 0 {

@@ -18,7 +18,7 @@ fn every_spelling_gives_the_same_row() {
         "# mine\n7,\"a, b.map\",4,3,0.0,1.0,1,2,1.41",
     ] {
         let scenario = parse(text).unwrap();
-        let [row] = scenario.rows() else { panic!("{text:?} gave {scenario:?}") };
+        let [Ok(row)] = scenario.rows() else { panic!("{text:?} gave {scenario:?}") };
         let read = (row.bucket(), row.start(), row.target(), row.cost());
         assert_eq!(read, (7, Cell::new(0, 1), Cell::new(1, 2), 1.41), "{text:?}");
     }
@@ -33,7 +33,8 @@ fn a_cost_matches_only_within_the_file_s_rounding() {
         ("3.41421356", 3.414_213_562, 3.4143),
         ("0", 0.0, 1.0),
     ] {
-        let row = parse(&format!("0 a.map 4 3 0 0 1 1 {published}")).unwrap().rows()[0];
+        let row =
+            parse(&format!("0 a.map 4 3 0 0 1 1 {published}")).unwrap().rows()[0].clone().unwrap();
         assert!(row.matches(right) && !row.matches(wrong) && !row.matches(f64::NAN), "{published}");
     }
 }
@@ -43,6 +44,13 @@ fn rows_for_several_maps_get_one_note() {
     let rows = ["a", "b", "c"].map(|name| format!("0 {name}.map 4 3 0 0 1 0 1")).join("\n");
     let scenario = parse(&rows).unwrap();
     assert_eq!(scenario.notes(), ["line 2: this row names another map than the first row does"]);
+}
+
+#[test]
+fn a_bad_row_keeps_its_place() {
+    let scenario = parse("0 a.map 4 3 3 1 1 0 1\n0 a.map 4 3 0 0 1 0 1\noops").unwrap();
+    let [Err(wall), Ok(good), Err(stray)] = scenario.rows() else { panic!("{scenario:?}") };
+    assert_eq!((wall.line(), good.line(), stray.line()), (Some(1), 2, Some(3)));
 }
 
 #[test]
