@@ -5,6 +5,7 @@ mod checker;
 mod engines;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod pattern;
 mod permutation;
 mod spaces;
 mod storage;
@@ -28,6 +29,9 @@ pub use engines::iddfs::Iddfs;
 pub use engines::paused::Search;
 #[cfg(feature = "parallel")]
 pub use parallel::{batch::par_batch, batch::par_stream, census::par_census};
+#[cfg(feature = "files")]
+pub use pattern::file::TableFileError;
+pub use pattern::table::PatternTable;
 pub use permutation::Permutations;
 pub use spaces::banned::Banned;
 pub use spaces::closure::{FnMoves, FnSpace, space_from_fn, weighted_space_from_fn};

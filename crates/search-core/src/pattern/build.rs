@@ -1,0 +1,288 @@
+//! Dijkstra's algorithm from the goals backward, with a byte for each distance and a list of
+//! waiting states for each value of that byte.
+//!
+//! All states expanded at one time have the same distance, and a cell only ever falls. So threads
+//! can share the cells without locks, and the result does not depend on their order.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::table::PatternTable;
+use crate::storage::appender::Appender;
+use crate::storage::memory::Memory;
+use crate::storage::meter::{Halt, Meter};
+use crate::vocabulary::error::Error;
+use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::limits::Limits;
+use crate::vocabulary::space::Reversible;
+use crate::vocabulary::visit::for_each_predecessor;
+
+/// Unreached so far. What stays so is at least this far from the goals.
+const FAR: u8 = u8::MAX;
+
+/// How many states are expanded together.
+const GROUP: usize = 32;
+
+/// The count and the numbering of the entries, if they are not the ranks.
+pub type Minimised<E> = Option<(usize, E)>;
+
+pub fn whole<T>() -> Minimised<fn(&T) -> usize> {
+    None
+}
+
+/// Who expands the waiting states.
+pub trait Workers<S: Reversible, E> {
+    fn lanes(&self) -> usize;
+
+    /// Expands some states of `layer`, and takes them off it.
+    fn advance(
+        &self,
+        job: &Job<'_, S, E>,
+        layer: &mut Layer<'_, S::State>,
+        lanes: &mut [Lane<S::State>],
+        meter: &mut Meter,
+    ) -> Result<(), Halt>;
+}
+
+pub struct OneThread;
+
+impl<S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Workers<S, E> for OneThread {
+    fn lanes(&self) -> usize {
+        1
+    }
+
+    fn advance(
+        &self,
+        job: &Job<'_, S, E>,
+        layer: &mut Layer<'_, S::State>,
+        lanes: &mut [Lane<S::State>],
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let states = layer.take(meter.grant(4 * GROUP)?);
+        let ended = job.expand::<false>(states, layer.distance, &mut lanes[0], &mut meter.memory);
+        lanes[0].report(meter)?;
+        ended
+    }
+}
+
+/// The waiting states of one distance.
+pub struct Layer<'a, T> {
+    pub distance: u8,
+    pub left: usize,
+    lists: Vec<&'a [T]>,
+}
+
+impl<'a, T> Layer<'a, T> {
+    pub fn take(&mut self, most: usize) -> &'a [T] {
+        let list = self.lists.pop().unwrap_or_default();
+        let (taken, rest) = list.split_at(most.min(list.len()));
+        self.lists.extend((!rest.is_empty()).then_some(rest));
+        self.left -= taken.len();
+        taken
+    }
+}
+
+/// What one thread writes. The alignment keeps neighbours out of its cache lines.
+#[repr(align(128))]
+pub struct Lane<T> {
+    /// By distance.
+    waiting: Vec<Vec<T>>,
+    /// States with their ranks and new distances.
+    candidates: Vec<(T, usize, u8)>,
+    expanded: u64,
+    generated: u64,
+    reached: usize,
+}
+
+impl<T> Lane<T> {
+    fn new() -> Self {
+        let waiting = (0..FAR).map(|_| Vec::new()).collect();
+        Self { waiting, candidates: Vec::new(), expanded: 0, generated: 0, reached: 0 }
+    }
+
+    pub fn report(&mut self, meter: &mut Meter) -> Result<(), Halt> {
+        meter.expanded += std::mem::take(&mut self.expanded);
+        meter.generated += std::mem::take(&mut self.generated);
+        Ok(meter.store_many(std::mem::take(&mut self.reached))?)
+    }
+}
+
+pub struct Job<'a, S, E> {
+    space: &'a S,
+    distances: Vec<AtomicU8>,
+    minimised: Option<(Vec<AtomicU8>, E)>,
+}
+
+pub fn build<S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize>(
+    space: &S,
+    goals: impl IntoIterator<Item = S::State>,
+    minimised: Minimised<E>,
+    limits: Limits,
+    workers: &impl Workers<S, E>,
+) -> Result<PatternTable, Error> {
+    let mut meter = Meter::running(limits);
+    let cells = Job::new(space, minimised, &mut meter).and_then(|job| {
+        job.run(goals, workers, &mut meter)?;
+        Ok(job.minimised.map_or(job.distances, |(entries, _)| entries))
+    });
+    let cells = cells.map_err(|halt| meter.error(halt))?;
+    Ok(PatternTable { entries: Arc::new(cells.into_iter().map(AtomicU8::into_inner).collect()) })
+}
+
+fn far_cells(count: usize, meter: &mut Meter) -> Result<Vec<AtomicU8>, Halt> {
+    let mut cells = Vec::new();
+    meter.memory.resize(&mut cells, count)?;
+    while cells.len() < count {
+        meter.poll()?;
+        cells.resize_with(count.min(cells.len() + (1 << 21)), || AtomicU8::new(FAR));
+    }
+    Ok(cells)
+}
+
+impl<'a, S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'a, S, E> {
+    fn new(space: &'a S, minimised: Minimised<E>, meter: &mut Meter) -> Result<Self, Halt> {
+        let missing = || Error::Space("a pattern table needs a `state_index`".into());
+        let count = space.state_index().ok_or_else(missing)?.count();
+        let distances = far_cells(count, meter)?;
+        let minimised = match minimised {
+            Some((entries, entry)) => Some((far_cells(entries, meter)?, entry)),
+            None => None,
+        };
+        Ok(Self { space, distances, minimised })
+    }
+
+    fn run(
+        &self,
+        goals: impl IntoIterator<Item = S::State>,
+        workers: &impl Workers<S, E>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let index = self.space.state_index().ok_or(Error::SpaceChanged)?;
+        let mut lanes: Vec<_> = (0..workers.lanes()).map(|_| Lane::new()).collect();
+        for goal in goals.into_iter().filter(|goal| self.space.allows(goal)) {
+            meter.chore()?;
+            let rank = index.rank(&goal);
+            meter.memory.push(&mut lanes[0].candidates, (goal, rank, 0))?;
+            self.relax::<false>(&mut lanes[0], &mut meter.memory)?;
+            lanes[0].report(meter)?;
+        }
+        let mut distance = 0;
+        while distance < FAR {
+            let waiting = lanes.iter_mut().map(|lane| &mut lane.waiting[usize::from(distance)]);
+            let lists: Vec<_> = waiting.map(std::mem::take).collect();
+            let left = lists.iter().map(Vec::len).sum();
+            let mut layer =
+                Layer { distance, left, lists: lists.iter().map(Vec::as_slice).collect() };
+            let before = meter.expanded;
+            meter.bound = Some(distance.into());
+            while layer.left > 0 {
+                workers.advance(self, &mut layer, &mut lanes, meter)?;
+                if meter.expanded > before {
+                    meter.descend(distance.into())?;
+                }
+            }
+            lists.into_iter().for_each(|list| meter.memory.free(list));
+            // Moves of cost zero may have filled the same lists again.
+            distance += u8::from(left == 0);
+        }
+        Ok(())
+    }
+
+    /// Expands `states`, which were reached at `distance`. `SHARED` says whether other threads are
+    /// at work.
+    pub fn expand<const SHARED: bool>(
+        &self,
+        states: &[S::State],
+        distance: u8,
+        lane: &mut Lane<S::State>,
+        memory: &mut Memory,
+    ) -> Result<(), Halt> {
+        for group in states.chunks(GROUP) {
+            while !self.gather(group, distance, lane)? {
+                lane.candidates.clear();
+                let more = lane.candidates.capacity() + 1;
+                memory.reserve(&mut lane.candidates, more)?;
+            }
+            self.relax::<SHARED>(lane, memory)?;
+        }
+        Ok(())
+    }
+
+    /// Lists the predecessors of `group` that it may bring nearer. False if they need more room.
+    /// Nothing here branches on a predecessor's cell, so the cache misses overlap.
+    #[inline(never)]
+    fn gather(
+        &self,
+        group: &[S::State],
+        distance: u8,
+        lane: &mut Lane<S::State>,
+    ) -> Result<bool, Halt> {
+        let index = self.space.state_index().ok_or(Error::SpaceChanged)?;
+        let (distances, mut out) = (&self.distances[..], Appender::new(&mut lane.candidates));
+        let (mut expanded, mut generated) = (0, 0);
+        for state in group {
+            // A state waits again, in an earlier list, if a shorter way to it turns up.
+            if cell(distances, index.rank(state), state)?.load(Relaxed) < distance {
+                continue;
+            }
+            if let Some((entries, entry)) = &self.minimised {
+                let entry = cell(entries, entry(state), state)?;
+                entry.store(entry.load(Relaxed).min(distance), Relaxed);
+            }
+            expanded += 1;
+            for_each_predecessor(
+                self.space,
+                state,
+                #[inline(always)]
+                |previous, cost| {
+                    let rank = index.rank(&previous);
+                    let total = distance.saturating_add(cost.try_into().unwrap_or(FAR));
+                    let is_nearer =
+                        distances.get(rank).is_none_or(|cell| total < cell.load(Relaxed));
+                    out.push_if(is_nearer, (previous, rank, total));
+                    generated += 1;
+                },
+            )?;
+        }
+        if !out.overflowed() {
+            lane.expanded += expanded;
+            lane.generated += generated;
+        }
+        Ok(!out.overflowed())
+    }
+
+    /// Lets each candidate that is nearer than its cell says wait for its turn.
+    #[inline]
+    fn relax<const SHARED: bool>(
+        &self,
+        lane: &mut Lane<S::State>,
+        memory: &mut Memory,
+    ) -> Result<(), Halt> {
+        let distances = &self.distances[..];
+        for (state, rank, distance) in lane.candidates.drain(..) {
+            let cell = cell(distances, rank, &state)?;
+            let mut known = cell.load(Relaxed);
+            if SHARED && distance < known {
+                known = cell.fetch_min(distance, Relaxed);
+            }
+            if distance < known {
+                if !SHARED {
+                    cell.store(distance, Relaxed);
+                }
+                lane.reached += usize::from(known == FAR);
+                memory.push(&mut lane.waiting[usize::from(distance)], state)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn cell<'a>(
+    cells: &'a [AtomicU8],
+    rank: usize,
+    state: &impl std::fmt::Debug,
+) -> Result<&'a AtomicU8, Halt> {
+    cells.get(rank).ok_or_else(|| Error::rank_out_of_range(state, rank, cells.len()).into())
+}

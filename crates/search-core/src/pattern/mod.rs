@@ -1,0 +1,8 @@
+//! Pattern databases: the distances of a small abstract space, as a heuristic for a large one.
+
+mod build;
+#[cfg(feature = "files")]
+pub mod file;
+#[cfg(feature = "parallel")]
+mod parallel;
+pub mod table;

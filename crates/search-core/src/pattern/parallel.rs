@@ -1,0 +1,86 @@
+//! Building a table on many threads.
+
+use rayon::prelude::*;
+
+use super::build::{Job, Lane, Layer, OneThread, Workers, build, whole};
+use super::table::PatternTable;
+use crate::storage::memory::Memory;
+use crate::storage::meter::{Halt, Meter};
+use crate::vocabulary::error::Error;
+use crate::vocabulary::limits::Limits;
+use crate::vocabulary::space::Reversible;
+
+/// Fewer states than this are not worth sharing out.
+const SMALLEST_ROUND: usize = 1024;
+/// The most states that a thread expands between two looks at the limits.
+const SHARE: usize = 16_384;
+
+impl PatternTable {
+    /// As [`build`](Self::build), on the current rayon pool. It gives the same table.
+    ///
+    /// Limits are looked at each time a thread has expanded up to 16,384 states.
+    pub fn par_build<S>(
+        space: &S,
+        goals: impl IntoIterator<Item = S::State>,
+        limits: Limits,
+    ) -> Result<Self, Error>
+    where
+        S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
+    {
+        build(space, goals, whole(), limits, &Pool)
+    }
+
+    /// As [`build_minimised`](Self::build_minimised), on the current rayon pool.
+    pub fn par_build_minimised<S>(
+        space: &S,
+        goals: impl IntoIterator<Item = S::State>,
+        entries: usize,
+        entry: impl Fn(&S::State) -> usize + Sync,
+        limits: Limits,
+    ) -> Result<Self, Error>
+    where
+        S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
+    {
+        build(space, goals, Some((entries, entry)), limits, &Pool)
+    }
+}
+
+struct Pool;
+
+impl<S, E> Workers<S, E> for Pool
+where
+    S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
+    E: Fn(&S::State) -> usize + Sync,
+{
+    fn lanes(&self) -> usize {
+        rayon::current_num_threads()
+    }
+
+    fn advance(
+        &self,
+        job: &Job<'_, S, E>,
+        layer: &mut Layer<'_, S::State>,
+        lanes: &mut [Lane<S::State>],
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let allowed = meter.limits.expansions.saturating_sub(meter.expanded);
+        let round = allowed.min(layer.left as u64) as usize;
+        if round < SMALLEST_ROUND || lanes.len() == 1 {
+            return OneThread.advance(job, layer, lanes, meter);
+        }
+        meter.poll()?;
+        let (share, distance) = ((round / lanes.len()).clamp(1, SHARE), layer.distance);
+        let bytes = meter.memory.available() / lanes.len();
+        let shares: Vec<_> = lanes.iter().map(|_| layer.take(share)).collect();
+        let work = lanes.par_iter_mut().zip(shares).with_max_len(1).map(|(lane, states)| {
+            let mut memory = Memory::new(0, bytes);
+            (job.expand::<true>(states, distance, lane, &mut memory), memory)
+        });
+        for ((ended, memory), lane) in work.collect::<Vec<_>>().into_iter().zip(lanes) {
+            meter.memory.reclaim(&memory);
+            lane.report(meter)?;
+            ended?;
+        }
+        Ok(())
+    }
+}
