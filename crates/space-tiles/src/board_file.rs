@@ -32,7 +32,8 @@ impl BoardFile {
     /// A bad line keeps its place as an error. The call fails only if no line holds a board.
     pub fn parse(text: &Text, width: Option<usize>) -> Result<Self, Error> {
         let table = text.table(is_heading);
-        let (records, mut notes) = (table.rows(), table.notes().to_vec());
+        let records: Vec<_> = table.rows().iter().copied().filter(has_content).collect();
+        let mut notes = table.notes().to_vec();
         let first = records.first().ok_or_else(|| text.error(None, "holds no board"))?;
         let read = |board: &dyn for<'a> Fn(&Record<'a>) -> &'a str| -> Vec<_> {
             let parse = |record| {
@@ -49,7 +50,7 @@ impl BoardFile {
                     read(&|record| record.cells().get(column).unwrap_or(&record.text())),
                     format!("read the boards from column {}", column + 1),
                 ),
-                None if are_numbered(records) => (
+                None if are_numbered(&records) => (
                     read(&|record| split_number(record).1),
                     "read the first value of each line as the board's number".to_owned(),
                 ),
@@ -84,20 +85,29 @@ impl BoardFile {
 
 /// A line with a word and few numbers cannot be a mistyped board.
 fn is_heading(record: &Record<'_>) -> bool {
-    let is_number =
-        |word: &&str| !word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
-    let text = record.text();
-    let numbers = || text.split(['/', ';', '|']).flat_map(words).filter(is_number);
-    let is_rule = !text.contains(char::is_alphanumeric);
-    let is_title = text.contains(char::is_alphabetic) && numbers().count() < 3;
-    is_rule || (is_title && !record.cells().iter().any(|cell| might_be_board(cell)))
+    let count = |word: &str, kind: fn(char) -> bool| word.matches(kind).count();
+    let is_word =
+        |word: &str| 2 * count(word, char::is_alphabetic) >= count(word, char::is_numeric).max(1);
+    let is_number = |word: &&str| word.chars().all(char::is_numeric);
+    let words = || record.text().split([';', '|']).flat_map(words);
+    words().any(is_word)
+        && words().filter(is_number).count() < 3
+        && !record.cells().into_iter().any(might_be_board)
 }
 
+/// Not a bracket of a JSON array or a rule under a header.
+fn has_content(record: &Record<'_>) -> bool {
+    !record.text().chars().all(|c| "[]-=+|:, ".contains(c))
+}
+
+/// A board, or a list of numbers too long to be anything else.
 fn might_be_board(text: &str) -> bool {
-    !matches!(
-        Board::parse(text, None),
-        Err(crate::Error::NotATile { .. } | crate::Error::CellCount { .. })
-    ) && (text.len() > "2024".len() && !text.contains('-') || text.parse::<Board>().is_ok())
+    use crate::Error::{CellCount, NotATile};
+    match text.parse::<Board>() {
+        Ok(_) => true,
+        Err(NotATile { .. } | CellCount { .. }) => false,
+        Err(_) => text.len() > "31/12/2000".len(),
+    }
 }
 
 /// The one column that looks like a board.

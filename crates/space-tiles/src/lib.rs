@@ -1,21 +1,33 @@
 #![doc = include_str!("../README.md")]
 
+mod abstraction;
+mod additive;
 mod board;
 mod board_file;
 mod error;
+mod event;
 mod index;
 mod linear_conflict;
 mod manhattan;
 mod notation;
+#[cfg(feature = "parallel")]
+mod parallel;
+mod partition;
 mod position;
 mod slide;
+mod solver;
 mod space;
+mod store;
+mod threads;
 
+pub use additive::AdditiveTables;
 pub use board::Board;
 pub use board_file::BoardFile;
 pub use error::Error;
+pub use event::Event;
 pub use linear_conflict::LinearConflict;
 pub use manhattan::Manhattan;
 pub use position::{Packing, Position};
 pub use slide::{Direction, Slide};
+pub use solver::{Solver, solve};
 pub use space::Tiles;

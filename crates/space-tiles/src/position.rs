@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::hash::Hash;
-use std::ops::{Add, Shl, Shr};
+use std::ops::{Shl, Shr};
 
 use crate::board::{Board, MAX_CELLS};
 
@@ -21,7 +21,6 @@ pub trait Word:
     + Send
     + Sync
     + From<u64>
-    + Add<Output = Self>
     + Shl<usize, Output = Self>
     + Shr<usize, Output = Self>
     + 'static
@@ -38,7 +37,10 @@ pub trait Word:
     /// What moving a tile of value one between two cells adds, wrapping.
     fn carry(from: usize, to: usize) -> Self;
 
-    fn slid(self, tile: u8, carry: Self) -> Self;
+    /// The sum, wrapping.
+    fn plus(self, other: Self) -> Self;
+
+    fn times(self, tile: u8) -> Self;
 }
 
 macro_rules! packing {
@@ -68,8 +70,13 @@ macro_rules! packing {
             }
 
             #[inline(always)]
-            fn slid(self, tile: u8, carry: Self) -> Self {
-                self.wrapping_add(carry.wrapping_mul(tile.into()))
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+
+            #[inline(always)]
+            fn times(self, tile: u8) -> Self {
+                self.wrapping_mul(tile.into())
             }
         }
     };
@@ -92,7 +99,7 @@ impl<P: Packing> Position<P> {
 
     #[inline(always)]
     pub(crate) fn pack(tiles: &[u8]) -> Self {
-        let push = |word, &tile| (word << P::CELL_BITS) + P::from(u64::from(tile));
+        let push = |word, &tile| P::plus(word << P::CELL_BITS, u64::from(tile).into());
         Self(tiles.iter().rev().fold(P::default(), push))
     }
 

@@ -110,7 +110,7 @@ impl<P: Packing> StateSpace for Tiles<P> {
             let &Entrance { carry, from_bit, from, direction } = entrance;
             let tile = position.tile_at_bit(from_bit.into());
             let slide = Slide { tile, from, to: blank as u8, direction };
-            out.push(slide, Position(position.0.slid(tile, carry)));
+            out.push(slide, Position(position.0.plus(carry.times(tile))));
         }
     }
 

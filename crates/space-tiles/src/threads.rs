@@ -1,0 +1,45 @@
+//! The two calls that can use more than one thread.
+
+use search_core::{
+    Error, FromQuery, Heuristic, IdaStar, Limits, OutcomeOf, PatternTable, Query, Targets,
+};
+
+use crate::abstraction::Abstraction;
+use crate::position::{Packing, Position};
+use crate::space::Tiles;
+
+#[derive(Clone, Copy)]
+pub enum Threads {
+    One,
+    #[cfg(feature = "parallel")]
+    Pool,
+}
+
+impl Threads {
+    pub fn build(
+        self,
+        space: &Abstraction,
+        entries: usize,
+        limits: Limits,
+    ) -> Result<PatternTable, Error> {
+        let (goals, entry) = ([space.goal()], |state: &u32| space.entry(*state));
+        match self {
+            Self::One => PatternTable::build_minimised(space, goals, entries, entry, limits),
+            #[cfg(feature = "parallel")]
+            Self::Pool => PatternTable::par_build_minimised(space, goals, entries, entry, limits),
+        }
+    }
+
+    pub fn deepen<P: Packing, H: Heuristic<Tiles<P>> + Sync>(
+        self,
+        tiles: &Tiles<P>,
+        query: Query<Position<P>, u32, Targets, FromQuery<H>>,
+    ) -> Result<OutcomeOf<Tiles<P>>, Error> {
+        let mut engine = IdaStar::new().parent_only();
+        match self {
+            Self::One => engine.search(tiles, query),
+            #[cfg(feature = "parallel")]
+            Self::Pool => engine.par_search(tiles, query),
+        }
+    }
+}
