@@ -10,7 +10,7 @@ use search_core::Limits;
 
 use crate::failure::{Failure, Result, Status};
 use crate::output::{json::Object, progress, terminal, text};
-use crate::report::Report;
+use crate::report::{Report, Route};
 use crate::{memory, units};
 
 #[derive(Args)]
@@ -102,7 +102,12 @@ impl Context {
     }
 
     pub fn show(&self, report: &Report) -> Result<Status> {
-        self.print(|| Object::new().report(report), || text::report(report))?;
+        self.show_with(report, text::steps)
+    }
+
+    /// Shows a report, with its path drawn for people by `draw`.
+    pub fn show_with(&self, report: &Report, draw: impl FnOnce(&Route) -> String) -> Result<Status> {
+        self.print(|| Object::new().report(report), || text::report(report, draw))?;
         Ok(report.status())
     }
 

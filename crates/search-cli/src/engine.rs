@@ -54,7 +54,7 @@ pub struct Engines {
     dijkstra: Dijkstra,
     pub astar: AStar,
     bidirectional_astar: BidirectionalAStar,
-    pub idastar: IdaStar,
+    idastar: IdaStar,
     iddfs: Iddfs,
 }
 

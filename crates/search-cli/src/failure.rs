@@ -82,3 +82,21 @@ impl From<space_ladder::Error> for Failure {
         }
     }
 }
+
+impl From<space_tiles::Error> for Failure {
+    fn from(error: space_tiles::Error) -> Self {
+        match error {
+            space_tiles::Error::Search(error) => error.into(),
+            other => Self::bad_input(other),
+        }
+    }
+}
+
+impl From<space_grid::Error> for Failure {
+    fn from(error: space_grid::Error) -> Self {
+        match error {
+            space_grid::Error::Unmarked { .. } => Self::bad_input(format!("{error}; pass --from X,Y --to X,Y")),
+            other => Self::bad_input(other),
+        }
+    }
+}

@@ -2,8 +2,10 @@
 
 use clap::{Args, Subcommand};
 use search_core::{Census, StateSpace, census, par_census};
+use space_tiles::{Board, Packing, Tiles};
 
 use super::lock::LockOptions;
+use super::tiles;
 use crate::context::Context;
 use crate::failure::{Result, Status};
 use crate::output::terminal::{GOOD, paint};
@@ -35,6 +37,16 @@ enum Puzzle {
     /// The codes of a lock, by their distance from its start
     #[command(after_help = EXAMPLES)]
     Lock(LockOptions),
+    /// The solvable boards of a sliding-tile puzzle, by their distance from the goal
+    #[command(after_help = EXAMPLES)]
+    Tiles {
+        /// The cells in a row
+        #[arg(long, value_name = "W")]
+        width: usize,
+        /// The rows
+        #[arg(long, value_name = "H")]
+        height: usize,
+    },
 }
 
 pub fn run(options: Options, context: &Context) -> Result<Status> {
@@ -44,7 +56,16 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
             let (lock, start) = options.build(None)?;
             take(&lock, start, |&code| lock.spell(code), depth, context)
         }
+        Puzzle::Tiles { width, height } => match Board::ordered(width, height)? {
+            goal if goal.tiles().len() <= tiles::SMALL => take_tiles::<u64>(&goal, depth, context),
+            goal => take_tiles::<u128>(&goal, depth, context),
+        },
     }
+}
+
+fn take_tiles<P: Packing>(goal: &Board, max_depth: usize, context: &Context) -> Result<Status> {
+    let space = Tiles::<P>::packed(goal)?;
+    take(&space, space.goal(), |position| tiles::spell(&space.board(position)), max_depth, context)
 }
 
 fn take<S: StateSpace<State: Send + Sync> + Sync>(

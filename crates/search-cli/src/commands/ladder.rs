@@ -12,7 +12,8 @@ use crate::failure::{Failure, Result, Status};
 use crate::input;
 use crate::output::{terminal, text};
 use crate::report::{Ending, Report, Route};
-use crate::solver::{Choice, Plan, Row, Solver};
+use crate::solver::{Choice, Plan, Solver};
+use crate::batch::{Batch, Row};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,7 +73,7 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     let ladders = Ladders { options: &options, list, rules };
     let plan = Plan::new(context, options.choice, Engine::Bidirectional);
     let (Some(from), Some(to)) = (&options.from, &options.to) else {
-        return ladders.batch(&plan, options.pairs.as_deref().expect("clap requires it"));
+        return ladders.batch(&plan, options.pairs.as_deref().expect("clap requires it"), context);
     };
     let (report, dot) = ladders.answer(&mut plan.solver(), from, to)?;
     match dot {
@@ -80,7 +81,7 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
             terminal::print(&dot)?;
             options.count.then(|| terminal::aside(text::verdict(&report)));
         }
-        _ if options.dot => terminal::aside(text::report(&report).trim_end()),
+        _ if options.dot => terminal::aside(text::report(&report, text::steps).trim_end()),
         _ => return context.show(&report),
     }
     Ok(report.status())
@@ -93,7 +94,7 @@ struct Ladders<'a> {
 }
 
 impl Ladders<'_> {
-    fn batch(&self, plan: &Plan<'_>, file: &Path) -> Result<Status> {
+    fn batch(&self, plan: &Plan<'_>, file: &Path, context: &Context) -> Result<Status> {
         let encoding = self.options.pairs_encoding.or(self.options.list.spare_encoding());
         let pairs = Pairs::parse(&input::read(file, encoding)?)?;
         terminal::notes(pairs.notes());
@@ -105,7 +106,7 @@ impl Ladders<'_> {
             },
             Err(error) => Row::unreadable(error.line(), error),
         });
-        plan.batch(&rows.collect::<Vec<_>>(), outline, |solver, pair| Ok(self.answer(solver, pair.start(), pair.target())?.0))
+        Batch::new(context, &rows.collect::<Vec<_>>(), outline).solve(plan, |solver, pair| Ok(self.answer(solver, pair.start(), pair.target())?.0))
     }
 
     /// The report, and the graph if `--dot` asks for one.

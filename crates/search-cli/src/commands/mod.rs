@@ -1,8 +1,10 @@
 //! The commands: each parses its options, calls its puzzle's crate and prints.
 
 mod census;
+mod grid;
 mod ladder;
 mod lock;
+mod tiles;
 mod word_list;
 mod words;
 
@@ -20,6 +22,10 @@ pub enum Command {
     Ladder(ladder::Options),
     /// Describe the ladders of a word list, or make puzzles from it
     Words(words::Options),
+    /// Solve a sliding-tile puzzle, from 2×2 to 5×5
+    Tiles(tiles::Options),
+    /// Find the cheapest path across a map or a maze
+    Grid(grid::Options),
     /// Count a puzzle's states at each distance from its start
     Census(census::Options),
     /// Print the terms of this program and of its built-in word list
@@ -33,6 +39,8 @@ impl Command {
             Self::Lock(options) => lock::run(options, context),
             Self::Ladder(options) => ladder::run(options, context),
             Self::Words(options) => words::run(options, context),
+            Self::Tiles(options) => tiles::run(options, context),
+            Self::Grid(options) => grid::run(options, context),
             Self::Census(options) => census::run(options, context),
             Self::License => {
                 let (own, list) = (env!("CARGO_PKG_LICENSE"), space_ladder::WordList::ENGLISH_LICENSE);

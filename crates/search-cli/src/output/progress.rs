@@ -22,11 +22,13 @@ struct Line {
     drawn: Instant,
     /// How far a batch has come.
     rows: String,
+    /// Work that stands in for the task's own, and the most expansions that it takes.
+    stage: Option<(String, u64)>,
 }
 
 fn line() -> MutexGuard<'static, Line> {
     static LINE: LazyLock<Mutex<Line>> =
-        LazyLock::new(|| Mutex::new(Line { is_shown: false, drawn: Instant::now(), rows: String::new() }));
+        LazyLock::new(|| Mutex::new(Line { is_shown: false, drawn: Instant::now(), rows: String::new(), stage: None }));
     LINE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -46,7 +48,18 @@ pub fn follow(limits: Limits, task: &'static str) -> Limits {
     if !*IS_WANTED {
         return limits;
     }
-    limits.on_progress(INTERVAL, move |progress| line().draw(&describe(task, progress)))
+    limits.on_progress(INTERVAL, move |progress| {
+        let mut line = line();
+        let work = match &line.stage {
+            Some((stage, all)) => format!("{stage}: {}%", (100 * progress.stats.expanded / all.max(&1)).min(100)),
+            None => describe(task, progress),
+        };
+        line.draw(&work);
+    })
+}
+
+pub fn stage(stage: Option<(String, u64)>) {
+    line().stage = stage;
 }
 
 fn describe(task: &str, &Progress { stats, depth, bound, .. }: &Progress) -> String {
@@ -64,7 +77,7 @@ pub fn count_rows(done: usize, all: usize) {
         let mut line = line();
         line.rows = format!("[{}/{}] ", units::count(done), units::count(all));
         if line.drawn.elapsed() >= INTERVAL {
-            line.draw("");
+            line.draw("rows answered");
         }
     }
 }

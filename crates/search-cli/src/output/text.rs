@@ -6,13 +6,8 @@ use super::terminal::{BAD, FAINT, GOOD, STRONG, UNSURE, paint};
 use crate::report::{Ending, Report, Route};
 use crate::units::{self, count, counted};
 
-/// The path, how the search ended, and the work that it took.
-pub fn report(report: &Report) -> String {
-    report_with(report, steps)
-}
-
-/// The same, with the path drawn by `draw`.
-pub fn report_with(report: &Report, draw: impl FnOnce(&Route) -> String) -> String {
+/// The path as `draw` gives it, how the search ended, and the work that it took.
+pub fn report(report: &Report, draw: impl FnOnce(&Route) -> String) -> String {
     let mut text = match (&report.paths, report.route()) {
         (Some(paths), Some(_)) => paths.iter().map(|path| path.join(" -> ") + "\n").collect::<String>() + "\n",
         (None, Some(route)) if report.compared.is_empty() => draw(route) + "\n",
@@ -27,7 +22,7 @@ pub fn report_with(report: &Report, draw: impl FnOnce(&Route) -> String) -> Stri
 }
 
 /// A state on each line, beside the move that led to it.
-fn steps(route: &Route) -> String {
+pub fn steps(route: &Route) -> String {
     let length = |state: &String| state.chars().count();
     let width = route.states.iter().map(length).max().unwrap_or(0);
     let mut text = format!("{}\n", route.states[0]);
@@ -58,10 +53,10 @@ pub fn verdict(report: &Report) -> String {
             }
             text + if *optimal { "" } else { ", not proved optimal" }
         }
-        Ending::Unreachable { reason } => return unreachable(reason),
+        Ending::Unreachable { reason } => unreachable(reason),
         Ending::Stopped { reason, .. } => stopped(reason),
     };
-    if let Some(count) = &report.count {
+    if let Some(count) = report.count.as_ref().filter(|count| *count != "0") {
         text += &format!(", {}", counted(count, "shortest ladder"));
     }
     if let Some((cost, false)) = report.expected {
@@ -107,10 +102,12 @@ pub fn table<const N: usize>(rows: &[[String; N]], is_left: impl Fn(usize) -> bo
 pub type Outline = fn(&Report) -> Option<String>;
 
 /// The result for a row of a file: one line, unless engines are compared.
-pub fn row(line: usize, labels: &[(&str, String)], report: &Result<Report, String>, outline: Outline) -> String {
+pub fn row(labels: &[(&str, String)], report: &Result<Report, String>, outline: Outline) -> String {
     let labels: Vec<_> = labels.iter().map(|(_, label)| label.replace(char::is_control, "?")).collect();
-    let label = if labels.is_empty() { format!("line {line}") } else { labels.join(" to ") };
+    let label = labels.join(" to ");
     match report {
+        // The message about a row that could not be read names its line.
+        Err(message) if labels.is_empty() => format!("{} {message}\n", paint(BAD, "error:")),
         Err(message) => format!("{label}: {} {message}\n", paint(BAD, "error:")),
         Ok(report) if report.compared.is_empty() => {
             let outline = outline(report).map(|outline| format!(": {outline}")).unwrap_or_default();

@@ -1,0 +1,184 @@
+//! `statespace tiles`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use search_core::{AStar, Outcome};
+use space_tiles::{Board, BoardFile, Error, Event, Packing, Slide, Tiles};
+use statespace_text::Encoding;
+
+use crate::batch::{Batch, Flow, Row};
+use crate::context::Context;
+use crate::engine::{Attempt, Engine};
+use crate::failure::{Failure, Result, Status};
+use crate::input;
+use crate::output::{progress, terminal};
+use crate::report::{Report, Route};
+use crate::solver::{Choice, Plan, Solver};
+
+const EXAMPLES: &str = "\
+Examples:
+  statespace tiles \"1 2 3 4 0 6 7 5 8\"
+  statespace tiles 4,1,2/5,_,3 --compare
+  statespace tiles \"7 2 4 5 0 6 8 3 1\" --goal \"0 1 2 3 4 5 6 7 8\" --weight 1.5
+  statespace tiles --boards boards.txt --json
+
+Hard boards get pattern tables, which are built once and kept in statespace in your cache folder.";
+
+/// The most cells whose tiles pack into a `u64`.
+pub const SMALL: usize = 16;
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(override_usage = "statespace tiles [OPTIONS] <BOARD>\n       statespace tiles [OPTIONS] --boards <FILE>")]
+pub struct Options {
+    /// The tiles in reading order, with 0 or _ for the blank; / or brackets may part the rows
+    #[arg(required_unless_present = "boards")]
+    board: Vec<String>,
+    /// Solve a file of boards, one a line, with one result a line
+    #[arg(long, value_name = "FILE", conflicts_with = "board")]
+    boards: Option<PathBuf>,
+    /// The encoding of that file, such as utf-16le or latin-1 [default: detected]
+    #[arg(long, value_name = "NAME", requires = "boards")]
+    encoding: Option<Encoding>,
+    /// The cells in a row [default: as the rows of the board or the goal show, or else a square]
+    #[arg(long, value_name = "W")]
+    width: Option<usize>,
+    /// The board to reach [default: the tiles in order, with the blank last]
+    #[arg(long, value_name = "BOARD")]
+    goal: Option<String>,
+    /// Accept a path up to X times the shortest, for speed; most 5×5 boards need 1.5 or more
+    #[arg(long, value_name = "X", value_parser = parse_weight, default_value_t = 1.0, allow_negative_numbers = true)]
+    weight: f64,
+    #[command(flatten)]
+    choice: Choice,
+}
+
+fn parse_weight(text: &str) -> Result<f64, &'static str> {
+    let weight = text.parse().ok().filter(|weight: &f64| weight.is_finite() && *weight >= 1.0);
+    weight.ok_or("expected a number of at least 1")
+}
+
+pub fn run(options: Options, context: &Context) -> Result<Status> {
+    let Options { weight, choice, width, .. } = options;
+    let best = if weight == 1.0 { Engine::Idastar } else { Engine::Astar };
+    if let Some(engine) = choice.engine.filter(|&engine| weight != 1.0 && engine != Engine::Astar) {
+        return Err(Failure::bad_input(format!("--weight applies to astar, not to {}", engine.name())));
+    }
+    // Either board may be the one that shows the width.
+    let text = options.board.join(" ");
+    let own_width = |text: &str| Some(Board::parse(text, None).ok()?.width());
+    let goal = options.goal.as_ref().map(|goal| match Board::parse(goal, width) {
+        Err(Error::UnknownWidth { .. }) => Board::parse(goal, own_width(&text)),
+        parsed => parsed,
+    });
+    let goal = goal.transpose().map_err(|error| Failure::bad_input(format!("--goal: {error}")))?;
+    let likely_width = width.or(goal.map(|goal| goal.width()));
+
+    let library = space_tiles::Solver::new().weight(weight).on_event(tell);
+    let library = goal.into_iter().fold(library, space_tiles::Solver::goal);
+    let is_default = !choice.compare && choice.engine.is_none_or(|engine| engine == best);
+    let boards = Boards { goal, weight, best, library, is_default };
+    let plan = Plan::new(context, choice, best);
+    if let Some(file) = &options.boards {
+        return boards.batch(&read(file, options.encoding, likely_width)?, &plan, context);
+    }
+    let board = Board::parse(&text, likely_width).or_else(|error| Board::parse(&text, width).map_err(|_| error))?;
+    let report = boards.answer(&mut plan.solver(), &board)?;
+    if choice.compare {
+        terminal::note("to compare like with like, the only heuristic here is Manhattan distance");
+    }
+    context.show_with(&report, |route| format!("{board:#}\n{}", slides(route)))
+}
+
+fn read(file: &Path, encoding: Option<Encoding>, width: Option<usize>) -> Result<Vec<Row<Board>>> {
+    let file = BoardFile::parse(&input::read(file, encoding)?, width)?;
+    terminal::notes(file.notes());
+    let rows = file.rows().iter().zip(file.lines()).map(|(board, &line)| match board {
+        Ok(board) => Row { line, labels: vec![("board", spell(board))], query: Ok(*board) },
+        Err(error) => Row::unreadable(Some(line), error),
+    });
+    Ok(rows.collect())
+}
+
+fn tell(event: &Event) {
+    match event {
+        Event::Building { expansions, .. } => progress::stage(Some((event.to_string(), *expansions))),
+        Event::Ready => progress::stage(None),
+        _ => {
+            progress::stage(None);
+            terminal::note(event);
+        }
+    }
+}
+
+struct Boards {
+    goal: Option<Board>,
+    weight: f64,
+    best: Engine,
+    /// It runs the best engine, and gets tables for it.
+    library: space_tiles::Solver,
+    is_default: bool,
+}
+
+impl Boards {
+    fn answer(&self, solver: &mut Solver<'_>, board: &Board) -> Result<Report> {
+        solver.solve(|attempt| {
+            Ok(report(&match self.is_default {
+                true if attempt.parallel => self.library.par_solve(board, attempt.limits)?,
+                true => self.library.solve(board, attempt.limits)?,
+                false if board.tiles().len() <= SMALL => self.search::<u64>(attempt, board)?,
+                false => self.search::<u128>(attempt, board)?,
+            }))
+        })
+    }
+
+    fn search<P: Packing>(&self, attempt: Attempt<'_>, board: &Board) -> Result<Outcome<Board, Slide, u32>> {
+        let tiles = Tiles::<P>::packed(&self.goal.unwrap_or_else(|| board.sorted()))?;
+        if self.weight != 1.0 {
+            attempt.engines.astar = AStar::new().weight(self.weight);
+        }
+        let outcome = attempt.search(&tiles, tiles.position(board)?, tiles.goal())?;
+        Ok(outcome.map(|position| tiles.board(&position), |slide| slide))
+    }
+
+    fn batch(&self, rows: &[Row<Board>], plan: &Plan<'_>, context: &Context) -> Result<Status> {
+        let outline = |report: &Report| report.route().filter(|route| route.moves() > 0).map(|route| moves(route).join(", "));
+        let mut batch = Batch::new(context, rows, outline);
+        if !self.is_default {
+            return batch.solve(plan, |solver, board| self.answer(solver, board));
+        }
+        // Tables are shared by all threads; only A* needs much memory for each board.
+        context.start_threads();
+        let sharers = if self.best == Engine::Astar { batch.threads() } else { 1 };
+        let limits = context.limits(self.best.name()).max_bytes(context.memory() / sharers);
+        let boards: Vec<_> = rows.iter().filter_map(|row| row.query.as_ref().ok()).copied().collect();
+        let flow = match batch.pass_unreadable() {
+            Flow::Continue(()) => self.library.par_solve_all(&boards, limits, |outcome| {
+                let report = outcome.map(|outcome| Report { engine: Some(self.best), ..report(&outcome) });
+                batch.accept(report.map_err(Failure::from))
+            }),
+            ended => ended,
+        };
+        batch.finish(flow)
+    }
+}
+
+fn report(outcome: &Outcome<Board, Slide, u32>) -> Report {
+    let why_not = || "the board has the wrong parity; swapping any two tiles would make it solvable".into();
+    Report::from_outcome(outcome, |path| Route::new(path, spell), why_not)
+}
+
+pub fn spell(board: &Board) -> String {
+    board.tiles().iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
+}
+
+fn moves(route: &Route) -> Vec<&str> {
+    route.actions.iter().map(|slide| slide.trim_start_matches("tile ")).collect()
+}
+
+/// The moves in lines of eight.
+fn slides(route: &Route) -> String {
+    let lines: Vec<_> = moves(route).chunks(8).map(|moves| moves.join(", ")).collect();
+    if lines.is_empty() { String::new() } else { format!("\n{}\n", lines.join(",\n")) }
+}
