@@ -13,7 +13,8 @@ use crate::report::Report;
 use crate::solver::{Plan, Solver};
 use crate::units::{self, count};
 
-const WORST_FIRST: [Status; 4] = [Status::BadInput, Status::Stopped, Status::Unreachable, Status::Found];
+const WORST_FIRST: [Status; 4] =
+    [Status::BadInput, Status::Stopped, Status::Unreachable, Status::Found];
 
 /// A query in a file.
 pub struct Row<Q> {
@@ -113,7 +114,8 @@ impl<'a, Q: Sync> Batch<'a, Q> {
             let report = report.or_else(Report::from_failure).map_err(Failure::into_message);
             let result = if json {
                 let line = Object::new().field("line", row.line);
-                let object = row.labels.iter().fold(line, |object, (name, label)| object.field(name, label));
+                let object =
+                    row.labels.iter().fold(line, |object, (name, label)| object.field(name, label));
                 match &report {
                     Ok(report) => object.report(report).line(),
                     Err(message) => object.error(message).line(),
@@ -122,7 +124,11 @@ impl<'a, Q: Sync> Batch<'a, Q> {
                 text::row(&row.labels, &report, outline)
             };
             let differs = matches!(report, Ok(Report { expected: Some((_, false)), .. }));
-            Rendered { result, status: report.map_or(Status::BadInput, |report| report.status()), differs }
+            Rendered {
+                result,
+                status: report.map_or(Status::BadInput, |report| report.status()),
+                differs,
+            }
         }
     }
 

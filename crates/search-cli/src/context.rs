@@ -97,7 +97,11 @@ impl Context {
     }
 
     /// Prints a result in the form that was asked for.
-    pub fn print(&self, json: impl FnOnce() -> Object, text: impl FnOnce() -> String) -> Result<()> {
+    pub fn print(
+        &self,
+        json: impl FnOnce() -> Object,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
         terminal::print(&if self.settings.json { json().line() } else { text() })
     }
 
@@ -106,7 +110,11 @@ impl Context {
     }
 
     /// Shows a report, with its path drawn for people by `draw`.
-    pub fn show_with(&self, report: &Report, draw: impl FnOnce(&Route) -> String) -> Result<Status> {
+    pub fn show_with(
+        &self,
+        report: &Report,
+        draw: impl FnOnce(&Route) -> String,
+    ) -> Result<Status> {
         self.print(|| Object::new().report(report), || text::report(report, draw))?;
         Ok(report.status())
     }

@@ -95,7 +95,9 @@ impl From<space_tiles::Error> for Failure {
 impl From<space_grid::Error> for Failure {
     fn from(error: space_grid::Error) -> Self {
         match error {
-            space_grid::Error::Unmarked { .. } => Self::bad_input(format!("{error}; pass --from X,Y --to X,Y")),
+            space_grid::Error::Unmarked { .. } => {
+                Self::bad_input(format!("{error}; pass --from X,Y --to X,Y"))
+            }
             other => Self::bad_input(other),
         }
     }

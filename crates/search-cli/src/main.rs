@@ -47,7 +47,8 @@ fn main() -> ExitCode {
     let context = Context::new(settings);
     let status = command.run(&context).or_else(|failure| context.fail(failure));
     let status = status.unwrap_or_else(|failure| {
- output::terminal::error(failure.into_message());
- Status::BadInput });
+        output::terminal::error(failure.into_message());
+        Status::BadInput
+    });
     ExitCode::from(status as u8)
 }

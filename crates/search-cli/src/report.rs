@@ -14,7 +14,10 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn new<T, A: ToString, C: Cost + Into<f64>>(path: &Path<T, A, C>, spell: impl Fn(&T) -> String) -> Self {
+    pub fn new<T, A: ToString, C: Cost + Into<f64>>(
+        path: &Path<T, A, C>,
+        spell: impl Fn(&T) -> String,
+    ) -> Self {
         Self {
             states: path.states().iter().map(spell).collect(),
             actions: path.actions().iter().map(A::to_string).collect(),
@@ -30,9 +33,17 @@ impl Route {
 #[derive(Clone)]
 pub enum Ending {
     /// `optimal` says that no path is cheaper.
-    Found { route: Route, optimal: bool },
-    Unreachable { reason: String },
-    Stopped { reason: String, partial: Option<Route> },
+    Found {
+        route: Route,
+        optimal: bool,
+    },
+    Unreachable {
+        reason: String,
+    },
+    Stopped {
+        reason: String,
+        partial: Option<Route>,
+    },
 }
 
 #[derive(Clone)]
@@ -63,7 +74,9 @@ impl Report {
         why_not: impl FnOnce() -> String,
     ) -> Self {
         let ending = match outcome {
-            Outcome::Found { path, optimal, .. } => Ending::Found { route: route(path), optimal: *optimal },
+            Outcome::Found { path, optimal, .. } => {
+                Ending::Found { route: route(path), optimal: *optimal }
+            }
             Outcome::Unreachable { .. } => Ending::Unreachable { reason: why_not() },
             Outcome::Stopped { reason, partial, .. } => {
                 Ending::Stopped { reason: reason.to_string(), partial: partial.as_ref().map(route) }
@@ -80,7 +93,9 @@ impl Report {
     /// A stop as a report; bad input stays a failure.
     pub fn from_failure(failure: Failure) -> Result<Self> {
         match failure {
-            Failure::Stopped { reason, stats } => Ok(Self::new(Ending::Stopped { reason, partial: None }, stats)),
+            Failure::Stopped { reason, stats } => {
+                Ok(Self::new(Ending::Stopped { reason, partial: None }, stats))
+            }
             bad_input => Err(bad_input),
         }
     }

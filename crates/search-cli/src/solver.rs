@@ -62,7 +62,6 @@ impl<'a> Plan<'a> {
     pub fn one_solver_of(&self, solvers: usize) -> Solver<'_> {
         Solver { plan: self, engines: Engines::default(), solvers }
     }
-
 }
 
 /// A plan and the engines of one thread.
@@ -74,7 +73,10 @@ pub struct Solver<'a> {
 
 impl Solver<'_> {
     /// Hands `search` the chosen engine or, under `--compare`, each in turn.
-    pub fn solve(&mut self, mut search: impl FnMut(Attempt<'_>) -> Result<Report>) -> Result<Report> {
+    pub fn solve(
+        &mut self,
+        mut search: impl FnMut(Attempt<'_>) -> Result<Report>,
+    ) -> Result<Report> {
         let Plan { context, choice, best, costs_vary } = *self.plan;
         if !choice.compare {
             return self.attempt(choice.engine.unwrap_or(best), &mut search);
@@ -93,7 +95,8 @@ impl Solver<'_> {
         };
         let lead = compared.iter().min_by_key(merit).expect("one engine always applies").clone();
         if context.is_interrupted() {
-            let ending = Ending::Stopped { reason: StopReason::Cancelled.to_string(), partial: None };
+            let ending =
+                Ending::Stopped { reason: StopReason::Cancelled.to_string(), partial: None };
             return Ok(Report { compared, ending, ..lead });
         }
         Ok(Report { compared, ..lead })
@@ -129,4 +132,3 @@ impl Solver<'_> {
         Ok(Report { engine: Some(engine), ..report })
     }
 }
-

@@ -13,17 +13,22 @@ pub fn parse_size(text: &str) -> Result<usize, &'static str> {
     let number = upper.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let is_unit = |unit: &&str| {
         let letter = unit[..1].replace('B', "");
-        [unit.to_ascii_uppercase(), format!("{letter}B"), letter].contains(&upper[number.len()..].into())
+        [unit.to_ascii_uppercase(), format!("{letter}B"), letter]
+            .contains(&upper[number.len()..].into())
     };
     match (number.trim().parse::<f64>(), UNITS.iter().position(is_unit)) {
-        (Ok(number), Some(power)) if number >= 0.0 => Ok((number * 1024f64.powi(power as i32)) as usize),
+        (Ok(number), Some(power)) if number >= 0.0 => {
+            Ok((number * 1024f64.powi(power as i32)) as usize)
+        }
         _ => Err("expected a size such as 500K, 200M or 2G"),
     }
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     match text.trim().trim_end_matches('s').parse::<f64>() {
-        Ok(seconds) if seconds >= 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        Ok(seconds) if seconds >= 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
         _ => Err("expected a number of seconds, such as 10 or 0.5"),
     }
 }
@@ -80,7 +85,9 @@ mod tests {
 
     #[test]
     fn sizes() {
-        for (text, bytes) in [("0", 0), ("12b", 12), ("200M", 200 << 20), ("1.5 GiB", 3 << 29), ("2kb", 2048)] {
+        for (text, bytes) in
+            [("0", 0), ("12b", 12), ("200M", 200 << 20), ("1.5 GiB", 3 << 29), ("2kb", 2048)]
+        {
             assert_eq!(parse_size(text), Ok(bytes));
         }
         for text in ["", "M", "-1", "nan", "2X", "2MM", "1,5G", "２G"] {
@@ -91,7 +98,10 @@ mod tests {
 
     #[test]
     fn counts_and_costs() {
-        assert_eq!([0, 999, 1000, 123456, 1234567].map(count), ["0", "999", "1,000", "123,456", "1,234,567"]);
+        assert_eq!(
+            [0, 999, 1000, 123456, 1234567].map(count),
+            ["0", "999", "1,000", "123,456", "1,234,567"]
+        );
         assert_eq!([0.0, 100.0, 2f64.sqrt()].map(cost), ["0", "100", "1.41421"]);
     }
 }

@@ -82,7 +82,9 @@ fn take<S: StateSpace<State: Send + Sync> + Sync>(
     };
     let (status, reason) = match census.stopped() {
         Some(reason) => (Status::Stopped, Some(reason.to_string())),
-        None if census.layers().is_empty() => (Status::Unreachable, Some("the start is a dead end".into())),
+        None if census.layers().is_empty() => {
+            (Status::Unreachable, Some("the start is a dead end".into()))
+        }
         None => (Status::Found, None),
     };
     let mut deepest: Vec<_> = census.deepest().iter().map(spell).collect();

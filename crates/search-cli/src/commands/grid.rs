@@ -7,6 +7,7 @@ use search_core::OutcomeOf;
 use space_grid::{Cell, Grid, Map, Movement, Picture, Recorder, Scenario, Terrain};
 use statespace_text::Encoding;
 
+use crate::batch::{Batch, Row};
 use crate::context::Context;
 use crate::engine::Engine;
 use crate::failure::{Failure, Result, Status};
@@ -14,7 +15,6 @@ use crate::input;
 use crate::output::{terminal, text};
 use crate::report::{Report, Route};
 use crate::solver::{Choice, Plan};
-use crate::batch::{Batch, Row};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,15 +56,25 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     let grid = map.grid();
     let plan = Plan::new(context, options.choice, Engine::Astar).costs_vary(costs_vary(grid));
     if let Some(file) = &options.scen {
-        return scenario(&Scenario::parse(&input::read(file, options.encoding)?, grid)?, grid, &plan, context);
+        return scenario(
+            &Scenario::parse(&input::read(file, options.encoding)?, grid)?,
+            grid,
+            &plan,
+            context,
+        );
     }
     let (start, target) = map.ends(options.from, options.to)?;
     let Some(svg) = &options.svg else {
-        let report = plan.solver().solve(|attempt| Ok(report(&attempt.search(grid, start, target)?, start, target)))?;
+        let report = plan
+            .solver()
+            .solve(|attempt| Ok(report(&attempt.search(grid, start, target)?, start, target)))?;
         return context.show_with(&report, legs);
     };
     if is_same_file(svg, &options.map) {
-        return Err(Failure::bad_input(format!("--svg {}: that would overwrite the map", svg.display())));
+        return Err(Failure::bad_input(format!(
+            "--svg {}: that would overwrite the map",
+            svg.display()
+        )));
     }
     let mut picture = Picture::new(grid, start, target);
     let report = plan.solver().solve(|attempt| {
@@ -79,11 +89,18 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     }
     let written = std::fs::write(svg, picture.to_string());
     let status = context.show_with(&report, legs)?;
-    written.map_err(|error| Failure::bad_input(format!("{}: cannot be written: {error}", svg.display())))?;
+    written.map_err(|error| {
+        Failure::bad_input(format!("{}: cannot be written: {error}", svg.display()))
+    })?;
     Ok(status)
 }
 
-fn scenario(scenario: &Scenario, grid: &Grid, plan: &Plan<'_>, context: &Context) -> Result<Status> {
+fn scenario(
+    scenario: &Scenario,
+    grid: &Grid,
+    plan: &Plan<'_>,
+    context: &Context,
+) -> Result<Status> {
     terminal::notes(scenario.notes());
     let is_checked = grid.movement() == Movement::EightWay;
     if !is_checked {
@@ -99,9 +116,11 @@ fn scenario(scenario: &Scenario, grid: &Grid, plan: &Plan<'_>, context: &Context
     });
     Batch::new(context, &rows.collect::<Vec<_>>(), |_| None).solve(plan, |solver, row| {
         let (start, target) = (row.start(), row.target());
-        let mut report = solver.solve(|attempt| Ok(report(&attempt.search(grid, start, target)?, start, target)))?;
+        let mut report = solver
+            .solve(|attempt| Ok(report(&attempt.search(grid, start, target)?, start, target)))?;
         if is_checked && report.status() != Status::Stopped {
-            report.expected = Some((row.cost(), report.route().is_some_and(|route| row.matches(route.cost))));
+            report.expected =
+                Some((row.cost(), report.route().is_some_and(|route| row.matches(route.cost))));
         }
         Ok(report)
     })
@@ -130,7 +149,8 @@ fn costs_vary(grid: &Grid) -> bool {
         Terrain::Ground(cost) => Some(cost),
         _ => Some(1),
     });
-    grid.movement() == Movement::EightWay || costs.next().is_some_and(|first| costs.any(|cost| cost != first))
+    grid.movement() == Movement::EightWay
+        || costs.next().is_some_and(|first| costs.any(|cost| cost != first))
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -6,6 +6,7 @@ use clap::Args;
 use space_ladder::{Encoding, Ladder, LadderSpace, Pairs, Rules, WordList};
 
 use super::word_list::WordListOptions;
+use crate::batch::{Batch, Row};
 use crate::context::Context;
 use crate::engine::Engine;
 use crate::failure::{Failure, Result, Status};
@@ -13,7 +14,6 @@ use crate::input;
 use crate::output::{terminal, text};
 use crate::report::{Ending, Report, Route};
 use crate::solver::{Choice, Plan, Solver};
-use crate::batch::{Batch, Row};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +25,9 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-#[command(override_usage = "statespace ladder [OPTIONS] <FROM> <TO>\n       statespace ladder [OPTIONS] --pairs <FILE>")]
+#[command(
+    override_usage = "statespace ladder [OPTIONS] <FROM> <TO>\n       statespace ladder [OPTIONS] --pairs <FILE>"
+)]
 pub struct Options {
     /// The first word; it need not be in the list
     #[arg(required_unless_present = "pairs")]
@@ -67,7 +69,9 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     let list = options.list.load()?;
     if options.prefer_common && !list.has_frequencies() {
         let cause = space_ladder::Error::NoFrequencies;
-        return Err(Failure::bad_input(format!("--prefer-common: {cause}; give --words a list of words and counts")));
+        return Err(Failure::bad_input(format!(
+            "--prefer-common: {cause}; give --words a list of words and counts"
+        )));
     }
     let rules = Rules::new().edits(options.edits).ban(input::items(&options.ban));
     let ladders = Ladders { options: &options, list, rules };
@@ -106,11 +110,17 @@ impl Ladders<'_> {
             },
             Err(error) => Row::unreadable(error.line(), error),
         });
-        Batch::new(context, &rows.collect::<Vec<_>>(), outline).solve(plan, |solver, pair| Ok(self.answer(solver, pair.start(), pair.target())?.0))
+        Batch::new(context, &rows.collect::<Vec<_>>(), outline)
+            .solve(plan, |solver, pair| Ok(self.answer(solver, pair.start(), pair.target())?.0))
     }
 
     /// The report, and the graph if `--dot` asks for one.
-    fn answer(&self, solver: &mut Solver<'_>, from: &str, to: &str) -> Result<(Report, Option<String>)> {
+    fn answer(
+        &self,
+        solver: &mut Solver<'_>,
+        from: &str,
+        to: &str,
+    ) -> Result<(Report, Option<String>)> {
         let Options { all, count, prefer_common, dot, .. } = *self.options;
         let space = self.list.space_with(from, &self.rules)?;
         let target = space.target(to)?;
@@ -119,12 +129,19 @@ impl Ladders<'_> {
         let mut report = solver.solve(|attempt| {
             let Some(target) = target else { return Ok(Report::unreachable(why_not())) };
             let outcome = attempt.search(&space, space.start(), target)?;
-            graph = outcome.path().filter(|_| dot).map(|path| space.spell_path(path.states()).dot());
-            Ok(Report::from_outcome(&outcome, |path| route(space.spell_path(path.states())), why_not))
+            graph =
+                outcome.path().filter(|_| dot).map(|path| space.spell_path(path.states()).dot());
+            Ok(Report::from_outcome(
+                &outcome,
+                |path| route(space.spell_path(path.states())),
+                why_not,
+            ))
         })?;
         match report.status() {
             Status::Found if all || count || prefer_common => {
-                if let Err(failure) = self.add_every_ladder(solver, &space, to, &mut report, &mut graph) {
+                if let Err(failure) =
+                    self.add_every_ladder(solver, &space, to, &mut report, &mut graph)
+                {
                     let stop = Report::from_failure(failure)?;
                     report.charge(&stop.stats);
                     report.ending = stop.ending;
@@ -163,7 +180,8 @@ impl Ladders<'_> {
         if all && dot {
             *graph = Some(ladders.dot(limits(report))?);
         } else if all {
-            report.paths = Some(ladders.to_vec(limits(report))?.into_iter().map(Ladder::into_words).collect());
+            report.paths =
+                Some(ladders.to_vec(limits(report))?.into_iter().map(Ladder::into_words).collect());
         }
         Ok(())
     }

@@ -64,16 +64,18 @@ impl LockOptions {
         let wheels = self.wheels.or(model.map(|code| code.graphemes(true).count())).unwrap_or(4);
         // Where two codes differ in length, either may be the mistyped one.
         let explain = |place: &str, error: space_lock::Error| match model {
-            Some(model) if error.to_string().contains("wheel") => {
-                Failure::bad_input(format!("{place}{error} (the length of {model:?} sets the number of wheels)"))
-            }
+            Some(model) if error.to_string().contains("wheel") => Failure::bad_input(format!(
+                "{place}{error} (the length of {model:?} sets the number of wheels)"
+            )),
             _ => Failure::bad_input(format!("{place}{error}")),
         };
         let mut lock = Lock::new(wheels, &self.symbols).map_err(|error| explain("", error))?;
         target.map(|code| lock.code(code)).transpose()?;
         let start = self.start.as_deref().map_or(Ok(lock.start()), |code| lock.code(code));
         let start = start.map_err(|error| explain("--start ", error))?;
-        lock = lock.with_dead_ends(input::items(&self.dead)).map_err(|error| explain("--dead ", error))?;
+        lock = lock
+            .with_dead_ends(input::items(&self.dead))
+            .map_err(|error| explain("--dead ", error))?;
         for file in &self.dead_file {
             let notes = lock.read_dead_ends(&input::read(file, self.encoding)?);
             terminal::notes(&notes.map_err(|error| explain("", error))?);
@@ -85,14 +87,26 @@ impl LockOptions {
 pub fn run(options: Options, context: &Context) -> Result<Status> {
     let (lock, start) = options.lock.build(Some(&options.target))?;
     let target = lock.code(&options.target)?;
-    let why_not = || match [("start", start), ("target", target)].into_iter().find(|end| lock.is_dead_end(end.1)) {
+    let why_not = || match [("start", start), ("target", target)]
+        .into_iter()
+        .find(|end| lock.is_dead_end(end.1))
+    {
         Some((end, code)) => format!("the {end} {} is a dead end", lock.spell(code)),
-        None => format!("dead ends block every way from {} to {}", lock.spell(start), lock.spell(target)),
+        None => format!(
+            "dead ends block every way from {} to {}",
+            lock.spell(start),
+            lock.spell(target)
+        ),
     };
-    let best = if lock.code_count() <= SMALL { Engine::Bidirectional } else { Engine::BidirectionalAstar };
+    let best =
+        if lock.code_count() <= SMALL { Engine::Bidirectional } else { Engine::BidirectionalAstar };
     let report = Plan::new(context, options.choice, best).solver().solve(|attempt| {
         let outcome = attempt.search(&lock, start, target)?;
-        Ok(Report::from_outcome(&outcome, |path| Route::new(path, |&code| lock.spell(code)), why_not))
+        Ok(Report::from_outcome(
+            &outcome,
+            |path| Route::new(path, |&code| lock.spell(code)),
+            why_not,
+        ))
     })?;
     context.show(&report)
 }

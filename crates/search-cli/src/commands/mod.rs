@@ -43,7 +43,8 @@ impl Command {
             Self::Grid(options) => grid::run(options, context),
             Self::Census(options) => census::run(options, context),
             Self::License => {
-                let (own, list) = (env!("CARGO_PKG_LICENSE"), space_ladder::WordList::ENGLISH_LICENSE);
+                let (own, list) =
+                    (env!("CARGO_PKG_LICENSE"), space_ladder::WordList::ENGLISH_LICENSE);
                 terminal::print(&format!("statespace is licensed under {own}.\n\n{list}"))?;
                 Ok(Status::Found)
             }

@@ -30,7 +30,9 @@ pub const SMALL: usize = 16;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-#[command(override_usage = "statespace tiles [OPTIONS] <BOARD>\n       statespace tiles [OPTIONS] --boards <FILE>")]
+#[command(
+    override_usage = "statespace tiles [OPTIONS] <BOARD>\n       statespace tiles [OPTIONS] --boards <FILE>"
+)]
 pub struct Options {
     /// The tiles in reading order, with 0 or _ for the blank; / or brackets may part the rows
     #[arg(required_unless_present = "boards")]
@@ -63,7 +65,10 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     let Options { weight, choice, width, .. } = options;
     let best = if weight == 1.0 { Engine::Idastar } else { Engine::Astar };
     if let Some(engine) = choice.engine.filter(|&engine| weight != 1.0 && engine != Engine::Astar) {
-        return Err(Failure::bad_input(format!("--weight applies to astar, not to {}", engine.name())));
+        return Err(Failure::bad_input(format!(
+            "--weight applies to astar, not to {}",
+            engine.name()
+        )));
     }
     // Either board may be the one that shows the width.
     let text = options.board.join(" ");
@@ -83,7 +88,8 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     if let Some(file) = &options.boards {
         return boards.batch(&read(file, options.encoding, likely_width)?, &plan, context);
     }
-    let board = Board::parse(&text, likely_width).or_else(|error| Board::parse(&text, width).map_err(|_| error))?;
+    let board = Board::parse(&text, likely_width)
+        .or_else(|error| Board::parse(&text, width).map_err(|_| error))?;
     let report = boards.answer(&mut plan.solver(), &board)?;
     if choice.compare {
         terminal::note("to compare like with like, the only heuristic here is Manhattan distance");
@@ -103,7 +109,9 @@ fn read(file: &Path, encoding: Option<Encoding>, width: Option<usize>) -> Result
 
 fn tell(event: &Event) {
     match event {
-        Event::Building { expansions, .. } => progress::stage(Some((event.to_string(), *expansions))),
+        Event::Building { expansions, .. } => {
+            progress::stage(Some((event.to_string(), *expansions)))
+        }
         Event::Ready => progress::stage(None),
         _ => {
             progress::stage(None);
@@ -133,7 +141,11 @@ impl Boards {
         })
     }
 
-    fn search<P: Packing>(&self, attempt: Attempt<'_>, board: &Board) -> Result<Outcome<Board, Slide, u32>> {
+    fn search<P: Packing>(
+        &self,
+        attempt: Attempt<'_>,
+        board: &Board,
+    ) -> Result<Outcome<Board, Slide, u32>> {
         let tiles = Tiles::<P>::packed(&self.goal.unwrap_or_else(|| board.sorted()))?;
         if self.weight != 1.0 {
             attempt.engines.astar = AStar::new().weight(self.weight);
@@ -143,7 +155,9 @@ impl Boards {
     }
 
     fn batch(&self, rows: &[Row<Board>], plan: &Plan<'_>, context: &Context) -> Result<Status> {
-        let outline = |report: &Report| report.route().filter(|route| route.moves() > 0).map(|route| moves(route).join(", "));
+        let outline = |report: &Report| {
+            report.route().filter(|route| route.moves() > 0).map(|route| moves(route).join(", "))
+        };
         let mut batch = Batch::new(context, rows, outline);
         if !self.is_default {
             return batch.solve(plan, |solver, board| self.answer(solver, board));
@@ -152,10 +166,12 @@ impl Boards {
         context.start_threads();
         let sharers = if self.best == Engine::Astar { batch.threads() } else { 1 };
         let limits = context.limits(self.best.name()).max_bytes(context.memory() / sharers);
-        let boards: Vec<_> = rows.iter().filter_map(|row| row.query.as_ref().ok()).copied().collect();
+        let boards: Vec<_> =
+            rows.iter().filter_map(|row| row.query.as_ref().ok()).copied().collect();
         let flow = match batch.pass_unreadable() {
             Flow::Continue(()) => self.library.par_solve_all(&boards, limits, |outcome| {
-                let report = outcome.map(|outcome| Report { engine: Some(self.best), ..report(&outcome) });
+                let report =
+                    outcome.map(|outcome| Report { engine: Some(self.best), ..report(&outcome) });
                 batch.accept(report.map_err(Failure::from))
             }),
             ended => ended,
@@ -165,7 +181,8 @@ impl Boards {
 }
 
 fn report(outcome: &Outcome<Board, Slide, u32>) -> Report {
-    let why_not = || "the board has the wrong parity; swapping any two tiles would make it solvable".into();
+    let why_not =
+        || "the board has the wrong parity; swapping any two tiles would make it solvable".into();
     Report::from_outcome(outcome, |path| Route::new(path, spell), why_not)
 }
 

@@ -47,7 +47,8 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
         terminal::note(format!("the list has no words of {}", counted(length, "letter")));
     }
     if let Some((wanted, moves)) = options.puzzles.zip(options.moves) {
-        let recipe = PuzzleOptions::new(length, moves as usize).unique(options.unique).seed(options.seed);
+        let recipe =
+            PuzzleOptions::new(length, moves as usize).unique(options.unique).seed(options.seed);
         return puzzles(&list, recipe, wanted, context);
     }
     if !options.dot {
@@ -78,7 +79,8 @@ fn facts_as_json(facts: &Facts) -> Object {
 }
 
 fn facts_as_text(facts: &Facts) -> String {
-    let hardest = facts.hardest.as_ref().map_or("none".into(), |(from, to)| format!("{from} to {to}"));
+    let hardest =
+        facts.hardest.as_ref().map_or("none".into(), |(from, to)| format!("{from} to {to}"));
     let lines = [
         ("words", count(facts.words)),
         ("edges", count(facts.edges)),
@@ -91,17 +93,26 @@ fn facts_as_text(facts: &Facts) -> String {
     lines.map(|(name, value)| format!("{name:17}  {value}\n")).concat()
 }
 
-fn puzzles(list: &WordList, recipe: PuzzleOptions, wanted: usize, context: &Context) -> Result<Status> {
+fn puzzles(
+    list: &WordList,
+    recipe: PuzzleOptions,
+    wanted: usize,
+    context: &Context,
+) -> Result<Status> {
     let puzzles = list.puzzles(recipe.count(wanted), context.limits("puzzles"))?;
     let made = puzzles.ladders().len();
     let (status, reason) = match puzzles.stopped() {
-        Some(reason) => (Status::Stopped, Some(format!("stopped after {}: {reason}", counted(made, "puzzle")))),
-        None if made < wanted => {
-            (Status::Unreachable, Some(format!("the list has {}, not {}", counted(made, "such puzzle"), count(wanted))))
+        Some(reason) => {
+            (Status::Stopped, Some(format!("stopped after {}: {reason}", counted(made, "puzzle"))))
         }
+        None if made < wanted => (
+            Status::Unreachable,
+            Some(format!("the list has {}, not {}", counted(made, "such puzzle"), count(wanted))),
+        ),
         None => (Status::Found, None),
     };
-    let ends = |ladder: &Ladder| (ladder.words()[0].clone(), ladder.words()[ladder.moves()].clone());
+    let ends =
+        |ladder: &Ladder| (ladder.words()[0].clone(), ladder.words()[ladder.moves()].clone());
     let object = |ladder: &Ladder| {
         let (from, to) = ends(ladder);
         Object::new().field("from", from).field("to", to).route(Some(&route(ladder.clone())))
@@ -112,7 +123,8 @@ fn puzzles(list: &WordList, recipe: PuzzleOptions, wanted: usize, context: &Cont
         format!("{from} {to}  {}\n", terminal::paint(terminal::FAINT, format!("# {ladder}")))
     };
     let json = || {
-        let outcome = Object::new().field("outcome", status.name()).optional("reason", reason.as_ref());
+        let outcome =
+            Object::new().field("outcome", status.name()).optional("reason", reason.as_ref());
         outcome.objects("puzzles", puzzles.ladders().iter().map(object))
     };
     context.print(json, || puzzles.ladders().iter().map(line).collect())?;

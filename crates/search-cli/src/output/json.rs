@@ -54,7 +54,10 @@ impl Object {
 
     /// A whole cost has no decimal point.
     fn cost(self, name: &str, cost: Option<f64>) -> Self {
-        self.raw(name, &cost.filter(|cost| cost.is_finite()).map_or("null".into(), |cost| cost.to_string()))
+        self.raw(
+            name,
+            &cost.filter(|cost| cost.is_finite()).map_or("null".into(), |cost| cost.to_string()),
+        )
     }
 
     pub fn route(self, route: Option<&Route>) -> Self {
@@ -72,7 +75,9 @@ impl Object {
         let object = self.field("outcome", report.status().name()).route(report.route());
         let mut object = match &report.ending {
             Ending::Found { optimal, .. } => object.field("optimal", optimal),
-            Ending::Unreachable { reason } | Ending::Stopped { reason, .. } => object.field("reason", reason),
+            Ending::Unreachable { reason } | Ending::Stopped { reason, .. } => {
+                object.field("reason", reason)
+            }
         };
         if let Ending::Stopped { partial: Some(partial), .. } = &report.ending {
             object = object.raw("partial", &Self::new().route(Some(partial)).close());

@@ -27,15 +27,22 @@ struct Line {
 }
 
 fn line() -> MutexGuard<'static, Line> {
-    static LINE: LazyLock<Mutex<Line>> =
-        LazyLock::new(|| Mutex::new(Line { is_shown: false, drawn: Instant::now(), rows: String::new(), stage: None }));
+    static LINE: LazyLock<Mutex<Line>> = LazyLock::new(|| {
+        Mutex::new(Line {
+            is_shown: false,
+            drawn: Instant::now(),
+            rows: String::new(),
+            stage: None,
+        })
+    });
     LINE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Line {
     fn draw(&mut self, work: &str) {
         // A line that wraps cannot be erased, so it leaves room for a `^C`.
-        let columns = terminal_size::terminal_size_of(io::stderr()).map_or(80, |(width, _)| width.0);
+        let columns =
+            terminal_size::terminal_size_of(io::stderr()).map_or(80, |(width, _)| width.0);
         let text = format!("{}{work}", self.rows);
         let text: String = text.chars().take(columns.saturating_sub(3).into()).collect();
         _ = io::stderr().write_all(format!("{ERASE}{text}").as_bytes());
@@ -51,7 +58,9 @@ pub fn follow(limits: Limits, task: &'static str) -> Limits {
     limits.on_progress(INTERVAL, move |progress| {
         let mut line = line();
         let work = match &line.stage {
-            Some((stage, all)) => format!("{stage}: {}%", (100 * progress.stats.expanded / all.max(&1)).min(100)),
+            Some((stage, all)) => {
+                format!("{stage}: {}%", (100 * progress.stats.expanded / all.max(&1)).min(100))
+            }
             None => describe(task, progress),
         };
         line.draw(&work);

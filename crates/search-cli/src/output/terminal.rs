@@ -21,8 +21,9 @@ static CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// `text` in `style`, if standard output takes colours.
 pub fn paint(style: Style, text: impl Display) -> String {
-    static COLOURED: LazyLock<bool> =
-        LazyLock::new(|| AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi);
+    static COLOURED: LazyLock<bool> = LazyLock::new(|| {
+        AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi
+    });
     if *COLOURED { format!("{style}{text}{style:#}") } else { text.to_string() }
 }
 
@@ -33,7 +34,9 @@ pub fn print(text: &str) -> Result<()> {
         out.write_all(text.as_bytes()).and_then(|()| out.flush())
     };
     match if progress::stays() { write() } else { progress::hidden(write) } {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => CLOSED.store(true, Ordering::Relaxed),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            CLOSED.store(true, Ordering::Relaxed)
+        }
         Err(error) => return Err(Failure::bad_input(format!("cannot write the output: {error}"))),
         Ok(()) => {}
     }

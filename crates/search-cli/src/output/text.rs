@@ -9,7 +9,9 @@ use crate::units::{self, count, counted};
 /// The path as `draw` gives it, how the search ended, and the work that it took.
 pub fn report(report: &Report, draw: impl FnOnce(&Route) -> String) -> String {
     let mut text = match (&report.paths, report.route()) {
-        (Some(paths), Some(_)) => paths.iter().map(|path| path.join(" -> ") + "\n").collect::<String>() + "\n",
+        (Some(paths), Some(_)) => {
+            paths.iter().map(|path| path.join(" -> ") + "\n").collect::<String>() + "\n"
+        }
         (None, Some(route)) if report.compared.is_empty() => draw(route) + "\n",
         _ => String::new(),
     };
@@ -66,7 +68,9 @@ pub fn verdict(report: &Report) -> String {
 }
 
 fn comparison(reports: &[Report]) -> String {
-    let mut rows = vec![["engine", "outcome", "moves", "cost", "expanded", "memory", "time"].map(String::from)];
+    let mut rows = vec![
+        ["engine", "outcome", "moves", "cost", "expanded", "memory", "time"].map(String::from),
+    ];
     rows.extend(reports.iter().map(|report| {
         let or_dash = |show: fn(&Route) -> String| report.route().map_or("-".into(), show);
         let unproved = matches!(report.ending, Ending::Found { optimal: false, .. });
@@ -85,13 +89,15 @@ fn comparison(reports: &[Report]) -> String {
 
 /// Rows in aligned columns, under the first as their header.
 pub fn table<const N: usize>(rows: &[[String; N]], is_left: impl Fn(usize) -> bool) -> String {
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
     let line = |(number, row): (usize, &[String; N])| {
-        let cells: [String; N] = std::array::from_fn(|column| match (&row[column], widths[column]) {
-            (cell, width) if is_left(column) => format!("{cell:width$}"),
-            (cell, width) => format!("{cell:>width$}"),
-        });
+        let cells: [String; N] =
+            std::array::from_fn(|column| match (&row[column], widths[column]) {
+                (cell, width) if is_left(column) => format!("{cell:width$}"),
+                (cell, width) => format!("{cell:>width$}"),
+            });
         let line = cells.join("  ").trim_end().to_owned();
         (if number == 0 { paint(STRONG, line) } else { line }) + "\n"
     };
@@ -103,7 +109,8 @@ pub type Outline = fn(&Report) -> Option<String>;
 
 /// The result for a row of a file: one line, unless engines are compared.
 pub fn row(labels: &[(&str, String)], report: &Result<Report, String>, outline: Outline) -> String {
-    let labels: Vec<_> = labels.iter().map(|(_, label)| label.replace(char::is_control, "?")).collect();
+    let labels: Vec<_> =
+        labels.iter().map(|(_, label)| label.replace(char::is_control, "?")).collect();
     let label = labels.join(" to ");
     match report {
         // The message about a row that could not be read names its line.

@@ -25,7 +25,10 @@ fn a_locks_layers_are_the_product_of_its_wheels() {
 #[test]
 fn dead_ends_shape_the_census() {
     let folder = Folder::new().with("stdin", "9\n");
-    assert_eq!(folder.json("census lock --wheels 1 --dead 3 --dead-file -", 0)["layers"], json!([1, 1, 1]));
+    assert_eq!(
+        folder.json("census lock --wheels 1 --dead 3 --dead-file -", 0)["layers"],
+        json!([1, 1, 1])
+    );
     assert_eq!(folder.json("census lock --dead 0000", 1)["total"], 0);
 }
 
@@ -37,6 +40,9 @@ fn tiles_match_the_published_counts() {
     let census = Folder::new().json("census tiles --width 4 --height 4 --max-depth 7", 3);
     assert_eq!(census["layers"], json!([1, 2, 4, 10, 24, 54, 107, 212]));
     assert_eq!(census["outcome"], "stopped");
-    assert_eq!(Folder::new().json("census tiles --width 5 --height 5 --max-depth 2", 3)["total"], 7);
+    assert_eq!(
+        Folder::new().json("census tiles --width 5 --height 5 --max-depth 2", 3)["total"],
+        7
+    );
     Folder::new().refuses("census tiles --width 6 --height 6", &["6 wide"]);
 }

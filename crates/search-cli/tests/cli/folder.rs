@@ -49,7 +49,8 @@ impl Folder {
     #[track_caller]
     pub fn run(&self, line: &str, status: i32) -> Ran {
         let output = self.command(line).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         let ran = Ran { status: output.status.code().unwrap_or(-1), out, err };
         assert_eq!(ran.status, status, "{line}: {ran:?}");
         ran
@@ -71,7 +72,10 @@ impl Folder {
     #[track_caller]
     pub fn refuses(&self, line: &str, parts: &[&str]) {
         let ran = self.run(line, 2);
-        assert!(ran.out.is_empty() && parts.iter().all(|part| ran.err.contains(part)), "{line}: {ran:?}");
+        assert!(
+            ran.out.is_empty() && parts.iter().all(|part| ran.err.contains(part)),
+            "{line}: {ran:?}"
+        );
     }
 }
 

@@ -39,7 +39,8 @@ fn the_picture_has_a_panel_for_each_engine() {
 
 #[test]
 fn scenario_rows_are_checked() {
-    let rows = "version 1\n0 a.map 3 3 0 0 1 1 1.41421\n0 a.map 3 3 0 0 2 0 7\n0 a.map 3 3 1 2 0 0 2\n";
+    let rows =
+        "version 1\n0 a.map 3 3 0 0 1 1 1.41421\n0 a.map 3 3 0 0 2 0 7\n0 a.map 3 3 1 2 0 0 2\n";
     let folder = Folder::new().with("a.map", MAP).with("a.scen", rows);
     let answers = folder.json_lines("grid a.map --scen a.scen", 2);
     assert_eq!(column(&answers, "matches"), json!([true, false, null]));
@@ -49,7 +50,10 @@ fn scenario_rows_are_checked() {
 
 #[test]
 fn bad_input_is_named() {
-    let folder = Folder::new().with("a.map", MAP).with("short.map", &MAP[..MAP.len() - 4]).with("ragged.txt", "S..\n..\n..G");
+    let folder = Folder::new()
+        .with("a.map", MAP)
+        .with("short.map", &MAP[..MAP.len() - 4])
+        .with("ragged.txt", "S..\n..\n..G");
     folder.refuses("grid a.map --from 1,2 --to 0,0", &["1,2", "wall"]);
     folder.refuses("grid a.map --from 0,0 --to 3,0", &["3,0", "outside"]);
     folder.refuses("grid a.map --from -1,0 --to 1,0", &["-1,0"]);
@@ -66,7 +70,8 @@ fn published_scenarios_match() {
     files.retain(|file| file.path().extension().is_some_and(|extension| extension == "scen"));
     let smallest = files.iter().min_by_key(|file| file.metadata().unwrap().len()).unwrap();
     let name = smallest.file_name().into_string().unwrap();
-    let [map, scenario] = [name.trim_end_matches(".scen"), &name].map(|name| data(&format!("grids/{name}")));
+    let [map, scenario] =
+        [name.trim_end_matches(".scen"), &name].map(|name| data(&format!("grids/{name}")));
     let answers = Folder::new().json_lines(&format!("grid {map} --scen {scenario}"), 0);
     assert!(!answers.is_empty() && answers.iter().all(|answer| answer["matches"] == true));
 }

@@ -9,7 +9,10 @@ fn folder() -> Folder {
 #[test]
 fn every_engine_climbs() {
     for engine in ENGINES {
-        let answer = folder().json(&format!("ladder HIT cog --words six.txt --ban dog --count --engine {engine}"), 0);
+        let answer = folder().json(
+            &format!("ladder HIT cog --words six.txt --ban dog --count --engine {engine}"),
+            0,
+        );
         assert_eq!(answer["states"], json!(["hit", "hot", "lot", "log", "cog"]));
         assert_eq!(answer["actions"][0], "letter 2: i to o");
         assert_eq!(answer["count"], 1);
@@ -21,7 +24,13 @@ fn all_ladders_and_their_graph() {
     let answer = folder().json("ladder hit cog --words six.txt --all", 0);
     let both = json!([["hit", "hot", "dot", "dog", "cog"], ["hit", "hot", "lot", "log", "cog"]]);
     assert_eq!(answer["paths"], both);
-    let edges = |flags| folder().run(&format!("ladder hit cog --words six.txt {flags}"), 0).out.matches("->").count();
+    let edges = |flags| {
+        folder()
+            .run(&format!("ladder hit cog --words six.txt {flags}"), 0)
+            .out
+            .matches("->")
+            .count()
+    };
     assert_eq!([edges("--dot"), edges("--dot --all")], [4, 7]);
 
     let none = folder().json("ladder hit cat --words six.txt --all --count", 1);
@@ -50,10 +59,14 @@ fn a_count_past_128_bits_is_exact_and_listing_it_stops() {
 #[test]
 fn common_words_and_edits() {
     for (rare, common) in [("dot", "lot"), ("lot", "dot")] {
-        let folder = Folder::new().with("stdin", format!("hot 9\n{rare} 1\n{common} 50\ndog 5\nlog 5\ncog 2\n"));
+        let folder = Folder::new()
+            .with("stdin", format!("hot 9\n{rare} 1\n{common} 50\ndog 5\nlog 5\ncog 2\n"));
         assert_eq!(folder.json("ladder hit cog --words - --prefer-common", 0)["states"][2], common);
     }
-    assert_eq!(folder().json("ladder ho dot --words six.txt --edits", 0)["states"], json!(["ho", "hot", "dot"]));
+    assert_eq!(
+        folder().json("ladder ho dot --words six.txt --edits", 0)["states"],
+        json!(["ho", "hot", "dot"])
+    );
 }
 
 #[test]
@@ -77,11 +90,23 @@ fn bad_input_is_named() {
 
 #[test]
 fn puzzles_are_seeded_and_feed_pairs() {
-    let make = |seed| Folder::new().run(&format!("words --length 4 --puzzles 5 --moves 6 --unique --seed {seed}"), 0).out;
+    let make = |seed| {
+        Folder::new()
+            .run(&format!("words --length 4 --puzzles 5 --moves 6 --unique --seed {seed}"), 0)
+            .out
+    };
     assert!(make(1) == make(1) && make(1) != make(2));
     let answers = Folder::new().with("stdin", make(1)).json_lines("ladder --pairs - --count", 0);
-    assert_eq!([column(&answers, "moves"), column(&answers, "count")], [json!(vec![6; 5]), json!(vec![1; 5])]);
-    assert!(folder().run("words --length 3 --words six.txt --puzzles 1 --moves 9", 1).err.contains("0 such puzzles"));
+    assert_eq!(
+        [column(&answers, "moves"), column(&answers, "count")],
+        [json!(vec![6; 5]), json!(vec![1; 5])]
+    );
+    assert!(
+        folder()
+            .run("words --length 3 --words six.txt --puzzles 1 --moves 9", 1)
+            .err
+            .contains("0 such puzzles")
+    );
 }
 
 #[test]
@@ -105,5 +130,8 @@ fn knuths_words() {
     assert_eq!(fields.map(|field| facts[field].clone()), [5757, 14135, 853, 671, 4493, 29]);
     let hardest = strings(&facts["hardest"]).join(" ");
     assert_eq!(Folder::new().json(&format!("ladder {hardest} --words {words}"), 0)["moves"], 29);
-    assert_eq!(Folder::new().json(&format!("ladder chaos order --count --words {words}"), 0)["count"], 37);
+    assert_eq!(
+        Folder::new().json(&format!("ladder chaos order --count --words {words}"), 0)["count"],
+        37
+    );
 }

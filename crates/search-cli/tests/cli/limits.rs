@@ -26,11 +26,15 @@ fn a_limit_of_zero_stops_every_command() {
 #[test]
 fn states_and_memory_stay_within_their_limits() {
     for engine in &ENGINES[..3] {
-        let stopped = |limit| Folder::new().json(&format!("{ENDLESS} --engine {engine} {limit}"), 3);
+        let stopped =
+            |limit| Folder::new().json(&format!("{ENDLESS} --engine {engine} {limit}"), 3);
         let stored = stopped("--max-states 5000")["stats"]["stored"].as_u64().unwrap();
         assert!((2500..=5000).contains(&stored), "{engine}: {stored}");
         let answer = stopped("--max-memory 3M");
-        assert!((1 << 19..=3 << 20).contains(&answer["stats"]["peak_bytes"].as_u64().unwrap()), "{answer}");
+        assert!(
+            (1 << 19..=3 << 20).contains(&answer["stats"]["peak_bytes"].as_u64().unwrap()),
+            "{answer}"
+        );
         assert_eq!(answer["partial"]["states"][0], "0".repeat(18));
     }
 }
@@ -45,7 +49,13 @@ fn an_engine_that_runs_out_of_time_shows_as_stopped() {
 
 #[test]
 fn bad_limits_are_named() {
-    for (option, value) in [("--timeout", "-1"), ("--timeout", "nan"), ("--max-memory", "2X"), ("--max-states", "-5"), ("--threads", "0")] {
+    for (option, value) in [
+        ("--timeout", "-1"),
+        ("--timeout", "nan"),
+        ("--max-memory", "2X"),
+        ("--max-states", "-5"),
+        ("--threads", "0"),
+    ] {
         Folder::new().refuses(&format!("lock 0202 {option} {value}"), &[option, value]);
     }
 }
@@ -56,7 +66,11 @@ fn ctrl_c_ends_with_the_statistics() {
     use std::process::{Command, Stdio};
 
     let folder = Folder::new();
-    for line in [format!("{ENDLESS} --engine iddfs"), format!("{ENDLESS} --compare"), "census lock --wheels 18".into()] {
+    for line in [
+        format!("{ENDLESS} --engine iddfs"),
+        format!("{ENDLESS} --compare"),
+        "census lock --wheels 18".into(),
+    ] {
         let mut command = folder.command(&format!("{line} --json --timeout 60"));
         let child = command.stdout(Stdio::piped()).spawn().unwrap();
         let catches_it = || {

@@ -8,11 +8,16 @@ const CLASSIC: &str = "lock 0202 --dead 0201,0101,0102,1212,2002";
 fn every_engine_gives_moves_that_open_the_lock() {
     for engine in ENGINES {
         let answer = Folder::new().json(&format!("{CLASSIC} --engine {engine}"), 0);
-        assert_eq!([&answer["outcome"], &answer["moves"], &answer["cost"]], [&json!("found"), &json!(6), &json!(6)]);
+        assert_eq!(
+            [&answer["outcome"], &answer["moves"], &answer["cost"]],
+            [&json!("found"), &json!(6), &json!(6)]
+        );
         assert_eq!(answer["engine"], engine);
         assert!(answer["stats"]["expanded"].as_u64() >= Some(6));
         let mut wheels = [0; 4];
-        for (action, state) in strings(&answer["actions"]).iter().zip(&strings(&answer["states"])[1..]) {
+        for (action, state) in
+            strings(&answer["actions"]).iter().zip(&strings(&answer["states"])[1..])
+        {
             let wheel = &mut wheels[action[6..7].parse::<usize>().unwrap() - 1];
             *wheel = (*wheel + if action.ends_with("up") { 1 } else { 9 }) % 10;
             assert_eq!(wheels.map(|digit| digit.to_string()).concat(), *state);
@@ -36,7 +41,10 @@ fn other_locks() {
     let folder = Folder::new();
     assert_eq!(folder.json("lock 555555555555", 0)["moves"], 60);
     assert_eq!(folder.json("lock FACE --symbols ABCDEF --start AAAF", 0)["moves"], 4);
-    assert_eq!(folder.json("lock ♣♥ --symbols ♠♥♦♣ --dead ♠♥", 0)["states"], json!(["♠♠", "♣♠", "♣♥"]));
+    assert_eq!(
+        folder.json("lock ♣♥ --symbols ♠♥♦♣ --dead ♠♥", 0)["states"],
+        json!(["♠♠", "♣♠", "♣♥"])
+    );
     assert_eq!(folder.json("lock 0000", 0)["states"], json!(["0000"]));
 }
 
@@ -51,7 +59,8 @@ fn unreachable_says_why() {
 
 #[test]
 fn bad_input_is_named() {
-    let folder = Folder::new().with("sheet.csv", "code\r\n1212\r\n201\r\n").with("photo", [0, 1, 2, 3]);
+    let folder =
+        Folder::new().with("sheet.csv", "code\r\n1212\r\n201\r\n").with("photo", [0, 1, 2, 3]);
     folder.refuses("lock 02x2", &["02x2", "\"x\""]);
     folder.refuses("lock 202 --start 0000", &["\"202\"", "\"0000\""]);
     folder.refuses("lock 202 --wheels 4", &["\"202\"", "4 wheels"]);

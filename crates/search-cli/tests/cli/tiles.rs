@@ -17,7 +17,13 @@ fn every_engine_solves_a_board() {
 #[test]
 fn boards_in_any_spelling_and_size() {
     let folder = Folder::new();
-    for board in ["'[[4,1,2],[5,0,3]]'", "4,1,2/5,_,3", "'4 1 2 5 0 3' --width 3", "4 1 2 5 0 3 --width 3", "'4 1 2 5 0 3' --goal 1,2,3/4,5,0"] {
+    for board in [
+        "'[[4,1,2],[5,0,3]]'",
+        "4,1,2/5,_,3",
+        "'4 1 2 5 0 3' --width 3",
+        "4 1 2 5 0 3 --width 3",
+        "'4 1 2 5 0 3' --goal 1,2,3/4,5,0",
+    ] {
         assert_eq!(folder.json(&format!("tiles {board}"), 0)["moves"], 5);
     }
     assert_eq!(folder.json("tiles '1 0 2 3' --goal '0 1 2 3'", 0)["moves"], 1);
@@ -30,7 +36,8 @@ fn boards_in_any_spelling_and_size() {
 #[test]
 fn an_unsolvable_board_is_told_at_once() {
     for engine in ["", "--engine iddfs", "--weight 2"] {
-        let answer = Folder::new().json(&format!("tiles '1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0' {engine}"), 1);
+        let answer = Folder::new()
+            .json(&format!("tiles '1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0' {engine}"), 1);
         assert_eq!(answer["stats"]["expanded"], 0);
         assert!(answer["reason"].as_str().unwrap().contains("parity"));
     }
@@ -53,14 +60,19 @@ fn a_weight_gives_up_the_proof() {
 #[test]
 fn threads_find_the_same_path() {
     for engine in ["bfs", "idastar"] {
-        let states = |threads| Folder::new().json(&format!("tiles {HARDEST} --engine {engine} --threads {threads}"), 0)["states"].take();
+        let states = |threads| {
+            Folder::new().json(&format!("tiles {HARDEST} --engine {engine} --threads {threads}"), 0)
+                ["states"]
+                .take()
+        };
         assert_eq!(states(1), states(3));
     }
 }
 
 #[test]
 fn a_file_of_boards() {
-    let folder = Folder::new().with("stdin", "1 2 3 4 0 6 7 5 8\n1 2 3 4 5 6 8 7 0\n1 1 3 4 5 6 8 7 0\n1 2 0 3\n");
+    let folder = Folder::new()
+        .with("stdin", "1 2 3 4 0 6 7 5 8\n1 2 3 4 5 6 8 7 0\n1 1 3 4 5 6 8 7 0\n1 2 0 3\n");
     for engine in ["", "--engine astar"] {
         let answers = folder.json_lines(&format!("tiles --boards - {engine}"), 2);
         assert_eq!(column(&answers, "outcome"), json!(["found", "unreachable", "error", "found"]));

@@ -48,6 +48,7 @@ fn files_as_people_have_them() {
         "[\n  \"0201\",\n  \"0101\"\n]\n",
         "Dead ends of level 2\n# checked\n0201; 0101",
         "code\n=\"0201\"\n=\"0101\"",
+        "note,code\ntried; failed,0201\n\"a,\tb\",\"0101\"",
         "id,Dead end,note\n1001,0201,\"one, two\"\n1002,0101,\n",
     ] {
         assert_eq!(dead_ends(Lock::classic(), file).unwrap(), ["0101", "0201"], "{file:?}");
