@@ -1,0 +1,152 @@
+//! A row of the scoreboard, before it is measured.
+
+use super::contender::{Contender, Role};
+
+/// How large a workload makes itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Size {
+    /// Small enough for a test.
+    Small,
+    /// As its title says.
+    Full,
+}
+
+/// A table of the scoreboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    /// Against `pathfinding`: the rows of the geometric mean.
+    Pathfinding,
+    /// Against petgraph's own algorithms.
+    Petgraph,
+    /// Against a loop written for the one puzzle.
+    Hand,
+    /// Against the methods that people write first.
+    Textbook,
+    /// Time and bytes per state as a space grows.
+    Growth,
+    /// Time and bytes per letter as a word list grows.
+    Indexing,
+    /// The longest slice of a paused search.
+    Slices,
+    /// Limits that are set but not hit, against none.
+    Limits,
+    /// All threads against one.
+    Threads,
+    /// Other spaces against `pathfinding`, not judged.
+    Shapes,
+}
+
+impl Section {
+    /// Its name in filters and in JSON.
+    pub fn key(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Whether criterion compares the engines on its workloads.
+    pub fn compares_engines(self) -> bool {
+        matches!(self, Self::Pathfinding | Self::Petgraph | Self::Shapes)
+    }
+
+    /// Whether its ratio is our time over the peer's, and its target a ceiling.
+    pub(crate) fn is_overhead(self) -> bool {
+        matches!(self, Self::Hand | Self::Limits)
+    }
+}
+
+/// Some queries, and the contenders that answer them.
+pub struct Workload {
+    /// A short name, for filters.
+    pub name: String,
+    /// What it is, for tables.
+    pub title: String,
+    /// The table that it belongs to.
+    pub section: Section,
+    /// The ratio to reach or, for slices, the most milliseconds.
+    pub target: Option<f64>,
+    /// The largest share of the peer's heap that our side may use.
+    pub heap_target: Option<f64>,
+    set_up: Box<dyn Fn(&mut Bench<'_>)>,
+}
+
+impl Workload {
+    /// A workload among the [other shapes](Section::Shapes). `set_up` builds the data, and then
+    /// calls [`Bench::race`].
+    pub fn new(name: &str, title: &str, set_up: impl Fn(&mut Bench<'_>) + 'static) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: title.to_owned(),
+            section: Section::Shapes,
+            target: None,
+            heap_target: None,
+            set_up: Box::new(set_up),
+        }
+    }
+
+    pub(crate) fn under(self, section: Section) -> Self {
+        Self { section, ..self }
+    }
+
+    pub(crate) fn judged(self, section: Section, target: f64) -> Self {
+        Self { section, target: Some(target), ..self }
+    }
+
+    pub(crate) fn in_heap_share(self, share: f64) -> Self {
+        Self { heap_target: Some(share), ..self }
+    }
+
+    /// Sets the workload up and hands its contenders to `race`, with the facts that it stated.
+    pub fn enter(&self, size: Size, mut race: impl FnMut(Vec<Contender<'_>>, Facts)) {
+        (self.set_up)(&mut Bench { size, facts: Facts::default(), race: &mut race });
+    }
+}
+
+/// What a workload knows of itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Facts {
+    /// The states or letters by which time and memory are divided.
+    pub units: Option<u64>,
+    /// The expansions that every contender must make.
+    pub expansions: Option<u64>,
+}
+
+/// Where a workload brings its contenders, which may borrow its data.
+pub struct Bench<'a> {
+    size: Size,
+    facts: Facts,
+    race: &'a mut dyn FnMut(Vec<Contender<'_>>, Facts),
+}
+
+impl Bench<'_> {
+    /// `small` in a test, and otherwise `full`.
+    pub fn pick<T>(&self, small: T, full: T) -> T {
+        if self.size == Size::Small { small } else { full }
+    }
+
+    /// States that every contender must expand exactly this many states.
+    pub fn expect_expansions(&mut self, expansions: u64) {
+        self.facts.expansions = Some(expansions);
+    }
+
+    pub(crate) fn divide_by(&mut self, units: u64) {
+        self.facts.units = Some(units);
+    }
+
+    /// Ends the set-up, and runs the contenders.
+    pub fn race<'c>(&mut self, contenders: impl IntoIterator<Item = Contender<'c>>) {
+        (self.race)(contenders.into_iter().collect(), self.facts);
+    }
+
+    /// As [`race`](Self::race), with `extras` in the role [`Role::Extra`]. Without the feature
+    /// `all-engines` they are not compiled.
+    pub fn race_with<'c, E: IntoIterator<Item = Contender<'c>>>(
+        &mut self,
+        contenders: impl IntoIterator<Item = Contender<'c>>,
+        extras: impl FnOnce() -> E,
+    ) {
+        let mut all: Vec<_> = contenders.into_iter().collect();
+        if cfg!(feature = "all-engines") {
+            all.extend(extras().into_iter().map(|extra| extra.role(Role::Extra)));
+        }
+        self.race(all);
+    }
+}

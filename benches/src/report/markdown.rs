@@ -1,0 +1,159 @@
+//! The scoreboard as Markdown tables.
+
+use super::units::{bytes, count, figure, time};
+use super::{GEOMEAN_TARGET, by_section, geomean, headline};
+use crate::harness::measure::median;
+use crate::{Figures, Role, Row, Section};
+
+type Line = Vec<String>;
+
+/// A heading and a table for each section. A pair of figures is ours, then the peer's.
+pub fn markdown(rows: &[Row<'_>]) -> String {
+    let tables = by_section(rows).map(|(section, in_section)| {
+        let (header, lines): (_, fn(&Row<'_>) -> Vec<Line>) = match section {
+            Section::Growth => (scaling_header("state"), scaling),
+            Section::Indexing => (scaling_header("letter"), scaling),
+            Section::Slices => (SLICES.to_owned(), slices),
+            _ if section.is_overhead() => (comparison_header("times as long"), comparison),
+            _ => (comparison_header("times faster"), comparison),
+        };
+        let mut lines: Vec<_> = in_section.into_iter().flat_map(lines).collect();
+        if section == Section::Pathfinding {
+            lines.extend(mean(rows));
+        }
+        format!("### {}\n\n{}", heading(section), table(&header, lines))
+    });
+    tables.collect::<Vec<_>>().join("\n")
+}
+
+fn heading(section: Section) -> &'static str {
+    match section {
+        Section::Pathfinding => "Against pathfinding",
+        Section::Petgraph => "Against petgraph",
+        Section::Hand => "Against loops written by hand",
+        Section::Textbook => "Against the textbook methods",
+        Section::Growth => "Growth",
+        Section::Indexing => "Indexing a word list",
+        Section::Slices => "Slices of 2 ms",
+        Section::Limits => "Limits that are set but not hit",
+        Section::Threads => "All threads against one",
+        Section::Shapes => "Other shapes against pathfinding, not judged",
+    }
+}
+
+fn comparison_header(ratio: &str) -> String {
+    format!("workload|ours / peer|median time|expansions|peak heap|set-up|{ratio}|target")
+}
+
+/// A line for each of our contenders with each peer. The two fastest make the judged line.
+fn comparison(row: &Row<'_>) -> Vec<Line> {
+    let side = |is_peer: bool| {
+        let members = row.figures.iter().filter(|figures| (figures.role == Role::Peer) == is_peer);
+        let members: Vec<_> = members.map(Some).collect();
+        if members.is_empty() { vec![None] } else { members }
+    };
+    let is_best = |figures: Option<&Figures>, role| {
+        figures.map(|figures| &figures.name) == row.best(role).map(|best| &best.name)
+    };
+    let mut lines = Vec::new();
+    for ours in side(false) {
+        for peer in side(true) {
+            let pair = |cell: fn(&Figures) -> Option<String>| {
+                [ours, peer].map(|figures| or_dash(figures.and_then(cell))).join(" / ")
+            };
+            let is_judged = is_best(ours, Role::Ours) && is_best(peer, Role::Peer);
+            let once = |cell: String| if lines.is_empty() { cell } else { String::new() };
+            lines.push(vec![
+                once(row.workload.title.clone()),
+                pair(|figures| Some(figures.name.trim_start_matches("pathfinding ").to_owned())),
+                pair(|figures| Some(time(figures.median()))),
+                pair(|figures| figures.expanded.map(count)),
+                pair(|figures| figures.peak_heap.map(bytes)),
+                once(time(row.set_up)),
+                or_dash(ours.zip(peer).map(|(ours, peer)| figure(row.ratio_of(ours, peer)))),
+                if is_judged { target(row) } else { String::new() },
+            ]);
+        }
+    }
+    lines
+}
+
+fn mean(rows: &[Row<'_>]) -> Option<Line> {
+    let mean = geomean(rows)?;
+    let mut line = vec![String::new(); 6];
+    line[0] = format!("**geometric mean of these {} rows**", headline(rows).count());
+    line.push(format!("**{}**", figure(mean)));
+    line.push(format!("≥ {GEOMEAN_TARGET}{}", verdict(Some(mean >= GEOMEAN_TARGET))));
+    Some(line)
+}
+
+fn scaling_header(unit: &str) -> String {
+    format!("workload|contender|median time|peak heap|time per {unit}|bytes per {unit}")
+}
+
+fn scaling(row: &Row<'_>) -> Vec<Line> {
+    let each = |total: f64| row.units.map(|units| total / units as f64);
+    let line = |figures: &Figures| {
+        vec![
+            row.workload.title.clone(),
+            figures.name.clone(),
+            time(figures.median()),
+            or_dash(figures.peak_heap.map(bytes)),
+            or_dash(each(figures.median()).map(time)),
+            or_dash(figures.peak_heap.and_then(|heap| each(heap as f64)).map(figure)),
+        ]
+    };
+    row.figures.iter().map(line).collect()
+}
+
+const SLICES: &str = "workload|states stored|expansions|time, paused / whole|\
+                      longest slice, median run|longest slice, worst run|target";
+
+fn slices(row: &Row<'_>) -> Vec<Line> {
+    let line = |paused: &Figures| {
+        let whole = or_dash(row.best(Role::Peer).map(|whole| time(whole.median())));
+        vec![
+            row.workload.title.clone(),
+            or_dash(paused.stored.map(|stored| count(stored as u64))),
+            or_dash(paused.expanded.map(count)),
+            format!("{} / {whole}", time(paused.median())),
+            time(median(&paused.longest_slices)),
+            time(paused.longest_slices.iter().copied().fold(0.0, f64::max)),
+            target(row),
+        ]
+    };
+    row.best(Role::Ours).map(line).into_iter().collect()
+}
+
+fn target(row: &Row<'_>) -> String {
+    let Some(target) = row.workload.target else { return String::new() };
+    let bound = match row.workload.section {
+        Section::Slices => format!("≤ {target} ms"),
+        section if section.is_overhead() => format!("≤ {target}"),
+        _ => format!("≥ {target}"),
+    };
+    let heap = row.workload.heap_target.map(|share| format!(" in {share} of the heap"));
+    format!("{bound}{}{}", heap.unwrap_or_default(), verdict(row.is_met()))
+}
+
+fn verdict(is_met: Option<bool>) -> &'static str {
+    is_met.map_or("", |is_met| if is_met { ", met" } else { ", **missed**" })
+}
+
+fn or_dash(cell: Option<String>) -> String {
+    cell.unwrap_or_else(|| "–".to_owned())
+}
+
+/// Padded, so that it also reads well in a terminal.
+fn table(header: &str, mut lines: Vec<Line>) -> String {
+    lines.iter_mut().flatten().for_each(|cell| *cell = cell.replace('|', "\\|"));
+    lines.insert(0, header.split('|').map(str::to_owned).collect());
+    let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
+    let widths: Vec<usize> = (0..lines[0].len()).filter_map(width).collect();
+    lines.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
+    let render = |line: &Line| {
+        let cells = line.iter().zip(&widths).map(|(cell, &width)| format!("| {cell:width$} "));
+        cells.collect::<String>() + "|\n"
+    };
+    lines.iter().map(render).collect()
+}

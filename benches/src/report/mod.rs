@@ -1,0 +1,29 @@
+//! Measured rows as Markdown, JSON and SVG.
+
+pub mod chart;
+pub mod json;
+pub mod markdown;
+mod units;
+
+use crate::{Row, Section};
+
+/// The target for the geometric mean of the rows against `pathfinding`.
+const GEOMEAN_TARGET: f64 = 4.0;
+
+/// The rows against `pathfinding` that have a ratio.
+fn headline<'a>(rows: &'a [Row<'a>]) -> impl Iterator<Item = (&'a Row<'a>, f64)> {
+    let judged = rows.iter().filter(|row| row.workload.section == Section::Pathfinding);
+    judged.filter_map(|row| Some((row, row.ratio()?)))
+}
+
+fn geomean(rows: &[Row<'_>]) -> Option<f64> {
+    let logs: Vec<f64> = headline(rows).map(|(_, ratio)| ratio.ln()).collect();
+    (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
+}
+
+/// The rows of each section that has any, in the order of the scoreboard.
+fn by_section<'a>(rows: &'a [Row<'a>]) -> impl Iterator<Item = (Section, Vec<&'a Row<'a>>)> {
+    let mut sections = std::collections::BTreeMap::<_, Vec<_>>::new();
+    rows.iter().for_each(|row| sections.entry(row.workload.section).or_default().push(row));
+    sections.into_iter()
+}

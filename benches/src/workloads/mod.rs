@@ -1,0 +1,45 @@
+//! The workloads. All their data is built in, or generated from a fixed seed.
+
+mod crucible;
+mod dials;
+mod first_methods;
+mod grids;
+mod indexing;
+mod ladders;
+mod locks;
+mod puzzles;
+mod roads;
+mod shapes;
+mod threads;
+mod tiles;
+
+use crate::Workload;
+
+/// Every workload that the enabled features build, in the order of the scoreboard.
+pub fn workloads() -> Vec<Workload> {
+    let mut all = Vec::new();
+    // What is never called is checked but not compiled, so a feature needs no other mention.
+    macro_rules! add {
+        ($($feature:literal => $workloads:expr,)*) => {$(
+            if cfg!(feature = $feature) {
+                all.extend($workloads);
+            }
+        )*};
+    }
+    add! {
+        "locks" => locks::workloads(),
+        "ladders" => ladders::workloads(),
+        "ladders" => indexing::workloads(),
+        "puzzles" => puzzles::workloads(),
+        "grids" => [crucible::workload(), grids::workload()],
+        "tiles" => tiles::workloads(),
+        "puzzles" => [puzzles::fresh_engine()],
+        "graphs" => roads::workloads(),
+        "textbook" => first_methods::workloads(),
+        "slices" => dials::workloads(),
+        "threads" => threads::workloads(),
+        "shapes" => shapes::workloads(),
+    }
+    all.sort_by_key(|workload| workload.section);
+    all
+}
