@@ -27,6 +27,7 @@ use petgraph::{EdgeType, graph};
 )]
 pub trait Searchable: IntoEdges<NodeId: Eq + Hash + Debug> + NodeIndexable + Quirks {}
 
+#[diagnostic::do_not_recommend]
 impl<G: IntoEdges<NodeId: Eq + Hash + Debug> + NodeIndexable + Quirks> Searchable for G {}
 
 pub trait Quirks: GraphBase {

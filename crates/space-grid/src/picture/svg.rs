@@ -21,7 +21,7 @@ const PATH: &str = "#d11141";
 const START: &str = "#087f5b";
 const TARGET: &str = "#6b2fbf";
 const SWAMP: &str = "#5c940d";
-const WATER: &str = "#0b7285";
+const WATER: &str = "#1450dc";
 const COSTLY: &str = "#7a4a12";
 
 // Lengths are in pixels.
