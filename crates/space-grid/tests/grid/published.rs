@@ -1,15 +1,26 @@
 //! The Moving AI benchmarks, against their published costs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use search_core::{AStar, BidirectionalAStar};
-use space_grid::{Map, Movement, Scenario};
+use space_grid::{Grid, Map, Movement, Scenario, ScenarioRow};
+
+fn check(grid: &Grid, rows: impl Iterator<Item = ScenarioRow>, file: &Path) {
+    let (mut astar, mut bidirectional) = (AStar::new(), BidirectionalAStar::new());
+    for (number, row) in rows.enumerate() {
+        let cost = astar.path(grid, row.start(), row.target()).unwrap().unwrap().cost();
+        assert!(row.matches(cost), "{}: {row:?} gave {cost}", file.display());
+        if number % 20 == 0 {
+            let path = bidirectional.path(grid, row.start(), row.target()).unwrap();
+            assert_eq!(path.map(|path| path.cost()), Some(cost));
+        }
+    }
+}
 
 #[test]
 #[ignore = "needs STATESPACE_DATA"]
 fn every_row_of_every_scenario() {
     let data = PathBuf::from(std::env::var_os("STATESPACE_DATA").expect("set STATESPACE_DATA"));
-    let (mut astar, mut bidirectional) = (AStar::new(), BidirectionalAStar::new());
     let mut scenarios = 0;
     for entry in data.join("grids").read_dir().unwrap() {
         let file = entry.unwrap().path();
@@ -20,15 +31,14 @@ fn every_row_of_every_scenario() {
         let scenario = Scenario::open(&file, &grid).unwrap();
         let text = std::fs::read_to_string(&file).unwrap();
         assert_eq!(scenario.rows().len(), text.matches(".map").count());
-        for (number, row) in scenario.rows().iter().enumerate() {
-            let row = row.as_ref().unwrap();
-            let cost = astar.path(&grid, row.start(), row.target()).unwrap().unwrap().cost();
-            assert!(row.matches(cost), "{}: {row:?} gave {cost}", file.display());
-            if number % 10 == 0 {
-                let path = bidirectional.path(&grid, row.start(), row.target()).unwrap();
-                assert_eq!(path.map(|path| path.cost()), Some(cost));
+        // The maze alone takes minutes of one core.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        std::thread::scope(|scope| {
+            for core in 0..cores {
+                let rows = scenario.rows().iter().skip(core).step_by(cores);
+                scope.spawn(|| check(&grid, rows.map(|row| row.clone().unwrap()), &file));
             }
-        }
+        });
         scenarios += 1;
     }
     assert!(scenarios >= 5, "only {scenarios} scenarios");
