@@ -57,12 +57,12 @@ impl StateSpace for PocketCube {
             digits.fold(orders.rank(&cube.corners), |rank, &twist| 3 * rank + usize::from(twist))
         });
         Some(index.with_unrank(move |mut rank| {
-            let mut cube = SOLVED;
+            let corners = orders.unrank(rank / TWISTINGS).expect("the rank is in range");
+            let mut cube = Cube { corners, ..SOLVED };
             for twist in cube.twists[..6].iter_mut().rev() {
                 (rank, *twist) = (rank / 3, (rank % 3) as u8);
             }
             cube.twists[6] = (12 - cube.twists.iter().sum::<u8>()) % 3;
-            orders.unrank_into(rank, &mut cube.corners);
             cube
         }))
     }
