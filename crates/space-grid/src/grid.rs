@@ -89,6 +89,12 @@ impl Grid {
         self.movement
     }
 
+    /// Whether movement is four-way and all cells cost the same, so that a path of the fewest moves
+    /// is also a cheapest one.
+    pub fn has_equal_costs(&self) -> bool {
+        self.movement == Movement::FourWay && self.tally.cheapest() == self.tally.dearest()
+    }
+
     /// What `cell` is made of, or `None` if it is outside the grid.
     #[inline]
     pub fn get(&self, cell: Cell) -> Option<Terrain> {

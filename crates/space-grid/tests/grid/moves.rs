@@ -151,6 +151,17 @@ fn equal_paths_tie_exactly() {
 }
 
 #[test]
+fn equal_costs_follow_the_movement_and_the_cells() {
+    let uniform = |movement| Grid::from_fn(3, 3, movement, |_| Terrain::Ground(2)).unwrap();
+    assert!(!uniform(Movement::EightWay).has_equal_costs());
+    let mut grid = uniform(Movement::FourWay);
+    for (terrain, is_equal) in [(Terrain::Swamp, false), (Terrain::Wall, true)] {
+        grid.set(Cell::new(1, 1), terrain).unwrap();
+        assert_eq!(grid.has_equal_costs(), is_equal);
+    }
+}
+
+#[test]
 fn the_longest_side_works_to_its_ends() {
     let grid = Grid::from_fn(Grid::MAX_SIDE, 1, Movement::EightWay, |_| Terrain::Water).unwrap();
     let (start, target) = (Cell::new(65_534, 0), Cell::new(0, 0));
