@@ -54,14 +54,21 @@ impl<T> Census<T> {
     }
 
     /// Notes a finished layer, unless an earlier attempt got further.
-    fn record(&mut self, depth: usize, size: usize, states: impl Iterator<Item = T>) {
+    fn record(
+        &mut self,
+        depth: usize,
+        size: usize,
+        states: impl Iterator<Item = T>,
+    ) -> Result<(), StopReason> {
         if depth == self.layers.len() {
+            self.layers.try_reserve(1).map_err(|_| StopReason::OutOfMemory)?;
             self.layers.push(size as u64);
         }
         if depth + 1 == self.layers.len() {
             self.deepest.clear();
             self.deepest.extend(states.take(SAMPLES));
         }
+        Ok(())
     }
 }
 
@@ -74,6 +81,9 @@ impl<T> Census<T> {
 /// | an index that [goes both ways](StateIndex::unrank), within the byte limit | two bits for each rank |
 /// | [moves that can be undone](StateSpace::is_undirected) | the last three layers |
 /// | neither | every state |
+///
+/// Before it takes two bits for each rank it tries a table a quarter of that size. If it outgrows
+/// the table it starts again, and so does its count of expansions.
 ///
 /// ```
 /// use search_core::{Limits, census, space_from_fn};
@@ -210,7 +220,7 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
                 tree.depth,
                 tree.layer.len(),
                 tree.states(tree.layer.clone()).cloned(),
-            );
+            )?;
         }
     }
 
@@ -247,7 +257,7 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
                 depth,
                 size,
                 layer().take(size).filter_map(|rank| index.unrank(rank)),
-            );
+            )?;
             self.meter.descend(depth + 1)?;
             size = match self.workers.sweep(&array, size, self.space, &mut self.meter)? {
                 Some(size) => size,

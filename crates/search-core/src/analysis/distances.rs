@@ -7,6 +7,7 @@ use crate::engines::astar::Expander;
 use crate::engines::driver::PathOf;
 use crate::spaces::reversed::Reversed;
 use crate::storage::best_first::BestFirst;
+use crate::storage::memory::extend_path;
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::table::Id;
 use crate::vocabulary::cost::Cost;
@@ -83,9 +84,7 @@ impl<S: StateSpace> Distances<S> {
 
     /// The cheapest path from a start to `state`, or `None` if there is none.
     pub fn path(&self, state: &S::State) -> Result<Option<PathOf<S>>, Error> {
-        self.find(state)?
-            .map(|id| Path::replay(&self.space, self.table.search.table.path_to(id)))
-            .transpose()
+        self.find(state)?.map(|id| self.replay(self.table.search.table.path_to(id))).transpose()
     }
 }
 
@@ -116,9 +115,8 @@ impl<S: Reversible> Distances<S, ToTargets> {
 
     /// The cheapest path from `state` to a target, or `None` if there is none.
     pub fn path(&self, state: &S::State) -> Result<Option<PathOf<S>>, Error> {
-        let states =
-            |id| self.table.search.table.ancestry(id).map(|node| node.state.clone()).collect();
-        self.find(state)?.map(|id| Path::replay(&self.space, states(id))).transpose()
+        let states = |id| self.table.search.table.ancestry(id).map(|node| &node.state);
+        self.find(state)?.map(|id| self.replay(extend_path(Vec::new(), states(id)))).transpose()
     }
 
     /// The best move from `state` and where it leads; `None` at a target or if none can be reached.
@@ -184,6 +182,11 @@ impl<S: StateSpace, D> Distances<S, D> {
             None => self.check_whole().map(|()| None),
             proved => Ok(proved),
         }
+    }
+
+    fn replay(&self, states: Result<Vec<S::State>, StopReason>) -> Result<PathOf<S>, Error> {
+        let states = states.map_err(|reason| Error::Stopped { reason, stats: self.table.stats })?;
+        Path::replay(&self.space, states)
     }
 
     fn check_whole(&self) -> Result<(), Error> {

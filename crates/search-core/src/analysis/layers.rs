@@ -8,7 +8,7 @@ use crate::vocabulary::error::Error;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::limits::Limits;
 use crate::vocabulary::space::StateSpace;
-use crate::vocabulary::stats::Stats;
+use crate::vocabulary::stats::{Stats, StopReason};
 
 /// The starts, then the states one move from them, then two moves, and so on.
 ///
@@ -71,8 +71,13 @@ impl<S: StateSpace> Iterator for Layers<S> {
         if let Err(halt) = found {
             return Some(Err(meter.error(halt)));
         }
-        self.has_ended = tree.layer.is_empty();
-        (!self.has_ended).then(|| Ok(tree.states(tree.layer.clone()).cloned().collect()))
+        let mut layer = Vec::new();
+        if layer.try_reserve_exact(tree.layer.len()).is_err() {
+            return Some(Err(meter.error(StopReason::OutOfMemory.into())));
+        }
+        layer.extend(tree.states(tree.layer.clone()).cloned());
+        self.has_ended = layer.is_empty();
+        (!self.has_ended).then_some(Ok(layer))
     }
 }
 

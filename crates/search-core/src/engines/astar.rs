@@ -148,7 +148,7 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
         meter: &mut Meter,
     ) -> Verdict<S::State> {
         if let Some(goal) = self.next_goal(search, meter)? {
-            return Ok(Some(search.table.path_to(goal.id)));
+            return Ok(Some(search.table.path_to(goal.id)?));
         }
         search.check_exhausted(self.space.state_index().as_ref(), self.problem.max_cost)?;
         Ok(None)
@@ -238,10 +238,10 @@ impl<T, C: Cost> Run<T> for BestFirst<T, C> {
         self.table.nodes.iter().filter(|node| !node.is_closed()).map(|node| &node.state)
     }
 
-    fn partial(&self) -> Vec<T>
+    fn partial(&self) -> Option<Vec<T>>
     where
         T: Clone,
     {
-        self.nearest().map_or_else(Vec::new, |id| self.table.path_to(id))
+        self.table.path_to(self.nearest()?).ok()
     }
 }

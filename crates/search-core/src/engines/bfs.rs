@@ -71,7 +71,7 @@ pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H>(
         let stop =
             defer_stop(wave.grow(space, &problem.starts, problem.max_cost, meter, &mut expand))?;
         if let Some(goal) = wave.tree.examine(|state| problem.is_goal(state)) {
-            return Ok(Some(wave.tree.table.path_to(goal)));
+            return Ok(Some(wave.tree.table.path_to(goal)?));
         }
         stop?;
         if wave.tree.is_layer_done() && !wave.next_layer() {
@@ -173,7 +173,7 @@ impl<T, C: Cost> Run<T> for Wave<T, C> {
         self.tree.frontier()
     }
 
-    fn partial(&self) -> Vec<T>
+    fn partial(&self) -> Option<Vec<T>>
     where
         T: Clone,
     {

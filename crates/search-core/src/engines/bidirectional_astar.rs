@@ -14,6 +14,7 @@ use crate::vocabulary::cost::{Cost, is_infinite};
 use crate::vocabulary::error::{Error, Fault, name};
 use crate::vocabulary::goal::Targets;
 use crate::vocabulary::guide::Guide;
+use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::path::cheapest_move;
 use crate::vocabulary::query::Problem;
 use crate::vocabulary::space::{Heuristic, Informed, Reversible, StateSpace};
@@ -84,9 +85,8 @@ impl<S: Reversible, H: Guide<S>> Advance<S, Targets, H> for BidirectionalAStar {
         meter: &mut Meter,
     ) -> Verdict<S::State> {
         let (starts, targets) = (&problem.starts[..], problem.targets.as_slice());
-        let (to_target, to_start) =
-            (problem.guide.toward(space, targets), problem.guide.back_to(space, starts));
-        let (to_target, to_start) = (grounded(&to_target, targets)?, grounded(&to_start, starts)?);
+        let to_target = grounded(targets, |ends| problem.guide.toward(space, ends))?;
+        let to_start = grounded(starts, |ends| problem.guide.back_to(space, ends))?;
         let reversed = Reversed::new(space);
         let ahead = Side { space, to_goal: &to_target, to_origin: &to_start, is_forward: true };
         let behind =
@@ -123,19 +123,30 @@ impl<S: Reversible, H: Guide<S>> Advance<S, Targets, H> for BidirectionalAStar {
                 return Err(reason.into());
             }
         }
+        // A ranked table takes two states that share a rank for one.
+        let meeting = forward.table.state(best.forward);
+        if meeting != backward.table.state(best.backward) {
+            let rank = space.state_index().map_or(0, |index| index.rank(meeting));
+            return Err(Error::BrokenIndex { rank }.into());
+        }
         check_prices(space, backward, best.backward)?;
-        Ok(Some(join((&forward.table, best.forward), (&backward.table, best.backward))))
+        join((&forward.table, best.forward), (&backward.table, best.backward))
     }
 }
 
-/// `heuristic` as a function, or zero if it is not zero at `ends`, as the priorities assume.
-fn grounded<'a, S: StateSpace>(
-    heuristic: &'a impl Heuristic<S>,
-    ends: &[S::State],
-) -> Result<impl Fn(&S::State) -> S::Cost + 'a, Fault> {
-    let mut is_grounded = true;
+/// The heuristic for `ends` as a function, or zero if it is not zero there, as the priorities assume.
+fn grounded<'a, S: StateSpace, E: Heuristic<S>>(
+    ends: &'a [S::State],
+    heuristic_for: impl Fn(&'a [S::State]) -> E,
+) -> Result<impl Fn(&S::State) -> S::Cost, Fault> {
+    let (heuristic, mut is_grounded) = (heuristic_for(ends), true);
     for end in ends {
-        is_grounded &= valid(heuristic.estimate(end), end)? == S::Cost::ZERO;
+        // Asking every end's heuristic about every end would take quadratic time in each slice.
+        let estimate = match ends.len() {
+            1 => heuristic.estimate(end),
+            _ => heuristic_for(std::slice::from_ref(end)).estimate(end),
+        };
+        is_grounded &= valid(estimate, end)? == S::Cost::ZERO;
     }
     Ok(move |state: &S::State| if is_grounded { heuristic.estimate(state) } else { S::Cost::ZERO })
 }

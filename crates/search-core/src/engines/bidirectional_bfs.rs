@@ -78,10 +78,7 @@ impl<S: Reversible, H> Advance<S, Targets, H> for BidirectionalBfs {
                 if *is_forward { (&mut *forward, &*backward) } else { (&mut *backward, &*forward) };
             if let Some((here, there)) = meeting(&mut own.tree, &other.tree, index)? {
                 let (ahead, behind) = if *is_forward { (here, there) } else { (there, here) };
-                return Ok(Some(join(
-                    (&forward.tree.table, ahead),
-                    (&backward.tree.table, behind),
-                )));
+                return join((&forward.tree.table, ahead), (&backward.tree.table, behind));
             }
             stop?;
             if own.tree.is_layer_done() && !own.next_layer() {

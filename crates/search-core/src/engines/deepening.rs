@@ -7,6 +7,7 @@ use std::hash::Hash;
 
 use super::driver::Run;
 use crate::storage::appender::Appender;
+use crate::storage::memory::extend_path;
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::pool::{Exchange, Scratch};
 use crate::storage::trail::Trail;
@@ -284,15 +285,15 @@ impl<T, M> Run<T> for Deepening<T, M> {
         self.pending.iter().map(|pending| &pending.state)
     }
 
-    fn partial(&self) -> Vec<T>
+    fn partial(&self) -> Option<Vec<T>>
     where
         T: Clone,
     {
         // If no estimate has beaten the start's, the present path says more.
         if self.trail.marked().nth(1).is_some() {
-            self.trail.marked().cloned().collect()
+            extend_path(Vec::new(), self.trail.marked()).ok()
         } else {
-            self.trail.states().cloned().collect()
+            self.trail.path().ok()
         }
     }
 }

@@ -78,8 +78,8 @@ pub trait Run<T>: Scratch {
     where
         T: 'a;
 
-    /// The states of the best partial path.
-    fn partial(&self) -> Vec<T>
+    /// The states of the best partial path, if there is one and memory for it.
+    fn partial(&self) -> Option<Vec<T>>
     where
         T: Clone;
 }
@@ -147,11 +147,14 @@ pub fn conclude<E: Algorithm, S: StateSpace>(
             }
             (path, Some(Cut::Depth)) => (StopReason::Depth, Some(path)),
             (path, Some(Cut::Cost)) => (StopReason::Cost, Some(path)),
+            (_, Some(Cut::Memory)) => (StopReason::OutOfMemory, None),
             (_, Some(Cut::Overflow(error))) => return Err(error),
         },
         Err(Halt::Stop(reason)) => {
-            let states = Some(run.partial()).filter(|states| !states.is_empty());
-            (reason, states.map(replay).transpose()?.map(|(path, _)| path))
+            let states = run.partial().filter(|states| !states.is_empty());
+            let replayed = states.map(replay).transpose()?;
+            let fits = replayed.filter(|(_, cut)| !matches!(cut, Some(Cut::Memory)));
+            (reason, fits.map(|(path, _)| path))
         }
         Err(halt) => return Err(meter.error(halt)),
     };

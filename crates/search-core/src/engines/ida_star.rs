@@ -66,9 +66,8 @@ impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>> Advance<S, G, H> for IdaStar
     ) -> Verdict<S::State> {
         let gauge = by_cost(space, problem);
         deepen(search, problem, &gauge, meter, |search, meter| {
-            Ok(self
-                .descend(search, space, &gauge, meter)?
-                .then(|| search.trail.states().cloned().collect()))
+            let is_found = self.descend(search, space, &gauge, meter)?;
+            Ok(is_found.then(|| search.trail.path()).transpose()?)
         })
     }
 }

@@ -52,7 +52,7 @@ impl<S: StateSpace, G: Goal<S::State>, H> Advance<S, G, H> for Iddfs {
         loop {
             let gauge = ByMoves { problem, cheapest_move: Cell::from_mut(cheapest_move) };
             if search.descend::<true, S>(space, &gauge, meter)? {
-                return Ok(Some(search.trail.states().cloned().collect()));
+                return Ok(Some(search.trail.path()?));
             }
             let Some(bound) = search.next_bound(false)? else { return Ok(None) };
             // A longer path has a move of this iteration's depth, which cost at least the cheapest.
@@ -127,7 +127,7 @@ impl<T, C: Cost> Run<T> for Counting<T, C> {
         self.search.frontier()
     }
 
-    fn partial(&self) -> Vec<T>
+    fn partial(&self) -> Option<Vec<T>>
     where
         T: Clone,
     {

@@ -1,6 +1,7 @@
 //! What the bidirectional engines share: two searches, and the joining of their paths.
 
-use super::driver::Run;
+use super::driver::{Run, Verdict};
+use crate::storage::memory::extend_path;
 use crate::storage::pool::{Exchange, Scratch};
 use crate::storage::table::{Id, Table};
 
@@ -28,7 +29,7 @@ impl<T, R: Run<T>, N: Default> Run<T> for TwoSided<R, N> {
         self.forward.frontier().chain(self.backward.frontier())
     }
 
-    fn partial(&self) -> Vec<T>
+    fn partial(&self) -> Option<Vec<T>>
     where
         T: Clone,
     {
@@ -41,8 +42,7 @@ impl<T, R: Run<T>, N: Default> Run<T> for TwoSided<R, N> {
 pub fn join<T: Clone, D, const IDS: bool>(
     forward: (&Table<T, D, IDS>, Id),
     backward: (&Table<T, D, IDS>, Id),
-) -> Vec<T> {
-    let mut states = forward.0.path_to(forward.1);
-    states.extend(backward.0.ancestry(backward.1).skip(1).map(|node| node.state.clone()));
-    states
+) -> Verdict<T> {
+    let rest = backward.0.ancestry(backward.1).skip(1).map(|node| &node.state);
+    Ok(Some(extend_path(forward.0.path_to(forward.1)?, rest)?))
 }

@@ -93,7 +93,7 @@ where
     ) -> Verdict<S::State> {
         let found =
             self.engine.descend(search, self.space, &by_cost(self.space, self.problem), meter)?;
-        Ok(found.then(|| search.trail.states().cloned().collect()))
+        Ok(found.then(|| search.trail.path()).transpose()?)
     }
 
     fn iterate(

@@ -115,3 +115,19 @@ impl Memory {
         buffer
     }
 }
+
+/// Appends copies of `states` to a path. A path is the caller's, so it is on no account, but it
+/// may be long enough for the allocator to refuse.
+#[inline]
+pub fn extend_path<'a, T: Clone + 'a>(
+    mut path: Vec<T>,
+    states: impl Iterator<Item = &'a T>,
+) -> Result<Vec<T>, StopReason> {
+    for state in states {
+        if path.len() == path.capacity() {
+            path.try_reserve(16).map_err(|_| StopReason::OutOfMemory)?;
+        }
+        path.push(state.clone());
+    }
+    Ok(path)
+}

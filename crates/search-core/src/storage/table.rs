@@ -10,10 +10,12 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::hints::prefetch;
+use super::memory::extend_path;
 use super::pool::{Exchange, Scratch};
 use crate::vocabulary::HASHER;
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::stats::StopReason;
 
 /// The number of a node.
 pub type Id = u32;
@@ -117,14 +119,13 @@ impl<T, D, const IDS: bool> Table<T, D, IDS> {
     }
 
     /// The states from a start to `id`.
-    pub fn path_to(&self, id: Id) -> Vec<T>
+    pub fn path_to(&self, id: Id) -> Result<Vec<T>, StopReason>
     where
         T: Clone,
     {
-        let mut states = Vec::with_capacity(16);
-        states.extend(self.ancestry(id).map(|node| node.state.clone()));
+        let mut states = extend_path(Vec::new(), self.ancestry(id).map(|node| &node.state))?;
         states.reverse();
-        states
+        Ok(states)
     }
 
     /// Drops the first `count` nodes. Ids shift, so parents mean nothing afterwards.

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::memory::Memory;
+use super::memory::{Memory, extend_path};
 use super::pool::{Exchange, Scratch};
 use crate::vocabulary::HASHER;
 use crate::vocabulary::stats::StopReason;
@@ -41,6 +41,13 @@ impl<T> Trail<T> {
 
     pub fn states(&self) -> impl Iterator<Item = &T> {
         self.steps.iter().map(|(state, _)| state)
+    }
+
+    pub fn path(&self) -> Result<Vec<T>, StopReason>
+    where
+        T: Clone,
+    {
+        extend_path(Vec::new(), self.states())
     }
 
     /// Remembers the present path.

@@ -10,6 +10,7 @@ use super::gather::{Gathered, Hashed, Parents, hash_successors, mark_successors}
 use super::meter::{Halt, Meter};
 use super::pool::{Exchange, Scratch};
 use super::table::{Id, NO_PARENT, Node, Place, Table};
+use crate::vocabulary::error::Error;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
@@ -91,15 +92,12 @@ impl<T> Tree<T> {
     }
 
     /// The way to the state expanded last, or to a start.
-    pub fn path_to_latest(&self) -> Vec<T>
+    pub fn path_to_latest(&self) -> Option<Vec<T>>
     where
         T: Clone,
     {
-        if self.table.nodes.is_empty() {
-            Vec::new()
-        } else {
-            self.table.path_to(self.next.saturating_sub(1) as Id)
-        }
+        self.table.nodes.first()?;
+        self.table.path_to(self.next.saturating_sub(1) as Id).ok()
     }
 
     /// Drops the nodes before `first`, and with them the paths.
@@ -163,7 +161,8 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
                 (Some(index), Some(ranks)) => {
                     self.expand_ranked(space, (index, ranks), count, meter)?
                 }
-                _ => self.expand_hashed(space, count, meter)?,
+                (None, Some(_)) => return Err(Error::SpaceChanged.into()),
+                (_, None) => self.expand_hashed(space, count, meter)?,
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 use super::cost::Cost;
 use super::error::{Error, name};
 use super::space::StateSpace;
+use super::stats::{Stats, StopReason};
 use super::visit::for_each_successor;
 
 /// A sequence of states joined by moves of a space.
@@ -74,6 +75,9 @@ impl<T: Eq + std::fmt::Debug, A, C: Cost> Path<T, A, C> {
     {
         match Self::replay_within(space, states, usize::MAX, None)? {
             (_, Some(Cut::Overflow(error))) => Err(error),
+            (_, Some(Cut::Memory)) => {
+                Err(Error::Stopped { reason: StopReason::OutOfMemory, stats: Stats::default() })
+            }
             (path, _) => Ok(path),
         }
     }
@@ -90,8 +94,11 @@ impl<T: Eq + std::fmt::Debug, A, C: Cost> Path<T, A, C> {
         S: StateSpace<State = T, Action = A, Cost = C>,
     {
         let moves = states.len().checked_sub(1).ok_or(Error::EmptyPath)?;
-        let mut actions = Vec::with_capacity(moves);
-        let mut cost = C::ZERO;
+        let (mut actions, mut cost) = (Vec::new(), C::ZERO);
+        if actions.try_reserve_exact(moves).is_err() {
+            states.truncate(1);
+            return Ok((Self { states, actions, cost }, Some(Cut::Memory)));
+        }
         let mut cut = (moves > max_depth).then_some(Cut::Depth);
         for step in states.windows(2).take(max_depth) {
             let (action, price) = cheapest_move(space, &step[0], &step[1])?;
@@ -116,6 +123,7 @@ impl<T: Eq + std::fmt::Debug, A, C: Cost> Path<T, A, C> {
 pub enum Cut {
     Depth,
     Cost,
+    Memory,
     Overflow(Error),
 }
 

@@ -12,7 +12,9 @@ use super::index::{NoIndex, StateIndex};
 /// The rules of a puzzle: its states, and the moves that lead from each.
 ///
 /// A space does not change during a search, and gives the same moves each time it is asked.
-/// Engines ask again when they rebuild a path, and never from inside a call to the space.
+/// Engines ask again when they rebuild a path, and never from inside a call to the space. They
+/// may call the index, the heuristic and the goal from inside `push`, so those must not borrow a
+/// `RefCell` that `successors` holds.
 ///
 /// ```
 /// use search_core::{Bfs, Moves, StateSpace};
