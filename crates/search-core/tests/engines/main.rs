@@ -1,3 +1,20 @@
 //! The engines, analyses and checker, tested through the public API.
 
+#[macro_use]
+mod kinds;
+
+mod analyses;
+mod cases;
+mod census;
 mod checker;
+mod contract;
+mod graph;
+mod liars;
+mod limits;
+mod oracle;
+#[cfg(feature = "parallel")]
+mod parallel;
+mod pauses;
+mod random;
+mod reuse;
+mod spaces;

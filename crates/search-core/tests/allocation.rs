@@ -1,0 +1,220 @@
+//! What the engines ask of the allocator, as an allocator that counts and refuses sees it.
+#![allow(unsafe_code)]
+
+#[allow(dead_code)]
+#[path = "engines/graph.rs"]
+mod graph;
+#[allow(dead_code)]
+#[macro_use]
+#[path = "engines/kinds.rs"]
+mod kinds;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use graph::{Graph, STORAGES, stop_reason};
+use kinds::Kind;
+use search_core::{Dijkstra, Distances, Error, Limits, Query, StopReason, census};
+
+/// One thread's use of the heap since a measurement began.
+#[derive(Clone, Copy, Debug)]
+struct Account {
+    held: isize,
+    peak: isize,
+    calls: usize,
+    ceiling: isize,
+}
+
+const OPEN: Account = Account { held: 0, peak: 0, calls: 0, ceiling: isize::MAX };
+
+thread_local!(static ACCOUNT: Cell<Account> = const { Cell::new(OPEN) });
+
+/// Blocks this small are always granted, as a real allocator finds them in its free lists.
+const SMALL: usize = 1024;
+
+/// Its `realloc` is the default one, which holds the old block and the new at once.
+struct Accountant;
+
+// SAFETY: every block comes from the system allocator and goes back to it with the same layout.
+unsafe impl GlobalAlloc for Accountant {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let before = ACCOUNT.get();
+        let held = before.held + layout.size() as isize;
+        if held > before.ceiling && layout.size() > SMALL {
+            return std::ptr::null_mut();
+        }
+        ACCOUNT.set(Account {
+            held,
+            peak: before.peak.max(held),
+            calls: before.calls + 1,
+            ..before
+        });
+        // SAFETY: the caller's promises are those that the system allocator needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        let before = ACCOUNT.get();
+        ACCOUNT.set(Account { held: before.held - layout.size() as isize, ..before });
+        // SAFETY: `alloc` got this block from the system allocator, with this layout.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Accountant = Accountant;
+
+fn measure<R>(ceiling: isize, work: impl FnOnce() -> R) -> (R, Account) {
+    ACCOUNT.set(Account { ceiling, ..OPEN });
+    let result = work();
+    (result, ACCOUNT.replace(OPEN))
+}
+
+/// Two binary trees, one out of state 0 and one into state 1, so that both sides of a search grow
+/// large, never meet and have short paths.
+fn forest() -> Graph {
+    let links = (2..120_000)
+        .map(|child| (child, (child / 2 - 1) / 2 * 2 + child % 2, u64::from(1 + child % 7)));
+    Graph::new(
+        120_000,
+        links.map(
+            |(child, parent, cost)| {
+                if child % 2 == 0 { (parent, child, cost) } else { (child, parent, cost) }
+            },
+        ),
+    )
+}
+
+/// Sizes that fall at many different points of the tables' growth.
+fn sizes() -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(100), |size| Some(size * 3 / 2)).take_while(|&size| size < 400_000)
+}
+
+/// What is on no account: the outcome, and the engine's list of its blocks.
+const OVERHEAD: usize = 1024;
+
+#[test]
+fn the_byte_limit_holds_while_tables_grow() {
+    let mut graph = forest();
+    for storage in STORAGES {
+        (graph.storage, graph.unranks) = (storage, true);
+        for limit in sizes() {
+            let limits = || Limits::none().max_bytes(limit).max_expansions(100_000);
+            let assert_within = |name: &str, (counted, account): (usize, Account)| {
+                let context = format!("{name} {storage:?} {limit}: {counted} {account:?}");
+                assert!(account.peak as usize <= limit + OVERHEAD && counted <= limit, "{context}");
+                assert!(account.peak as usize >= counted && account.held == 0, "{context}");
+            };
+            for kind in Kind::ALL {
+                let search = || kind.search(&graph, Query::new(0, 1).limits(limits())).unwrap();
+                assert!(
+                    kind.deepens() || stop_reason(&search()) == Some(StopReason::Bytes),
+                    "{kind:?} {limit}"
+                );
+                assert_within(
+                    &format!("{kind:?}"),
+                    measure(isize::MAX, || search().stats().peak_bytes),
+                );
+            }
+            assert_within(
+                "distances",
+                measure(isize::MAX, || {
+                    Distances::from_starts(&graph, [0], limits()).unwrap().stats().peak_bytes
+                }),
+            );
+            assert_within(
+                "census",
+                measure(isize::MAX, || census(&graph, [0], limits()).unwrap().stats().peak_bytes),
+            );
+            assert_within(
+                "all paths",
+                measure(isize::MAX, || {
+                    match Dijkstra::new().all_paths(&graph, Query::new(0, 2000).limits(limits())) {
+                        Err(Error::Stopped { stats, .. }) => stats.peak_bytes,
+                        paths => paths.unwrap().stats().peak_bytes,
+                    }
+                }),
+            );
+        }
+    }
+}
+
+#[test]
+fn kept_memory_counts_against_a_later_limit() {
+    let graph = forest();
+    for kind in Kind::storing() {
+        with_engine!(kind, |mut engine| {
+            let (_, account) = measure(isize::MAX, || {
+                assert!(engine.path(&graph, 0, 1).unwrap().is_none());
+                engine
+                    .search(&graph, Query::new(0, 1).limits(Limits::none().max_bytes(50_000)))
+                    .is_ok()
+            });
+            assert!(account.peak > 400_000 && account.held <= 50_000, "{kind:?}: {account:?}");
+        });
+    }
+}
+
+#[test]
+fn a_refused_allocation_is_a_clean_stop() {
+    // On the chain the partial path is itself a large allocation.
+    for (mut graph, target) in [(forest(), 1), (Graph::chain(200_000), 200_000)] {
+        let is_chain = target > 1;
+        if is_chain {
+            graph.to_goal = (0..=200_000).rev().collect();
+        }
+        for storage in STORAGES {
+            graph.storage = storage;
+            for ceiling in sizes().map(|size| size as isize) {
+                for kind in Kind::ALL.into_iter().filter(|&kind| {
+                    !kind.deepens() || is_chain && (kind == Kind::IdaStar || ceiling < 20_000)
+                }) {
+                    let (outcome, _) =
+                        measure(ceiling, || kind.search(&graph, Query::new(0, target)));
+                    assert_eq!(
+                        stop_reason(&outcome.unwrap()),
+                        Some(StopReason::OutOfMemory),
+                        "{kind:?}"
+                    );
+                }
+                let (table, _) =
+                    measure(ceiling, || Distances::from_starts(&graph, [0], Limits::none()));
+                assert_eq!(table.unwrap().stopped(), Some(StopReason::OutOfMemory));
+                let (counted, _) = measure(ceiling, || census(&graph, [0], Limits::none()));
+                assert_eq!(counted.unwrap().stopped(), Some(StopReason::OutOfMemory));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_path_that_memory_cannot_hold_is_a_clean_stop() {
+    let mut graph = Graph::chain(20_000);
+    graph.to_goal = (0..=20_000).rev().collect();
+    for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::Iddfs) {
+        let search = || kind.search(&graph, Query::new(0, 20_000)).unwrap();
+        let (outcome, account) = measure(isize::MAX, search);
+        for ceiling in (outcome.stats().peak_bytes as isize..=account.peak).step_by(10_000) {
+            let (outcome, _) = measure(ceiling, search);
+            let is_found = outcome.path().is_some_and(|path| path.moves() == 20_000);
+            assert!(is_found || stop_reason(&outcome) == Some(StopReason::OutOfMemory), "{kind:?}");
+        }
+    }
+}
+
+#[test]
+fn a_reused_engine_allocates_nothing_per_expansion() {
+    let mut graph = forest();
+    for storage in STORAGES {
+        graph.storage = storage;
+        for kind in Kind::ALL {
+            with_engine!(kind, |mut engine| {
+                let mut search = || *engine.search(&graph, Query::new(0, 1)).unwrap().stats();
+                let (_, first) = measure(isize::MAX, &mut search);
+                let (stats, again) = measure(isize::MAX, &mut search);
+                assert!(stats.expanded > 50_000 && first.calls < 200, "{kind:?}: {first:?}");
+                assert_eq!(again.calls, 0, "{kind:?} {storage:?}");
+            });
+        }
+    }
+}
