@@ -96,6 +96,14 @@ impl Context {
         })
     }
 
+    /// Fails under `--json`, for an `option` that prints something else.
+    pub fn refuse_json(&self, option: &str) -> Result<()> {
+        match self.settings.json {
+            true => Err(Failure::bad_input(format!("{option} cannot be used with --json"))),
+            false => Ok(()),
+        }
+    }
+
     /// Prints a result in the form that was asked for.
     pub fn print(
         &self,

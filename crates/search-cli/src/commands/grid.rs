@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use search_core::OutcomeOf;
-use space_grid::{Cell, Grid, Map, Movement, Picture, Recorder, Scenario, Terrain};
+use space_grid::{Cell, Grid, Map, Movement, Picture, Recorder, Scenario};
 use statespace_text::Encoding;
 
 use crate::batch::{Batch, Row};
@@ -54,7 +54,8 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     let map = Map::parse(&input::read(&options.map, options.encoding)?, movement)?;
     terminal::notes(map.notes());
     let grid = map.grid();
-    let plan = Plan::new(context, options.choice, Engine::Astar).costs_vary(costs_vary(grid));
+    let plan =
+        Plan::new(context, options.choice, Engine::Astar).costs_vary(!grid.has_equal_costs());
     if let Some(file) = &options.scen {
         return scenario(
             &Scenario::parse(&input::read(file, options.encoding)?, grid)?,
@@ -70,7 +71,10 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
             .solve(|attempt| Ok(report(&attempt.search(grid, start, target)?, start, target)))?;
         return context.show_with(&report, legs);
     };
-    if is_same_file(svg, &options.map) {
+    let is_printed = svg == Path::new("-");
+    if is_printed {
+        context.refuse_json("--svg -")?;
+    } else if is_same_file(svg, &options.map) {
         return Err(Failure::bad_input(format!(
             "--svg {}: that would overwrite the map",
             svg.display()
@@ -83,7 +87,7 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
         picture.add_panel(engine.name(), &recorder, &outcome);
         Ok(report(&outcome, start, target))
     })?;
-    if svg == Path::new("-") {
+    if is_printed {
         terminal::aside(text::verdict(&report));
         return terminal::print(&picture.to_string()).map(|()| report.status());
     }
@@ -140,17 +144,6 @@ fn legs(route: &Route) -> String {
         runs.push(format!("{} {}", run.len(), run[0]));
     }
     text::steps(&Route { states, actions: runs, cost: route.cost })
-}
-
-fn costs_vary(grid: &Grid) -> bool {
-    let row = |y| (0..grid.width()).map(move |x| Cell::new(x as u16, y as u16));
-    let mut costs = (0..grid.height()).flat_map(row).filter_map(|cell| match grid.get(cell)? {
-        Terrain::Wall => None,
-        Terrain::Ground(cost) => Some(cost),
-        _ => Some(1),
-    });
-    grid.movement() == Movement::EightWay
-        || costs.next().is_some_and(|first| costs.any(|cost| cost != first))
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -57,7 +57,7 @@ pub struct Options {
     #[arg(long)]
     prefer_common: bool,
     /// Print the ladder, or with --all every shortest one, as a Graphviz graph
-    #[arg(long, conflicts_with_all = ["pairs", "compare", "json"])]
+    #[arg(long, conflicts_with_all = ["pairs", "compare"])]
     dot: bool,
     #[command(flatten)]
     choice: Choice,
@@ -66,6 +66,9 @@ pub struct Options {
 }
 
 pub fn run(options: Options, context: &Context) -> Result<Status> {
+    if options.dot {
+        context.refuse_json("--dot")?;
+    }
     let list = options.list.load()?;
     if options.prefer_common && !list.has_frequencies() {
         let cause = space_ladder::Error::NoFrequencies;

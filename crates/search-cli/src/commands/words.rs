@@ -23,7 +23,7 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=space_ladder::MAX_LETTERS as i64))]
     length: u16,
     /// Print their graph for Graphviz
-    #[arg(long, conflicts_with_all = ["puzzles", "json"])]
+    #[arg(long, conflicts_with = "puzzles")]
     dot: bool,
     /// Make this many puzzles
     #[arg(long, value_name = "K", requires = "moves")]
@@ -42,6 +42,9 @@ pub struct Options {
 }
 
 pub fn run(options: Options, context: &Context) -> Result<Status> {
+    if options.dot {
+        context.refuse_json("--dot")?;
+    }
     let (list, length) = (options.list.load()?, options.length.into());
     if list.words(length).next().is_none() {
         terminal::note(format!("the list has no words of {}", counted(length, "letter")));

@@ -84,6 +84,8 @@ fn bad_input_is_named() {
     folder().refuses("ladder cold warmer", &["cold", "warmer", "--edits"]);
     folder().refuses("ladder cold warm --words absent.txt", &["absent.txt"]);
     folder().refuses("ladder cold warm --prefer-common", &["frequencies"]);
+    folder().refuses("--json ladder cold warm --dot", &["--dot", "--json"]);
+    folder().refuses("words --length 3 --dot --json", &["--dot", "--json"]);
     folder().refuses("ladder cold", &["<TO>"]);
     folder().refuses("words --length 3 --puzzles 2", &["--moves"]);
 }
