@@ -49,6 +49,19 @@ fn answer(record: &mut Record, pairs: &[Pair], solve: impl Fn(&str, &str) -> Opt
     }
 }
 
+/// The plugin keeps an engine for each thread, so its memory shows only on a new one.
+fn answer_ours(
+    record: &mut Record,
+    pairs: &[Pair],
+    solve: impl Fn(&str, &str) -> Option<Vec<String>> + Send,
+) {
+    if record.is_timed() {
+        answer(record, pairs, solve);
+    } else {
+        std::thread::scope(|scope| drop(scope.spawn(|| answer(record, pairs, solve))));
+    }
+}
+
 struct Puzzle {
     words: Vec<String>,
     /// Five-letter words.
@@ -93,13 +106,13 @@ impl Puzzle {
         let Self { words, pairs, methods } = self;
         let ours = if is_one_shot {
             Contender::ours("shortest_ladder", |record| {
-                answer(record, pairs, |from, to| found(shortest_ladder(from, to, words)));
+                answer_ours(record, pairs, |from, to| found(shortest_ladder(from, to, words)));
             })
         } else {
             let list = WordList::new(words).expect("a list within the limits");
             list.space(&pairs[0].0).expect("a word, which has its length indexed");
             Contender::ours("WordList::ladder", move |record| {
-                answer(record, pairs, |from, to| found(list.ladder(from, to)));
+                answer_ours(record, pairs, |from, to| found(list.ladder(from, to)));
             })
         };
         let of_five = || words.iter().map(String::as_str).filter(|word| word.len() == 5).collect();

@@ -82,10 +82,23 @@ pub fn ends(lock: &Lock, count: usize) -> Vec<(Code, Code)> {
     targets.map(|target| (lock.start(), target)).take(count).collect()
 }
 
+/// The classic lock's moves for the peer, which takes fewer instructions with them unlisted.
+#[inline(always)]
+fn classic_turns<'a>(lock: &'a Lock, code: &Code) -> impl Iterator<Item = Code> + use<'a> {
+    let code = code.number();
+    let up = |place| if code / place % 10 == 9 { code - 9 * place } else { code + place };
+    let down = |place: u64| match code / place % 10 {
+        0 => code + 9 * place,
+        _ => code - place,
+    };
+    let turned = [up(1), down(1), up(10), down(10), up(100), down(100), up(1000), down(1000)];
+    turned.into_iter().filter_map(|next| lock.nth_code(next).filter(|&to| !lock.is_dead_end(to)))
+}
+
 fn one_way(bench: &mut Bench<'_>) {
     let lock = lock_with_dead_ends(4);
     let trial = Trial::new(&lock, ends(&lock, bench.pick(5, 100)));
-    bench.race_with([trial.engine(Bfs::new()), trial.bfs(neighbours::<_, 8>)], || {
+    bench.race_with([trial.engine(Bfs::new()), trial.bfs(classic_turns)], || {
         [
             trial.engine(Dijkstra::new()),
             trial.dijkstra(priced_neighbours::<_, 8>),
@@ -100,14 +113,14 @@ fn one_way(bench: &mut Bench<'_>) {
 fn two_way(bench: &mut Bench<'_>) {
     let lock = lock_with_dead_ends(4);
     let trial = Trial::new(&lock, ends(&lock, bench.pick(20, 1000)));
-    let both = [trial.engine(BidirectionalBfs::new()), trial.bfs_bidirectional(neighbours::<_, 8>)];
+    let both = [trial.engine(BidirectionalBfs::new()), trial.bfs_bidirectional(classic_turns)];
     bench.race_with(both, || [trial.engine(BidirectionalAStar::new())]);
 }
 
 fn no_index(bench: &mut Bench<'_>) {
     let lock = Unindexed(lock_with_dead_ends(4));
     let trial = Trial::new(&lock, ends(&lock.0, bench.pick(5, 100)));
-    bench.race([trial.engine(Bfs::new()), trial.bfs(neighbours::<_, 8>)]);
+    bench.race([trial.engine(Bfs::new()), trial.bfs(|lock, code| classic_turns(&lock.0, code))]);
 }
 
 fn seven_wheels(bench: &mut Bench<'_>) {

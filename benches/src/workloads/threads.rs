@@ -1,17 +1,17 @@
 //! The threaded entry points against their plain twins. `RAYON_NUM_THREADS` sets the threads.
 
 use search_core::{
-    Bfs, BidirectionalBfs, Census, Error, IdaStar, Limits, Query, StateSpace, census, par_batch,
-    par_census,
+    Bfs, BidirectionalBfs, Census, Error, Heuristic, IdaStar, Limits, Query, StateSpace, census,
+    par_batch, par_census,
 };
 use space_ladder::WordList;
-use space_tiles::{Board, Tiles};
+use space_tiles::{Board, Solver, Tiles};
 
 use super::ladders::FiveLetters;
 use super::locks::{farthest, lock_with_dead_ends};
 use super::puzzles::Pancakes;
 use super::tiles::{fifteen, korf};
-use crate::{Bench, Contender, Record, Role, Section, Trial, Workload};
+use crate::{Bench, Contender, Record, Role, Section, Trial, Workload, neighbours};
 
 const ALL: &str = "all threads";
 const ONE: &str = "one thread";
@@ -37,6 +37,7 @@ pub fn workloads() -> Vec<Workload> {
             breadth_first(bench, &Trial::new(&pancakes, [(pancakes.sorted(), Pancakes::NOWHERE)]));
         }),
         Workload::new("threads-idastar", "IDA* on Korf's 2, 4 and 8, parent only", deepening),
+        Workload::new("threads-tables", "building the 15-puzzle's pattern tables", tables),
         Workload::new("threads-batch", "a batch of 10,000 five-letter ladders", batch),
     ];
     all.map(|workload| workload.judged(Section::Threads, 1.6)).into()
@@ -81,6 +82,29 @@ fn deepening(bench: &mut Bench<'_>) {
         }
     });
     bench.race([all, one]);
+}
+
+/// The answers are the tables' estimates along a random walk.
+fn tables(bench: &mut Bench<'_>) {
+    let side = bench.pick(3, 4);
+    let goal = Board::ordered(side, side).expect("a small board");
+    let (tiles, mut random) = (Tiles::new(&goal).expect("it fits"), fastrand::Rng::with_seed(5));
+    let step = |position: &_| random.choice(neighbours::<_, 4>(&tiles, position));
+    let walk: Vec<_> = std::iter::successors(Some(tiles.goal()), step).take(10_000).collect();
+    let contender = |name, build: fn(&Solver, &Board, Limits) -> Result<_, space_tiles::Error>| {
+        let walk = &walk;
+        Contender::ours(name, move |record| {
+            let tables =
+                build(&Solver::new().cache(None), &goal, Limits::none()).expect("no limits");
+            for position in walk {
+                record.answer(Some(Heuristic::<Tiles>::estimate(&tables, position).into()));
+            }
+        })
+    };
+    bench.race([
+        contender(ALL, Solver::par_tables),
+        contender(ONE, Solver::tables).role(Role::Peer),
+    ]);
 }
 
 fn batch(bench: &mut Bench<'_>) {
