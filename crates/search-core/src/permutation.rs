@@ -7,14 +7,26 @@ const PACKED: usize = 16;
 const ONES: u64 = 0x1111_1111_1111_1111;
 const ASCENDING: u64 = 0xfedc_ba98_7654_3210;
 
-/// For each item, a one in the place of every larger item.
-const LARGER: [u64; PACKED] = {
-    let (mut larger, mut item) = ([0; PACKED], 0);
-    while item < PACKED {
-        larger[item] = ONES << 4 << (4 * item);
-        item += 1;
+/// Words for each of the 16 places, since a lookup is quicker than a shift by a variable.
+struct Places {
+    /// A one in every later place.
+    later: [u64; PACKED],
+    /// All bits of this place and the later ones.
+    onward: [u64; PACKED],
+    /// The factor that lifts this place to the top of a word.
+    lift: [u64; PACKED],
+}
+
+const PLACES: Places = {
+    let mut places = Places { later: [0; PACKED], onward: [0; PACKED], lift: [0; PACKED] };
+    let mut place = 0;
+    while place < PACKED {
+        places.later[place] = ONES << 4 << (4 * place);
+        places.onward[place] = u64::MAX << (4 * place);
+        places.lift[place] = 1 << (60 - 4 * place);
+        place += 1;
     }
-    larger
+    places
 };
 
 /// Numbers the orderings of the items `0..n`, or of some of them, in lexicographic order.
@@ -136,9 +148,9 @@ fn rank_packed(ordering: &[u8]) -> Option<usize> {
     for (place, &item) in ordering.iter().enumerate() {
         all_bits |= item;
         let item = usize::from(item) % PACKED;
-        let digit = (smaller >> (4 * item) & 15) as usize;
+        let digit = (smaller.wrapping_mul(PLACES.lift[item]) >> 60) as usize;
         rank = rank.wrapping_mul(ordering.len() - place).wrapping_add(digit);
-        smaller = smaller.wrapping_sub(LARGER[item]);
+        smaller = smaller.wrapping_sub(PLACES.later[item]);
     }
     let all_used = ASCENDING.unbounded_shl(4 * ordering.len() as u32);
     (usize::from(all_bits) < PACKED && smaller == all_used).then_some(rank)
@@ -168,9 +180,9 @@ fn unrank(mut rank: usize, items: usize, ordering: &mut [u8]) {
     if items <= PACKED {
         let mut unused = ASCENDING;
         for item in ordering {
-            let shift = 4 * (*item % 16);
-            *item = (unused >> shift & 15) as u8;
-            unused ^= (unused ^ unused >> 4) & u64::MAX << shift;
+            let digit = usize::from(*item) % PACKED;
+            *item = (unused.wrapping_mul(PLACES.lift[digit]) >> 60) as u8;
+            unused ^= (unused ^ unused >> 4) & PLACES.onward[digit];
         }
     } else {
         for place in (0..ordering.len()).rev() {

@@ -9,7 +9,6 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::table::PatternTable;
-use crate::storage::appender::Appender;
 use crate::storage::memory::Memory;
 use crate::storage::meter::{Halt, Meter};
 use crate::vocabulary::error::Error;
@@ -21,8 +20,9 @@ use crate::vocabulary::visit::for_each_predecessor;
 /// Unreached so far. What stays so is at least this far from the goals.
 const FAR: u8 = u8::MAX;
 
-/// How many states are expanded together.
-const GROUP: usize = 32;
+/// How many states are expanded together. Their cells are read in short loops that do not branch on
+/// what they read, so that the cache misses overlap.
+const GROUP: usize = 64;
 
 /// The count and the numbering of the entries, if they are not the ranks.
 pub type Minimised<E> = Option<(usize, E)>;
@@ -163,7 +163,7 @@ impl<'a, S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'a, S,
         for goal in goals.into_iter().filter(|goal| self.space.allows(goal)) {
             meter.chore()?;
             let rank = index.rank(&goal);
-            meter.memory.push(&mut lanes[0].candidates, (goal, rank, 0))?;
+            lanes[0].candidates.push((goal, rank, 0));
             self.relax::<false>(&mut lanes[0], &mut meter.memory)?;
             lanes[0].report(meter)?;
         }
@@ -198,58 +198,70 @@ impl<'a, S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'a, S,
         lane: &mut Lane<S::State>,
         memory: &mut Memory,
     ) -> Result<(), Halt> {
+        let index = self.space.state_index().ok_or(Error::SpaceChanged)?;
         for group in states.chunks(GROUP) {
-            while !self.gather(group, distance, lane)? {
-                lane.candidates.clear();
-                let more = lane.candidates.capacity() + 1;
-                memory.reserve(&mut lane.candidates, more)?;
+            let due = self.settle(&index, group, distance)?;
+            for (state, _) in group.iter().zip(due).filter(|&(_, is_due)| is_due) {
+                let candidates = &mut lane.candidates;
+                for_each_predecessor(
+                    self.space,
+                    state,
+                    #[inline(always)]
+                    |previous, cost| {
+                        let rank = index.rank(&previous);
+                        let total = distance.saturating_add(cost.try_into().unwrap_or(FAR));
+                        candidates.push((previous, rank, total));
+                    },
+                )?;
+                lane.expanded += 1;
             }
+            lane.generated += lane.candidates.len() as u64;
+            self.keep_nearer(&mut lane.candidates);
             self.relax::<SHARED>(lane, memory)?;
         }
         Ok(())
     }
 
-    /// Lists the predecessors of `group` that it may bring nearer. False if they need more room.
-    /// Nothing here branches on a predecessor's cell, so the cache misses overlap.
+    /// Writes the entries of `group`, and says which of its states are due. One is not if a shorter
+    /// way to it has turned up, which has then had its turn.
     #[inline(never)]
-    fn gather(
+    fn settle(
         &self,
+        index: &impl StateIndex<S::State>,
         group: &[S::State],
         distance: u8,
-        lane: &mut Lane<S::State>,
-    ) -> Result<bool, Halt> {
-        let index = self.space.state_index().ok_or(Error::SpaceChanged)?;
-        let (distances, mut out) = (&self.distances[..], Appender::new(&mut lane.candidates));
-        let (mut expanded, mut generated) = (0, 0);
-        for state in group {
-            // A state waits again, in an earlier list, if a shorter way to it turns up.
-            if cell(distances, index.rank(state), state)?.load(Relaxed) < distance {
-                continue;
-            }
-            if let Some((entries, entry)) = &self.minimised {
-                let entry = cell(entries, entry(state), state)?;
-                entry.store(entry.load(Relaxed).min(distance), Relaxed);
-            }
-            expanded += 1;
-            for_each_predecessor(
-                self.space,
-                state,
-                #[inline(always)]
-                |previous, cost| {
-                    let rank = index.rank(&previous);
-                    let total = distance.saturating_add(cost.try_into().unwrap_or(FAR));
-                    let is_nearer =
-                        distances.get(rank).is_none_or(|cell| total < cell.load(Relaxed));
-                    out.push_if(is_nearer, (previous, rank, total));
-                    generated += 1;
-                },
-            )?;
+    ) -> Result<[bool; GROUP], Halt> {
+        let mut due = [false; GROUP];
+        for (state, is_due) in group.iter().zip(&mut due) {
+            *is_due = cell(&self.distances, index.rank(state), state)?.load(Relaxed) == distance;
         }
-        if !out.overflowed() {
-            lane.expanded += expanded;
-            lane.generated += generated;
+        if let Some((entries, entry)) = &self.minimised {
+            let mut cells = [None; GROUP];
+            for (state, slot) in group.iter().zip(&mut cells) {
+                *slot = Some(cell(entries, entry(state), state)?);
+            }
+            for cell in cells.into_iter().flatten() {
+                cell.store(cell.load(Relaxed).min(distance), Relaxed);
+            }
         }
-        Ok(!out.overflowed())
+        Ok(due)
+    }
+
+    #[inline(never)]
+    fn keep_nearer(&self, candidates: &mut Vec<(S::State, usize, u8)>) {
+        let (distances, all, mut kept) = (&self.distances[..], &mut candidates[..], 0);
+        for batch in (0..all.len()).step_by(64) {
+            let mut nearer = 0_u64;
+            for &(_, rank, total) in all[batch..].iter().take(64).rev() {
+                let is_nearer = distances.get(rank).is_none_or(|cell| total < cell.load(Relaxed));
+                nearer = 2 * nearer + u64::from(is_nearer);
+            }
+            while nearer != 0 {
+                all.swap(kept, batch + nearer.trailing_zeros() as usize);
+                (kept, nearer) = (kept + 1, nearer & (nearer - 1));
+            }
+        }
+        candidates.truncate(kept);
     }
 
     /// Lets each candidate that is nearer than its cell says wait for its turn.
