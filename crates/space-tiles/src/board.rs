@@ -127,14 +127,21 @@ impl Board {
 /// Whether an odd number of pairs of `tiles` are out of order.
 #[inline(always)]
 pub fn is_odd(tiles: impl IntoIterator<Item = u8>) -> bool {
+    const BELOW: [u32; 32] = {
+        let (mut below, mut tile) = ([0; 32], 0);
+        while tile < 32 {
+            below[tile] = (1 << tile) - 1;
+            tile += 1;
+        }
+        below
+    };
     // Bit t of `passed` says whether an odd number of the tiles so far are above t.
-    let (mut passed, mut odd) = (0_u32, 0);
+    let (mut passed, mut odd) = (0, 0);
     for tile in tiles {
-        let bit = 1 << (tile % 32);
-        odd ^= passed & bit;
-        passed ^= bit - 1;
+        odd ^= passed >> (tile % 32);
+        passed ^= BELOW[usize::from(tile % 32)];
     }
-    odd.count_ones() % 2 == 1
+    odd % 2 == 1
 }
 
 impl fmt::Display for Board {

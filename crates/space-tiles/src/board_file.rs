@@ -45,9 +45,9 @@ impl BoardFile {
         let good = |rows: &[Result<Board, Error>]| rows.iter().flatten().count();
         let mut rows = read(&|record| record.text());
         if good(&rows) * 2 <= rows.len() {
-            let (other, note) = match board_column(first) {
+            let (other, note) = match records.iter().find_map(board_column) {
                 Some(column) => (
-                    read(&|record| record.cells().get(column).unwrap_or(&record.text())),
+                    read(&|record| in_column(record, column)),
                     format!("read the boards from column {}", column + 1),
                 ),
                 None if are_numbered(&records) => (
@@ -115,6 +115,11 @@ fn board_column(record: &Record<'_>) -> Option<usize> {
     let cells = record.cells();
     let mut columns = (0..cells.len()).filter(|&at| might_be_board(cells[at]));
     columns.next().filter(|_| cells.len() > 1 && columns.next().is_none())
+}
+
+/// The whole line if that cell is empty, so that the error has something to show.
+fn in_column<'a>(record: &Record<'a>, column: usize) -> &'a str {
+    record.cells().get(column).filter(|cell| !cell.is_empty()).unwrap_or(&record.text())
 }
 
 fn are_numbered(records: &[Record<'_>]) -> bool {

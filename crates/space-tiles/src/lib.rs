@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
 mod abstraction;
+mod account;
 mod additive;
+mod attempt;
 mod board;
 mod board_file;
 mod error;

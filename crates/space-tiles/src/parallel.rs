@@ -24,7 +24,7 @@ impl Solver {
 
     /// As [`tables`](Self::tables), on the current rayon pool.
     pub fn par_tables(&self, board: &Board, limits: Limits) -> Result<AdditiveTables, Error> {
-        Ok(self.tables_on(Threads::Pool, &self.goal_for(board), limits)?.clone())
+        self.tables_on(Threads::Pool, board, limits)
     }
 
     /// Solves each of `boards` under its own copy of `limits`, on the current rayon pool.
@@ -56,9 +56,9 @@ impl Solver {
         let mut settled = Vec::new();
         while let [board, rest @ ..] = boards {
             let goal = self.goal_for(board);
-            if !settled.contains(&goal.size()) && self.account(&goal).is_due() {
+            if !settled.contains(&goal.size()) && self.account(&goal).patience_left() == 0 {
                 // Whatever stops this, each board's own search reports.
-                _ = self.tables_on(Threads::Pool, &goal, limits.clone().max_time(Duration::MAX));
+                _ = self.par_tables(board, limits.clone().max_time(Duration::MAX));
                 settled.push(goal.size());
             }
             let ready = boards.iter().take_while(|board| settled.contains(&board.size())).count();

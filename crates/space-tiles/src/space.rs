@@ -6,7 +6,7 @@ use search_core::{Heuristic, Informed, Moves, Reversible, StateIndex, StateSpace
 
 use crate::board::Board;
 use crate::error::Error;
-use crate::index::SolvableIndex;
+use crate::index::Numbering;
 use crate::manhattan::Manhattan;
 use crate::position::{Packing, Position, SLOTS};
 use crate::slide::{Direction, Slide};
@@ -33,7 +33,7 @@ use crate::slide::{Direction, Slide};
 #[derive(Clone)]
 pub struct Tiles<P = u64> {
     pub(crate) goal: Board,
-    index: Option<SolvableIndex>,
+    numbering: Option<Numbering>,
     /// For each cell of the blank, the moves into it.
     entrances: [[Entrance<P>; 4]; SLOTS],
     counts: [u8; SLOTS],
@@ -45,6 +45,15 @@ struct Entrance<P> {
     from_bit: u8,
     from: u8,
     direction: Direction,
+}
+
+impl<P: Packing> Entrance<P> {
+    #[inline(always)]
+    fn push(&self, position: Position<P>, blank: usize, out: &mut impl Moves<Tiles<P>>) {
+        let tile = position.tile_at_bit(self.from_bit.into());
+        let slide = Slide { tile, from: self.from, to: blank as u8, direction: self.direction };
+        out.push(slide, Position(position.0.plus(self.carry.times(tile))));
+    }
 }
 
 impl Tiles {
@@ -75,8 +84,8 @@ impl<P: Packing> Tiles<P> {
                 counts[to] += 1;
             }
         }
-        let index = SolvableIndex::new(goal).filter(|_| P::CELL_BITS == 4);
-        Ok(Self { goal: *goal, index, entrances, counts })
+        let numbering = Numbering::new(goal).filter(|_| P::CELL_BITS == 4);
+        Ok(Self { goal: *goal, numbering, entrances, counts })
     }
 
     /// The goal, as a state.
@@ -106,11 +115,15 @@ impl<P: Packing> StateSpace for Tiles<P> {
     #[inline(always)]
     fn successors(&self, position: &Position<P>, out: &mut impl Moves<Self>) {
         let (position, blank) = (*position, position.blank() % SLOTS);
-        for entrance in self.entrances[blank].iter().take(self.counts[blank].into()) {
-            let &Entrance { carry, from_bit, from, direction } = entrance;
-            let tile = position.tile_at_bit(from_bit.into());
-            let slide = Slide { tile, from, to: blank as u8, direction };
-            out.push(slide, Position(position.0.plus(carry.times(tile))));
+        let (entrances, count) = (&self.entrances[blank], self.counts[blank]);
+        // Unrolled, so that each move's branches are predicted apart from the others'.
+        entrances[0].push(position, blank, out);
+        entrances[1].push(position, blank, out);
+        if count > 2 {
+            entrances[2].push(position, blank, out);
+        }
+        if count > 3 {
+            entrances[3].push(position, blank, out);
         }
     }
 
@@ -120,7 +133,7 @@ impl<P: Packing> StateSpace for Tiles<P> {
 
     #[inline]
     fn state_index(&self) -> Option<impl StateIndex<Position<P>>> {
-        self.index
+        self.numbering.map(Numbering::index)
     }
 
     fn is_undirected(&self) -> bool {

@@ -3,7 +3,6 @@
 use std::env;
 use std::io::ErrorKind;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use search_core::{Budget, Error, Limits, PatternTable, TableFileError};
 
@@ -17,10 +16,11 @@ use crate::threads::Threads;
 /// The tables of a board with fewer cells are built too quickly to be worth a file.
 const WORTH_A_FILE: usize = 12;
 
-#[derive(Clone)]
+type Listener = Box<dyn Fn(&Event) + Send + Sync>;
+
 pub struct Store {
     pub folder: Option<PathBuf>,
-    pub listener: Option<Arc<dyn Fn(&Event) + Send + Sync>>,
+    pub listener: Option<Listener>,
 }
 
 impl Store {

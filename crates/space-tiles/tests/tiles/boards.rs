@@ -124,6 +124,12 @@ fn a_bad_line_keeps_its_place_even_if_it_is_the_first() {
         assert!(error.line() == Some(1) && error.to_string().contains(bad), "{error}");
         assert!(file.rows()[1].is_ok());
     }
+    let table = read("id,board\n1,1 2 3 4 x 6 7 5 8\n2,123406758\ntotal,,2\n");
+    let rows: Vec<_> =
+        table.rows().iter().map(|row| row.clone().map_err(|error| error.to_string())).collect();
+    assert!(
+        matches!(&rows[..], [Err(typo), Ok(_), Err(total)] if typo.contains("\"x\" at place 5") && total.contains("total,,2"))
+    );
     for text in ["", "only a title", "1 2 3\n4 0 6\n7 5 8"] {
         assert!(BoardFile::parse(&text.into(), None).is_err(), "{text:?}");
     }

@@ -112,6 +112,9 @@ fn limits_cover_the_tables() {
     let solver = Solver::new().cache(None).on_event(move |_| cancel.store(true, Ordering::Relaxed));
     let outcome = solver.solve(&start, Limits::none().cancel_on(flag)).unwrap();
     assert!(matches!(outcome, Outcome::Stopped { reason: StopReason::Cancelled, .. }));
+    assert!(outcome.stats().expanded > 10_000, "the search before the tables counts");
+    let outcome = solver.solve(&start, Limits::none()).unwrap();
+    assert!(outcome.stats().peak_bytes > 12_usize.pow(6), "the tables count");
 
     let (solver, events) = watched(None);
     let outcome = solver.solve(&start, Limits::none().max_expansions(5000)).unwrap();
