@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use hashbrown::HashTable;
 use petgraph::graph::{self, DiGraph, NodeIndex};
-use search_core::{Budget, Error, Limits, StateSpace, for_each_successor};
+use search_core::{Budget, Error, Limits, StateSpace, StopReason, for_each_successor};
 
 /// The states that can be reached from `starts`, as a graph with an edge for each move, which
 /// carries its action.
@@ -105,7 +105,8 @@ impl<T: Eq + Hash, E> Builder<T, E> {
         // A full table doubles; the smallest takes under 64 bytes.
         let is_full = count == self.nodes.capacity();
         self.hold(count + 1, if is_full { (2 * self.nodes.allocation_size()).max(64) } else { 0 })?;
-        let node = self.graph.try_add_node(state).map_err(too_large)?;
+        let node =
+            self.graph.try_add_node(state).map_err(|_| self.budget.stop(StopReason::OutOfIds))?;
         self.nodes.insert_unique(hash, node, |&node| HASHER.hash_one(&self.graph[node]));
         Ok(node)
     }
@@ -117,7 +118,10 @@ impl<T: Eq + Hash, E> Builder<T, E> {
             self.hold(self.graph.node_count(), (count + more) * size_of::<graph::Edge<E>>())?;
             self.graph.reserve_exact_edges(more);
         }
-        self.graph.try_add_edge(source, target, label).map(drop).map_err(too_large)
+        self.graph
+            .try_add_edge(source, target, label)
+            .map(drop)
+            .map_err(|_| self.budget.stop(StopReason::OutOfIds))
     }
 
     /// Asks for room for `states`, and for a new block beside all that is held now.
@@ -128,8 +132,4 @@ impl<T: Eq + Hash, E> Builder<T, E> {
             + self.nodes.allocation_size();
         self.budget.hold(states, held + new_block)
     }
-}
-
-fn too_large(error: graph::GraphError) -> Error {
-    Error::Space(error.into())
 }

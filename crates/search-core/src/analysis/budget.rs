@@ -54,7 +54,7 @@ impl Budget {
         if states > limits.states || bytes > limits.bytes {
             let reason =
                 if states > limits.states { StopReason::States } else { StopReason::Bytes };
-            return Err(self.meter.error(Halt::Stop(reason)));
+            return Err(self.stop(reason));
         }
         self.meter.forget(self.meter.stored);
         (self.meter.stored, self.bytes) = (states, bytes);
@@ -64,7 +64,7 @@ impl Budget {
 
     /// Says that the loop is about to look at paths of `depth` moves.
     pub fn descend(&mut self, depth: usize) -> Result<(), Error> {
-        self.meter.descend(depth).map_err(|reason| self.meter.error(Halt::Stop(reason)))
+        self.meter.descend(depth).map_err(|reason| self.stop(reason))
     }
 
     /// Limits for a search that is part of the work: what is left of each.
@@ -79,6 +79,11 @@ impl Budget {
     /// Counts the work of a search that ran under [`remaining`](Self::remaining).
     pub fn charge(&mut self, stats: &Stats) {
         self.meter.absorb(stats);
+    }
+
+    /// The error for a stop that the loop itself has met.
+    pub fn stop(&self, reason: StopReason) -> Error {
+        self.meter.error(Halt::Stop(reason))
     }
 
     /// The work so far.

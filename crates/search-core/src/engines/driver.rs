@@ -179,7 +179,8 @@ macro_rules! entry_points {
 
             /// The best path from `start` to `target`, or `None` if there is provably none.
             ///
-            /// This is [`search`](Self::search) without limits; if memory runs out, that is an error.
+            /// This is the short form of [`search`](Self::search), which also takes several starts
+            /// or targets, a goal predicate and limits. If memory runs out, that is an error.
             #[inline]
             pub fn path<S: $($path_bounds)*>(
                 &mut self,

@@ -142,8 +142,7 @@ fn far_cells(count: usize, meter: &mut Meter) -> Result<Vec<AtomicU8>, Halt> {
 
 impl<'a, S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'a, S, E> {
     fn new(space: &'a S, minimised: Minimised<E>, meter: &mut Meter) -> Result<Self, Halt> {
-        let missing = || Error::Space("a pattern table needs a `state_index`".into());
-        let count = space.state_index().ok_or_else(missing)?.count();
+        let count = space.state_index().ok_or(Error::MissingIndex)?.count();
         let distances = far_cells(count, meter)?;
         let minimised = match minimised {
             Some((entries, entry)) => Some((far_cells(entries, meter)?, entry)),

@@ -8,7 +8,7 @@ mod buckets;
 pub mod crew;
 mod gather;
 mod growth;
-mod hints;
+pub mod hints;
 pub mod memory;
 pub mod meter;
 pub mod open_list;

@@ -58,6 +58,8 @@ pub enum Error {
     SearchEnded,
     /// The space's index changed its size during a search.
     SpaceChanged,
+    /// A pattern table was asked of a space with no index.
+    MissingIndex,
     /// A path was asked for over no states at all.
     EmptyPath,
 }
@@ -147,6 +149,7 @@ impl fmt::Display for Error {
             Self::Stopped { reason, .. } => write!(f, "the search stopped: {reason}"),
             Self::SearchEnded => f.write_str("this search has already ended"),
             Self::SpaceChanged => f.write_str("the space's index changed during the search"),
+            Self::MissingIndex => f.write_str("a pattern table needs a space with a `state_index`"),
             Self::EmptyPath => f.write_str("a path needs at least one state"),
         }
     }

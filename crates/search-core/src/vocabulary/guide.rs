@@ -21,7 +21,8 @@ pub struct FromQuery<H = Zero, B = Zero> {
 /// It serves as a bound in generic code, and cannot be implemented elsewhere.
 #[diagnostic::on_unimplemented(
     message = "this engine needs a heuristic for `{S}`",
-    note = "add `impl Informed for {S}`, or give the query `.heuristic(|state| ..)` or `.uninformed()`, or use `Dijkstra`"
+    note = "give the query `.heuristic(|state| ..)` or `.uninformed()`, or use `Dijkstra`",
+    note = "if the space is your own type, you can implement `Informed` for it"
 )]
 pub trait Guide<S: StateSpace>: Sealed {
     #[doc(hidden)]

@@ -101,6 +101,8 @@ impl<T, C, H> Query<T, C, NoGoal, H> {
     }
 
     /// Looks for any state that satisfies `is_goal`. The bidirectional engines need targets instead.
+    ///
+    /// The query has not met its space yet, so if the start is a bare number, give it a type: `0_u32`.
     pub fn goal<G: Fn(&T) -> bool>(self, is_goal: G) -> Query<T, C, G, H> {
         self.retype(|_, guide| (is_goal, guide))
     }
@@ -108,6 +110,8 @@ impl<T, C, H> Query<T, C, NoGoal, H> {
 
 impl<T, C, G> Query<T, C, G> {
     /// Uses `estimate`, a lower bound on the cost to the goal, in place of the space's heuristics.
+    ///
+    /// A closure that is first kept in a variable must name its argument's type: `|n: &u32|`.
     pub fn heuristic<H: Fn(&T) -> C>(self, estimate: H) -> Query<T, C, G, FromQuery<H>> {
         self.heuristic_object(estimate)
     }

@@ -90,7 +90,8 @@ pub trait Reversible: StateSpace {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no heuristic",
     label = "this needs a heuristic",
-    note = "add `impl Informed for {Self}`, or call `search` with a query that has `.heuristic(..)` or `.uninformed()`, or use `Dijkstra`"
+    note = "call `search` with a query that has `.heuristic(|state| ..)` or `.uninformed()`, or use `Dijkstra`",
+    note = "if the space is your own type, you can implement `Informed` for it"
 )]
 pub trait Informed: StateSpace {
     /// A lower bound on the cost from a state to `target`.

@@ -40,7 +40,7 @@ pub enum StopReason {
     Cancelled,
     /// The allocator refused the engine more memory.
     OutOfMemory,
-    /// One table would hold more than 2³¹ − 1 states.
+    /// There are more states than ids to number them: 2³¹ − 1 in an engine's table.
     OutOfIds,
 }
 
