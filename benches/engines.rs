@@ -8,7 +8,7 @@ use statespace_benches::{Record, Size, workloads};
 fn main() {
     // `cargo test --all-targets` runs this too, without the flag.
     let size =
-        if std::env::args().any(|flag| flag == "--bench") { Size::Full } else { Size::Small };
+        if std::env::args().any(|flag| flag == "--bench") { Size::Brief } else { Size::Small };
     let mut criterion = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(300))

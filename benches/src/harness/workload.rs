@@ -7,6 +7,8 @@ use super::contender::{Contender, Role};
 pub enum Size {
     /// Small enough for a test.
     Small,
+    /// Full, less the longest queries: criterion runs everything at least eleven times.
+    Brief,
     /// As its title says.
     Full,
 }
@@ -120,6 +122,10 @@ impl Bench<'_> {
     /// `small` in a test, and otherwise `full`.
     pub fn pick<T>(&self, small: T, full: T) -> T {
         if self.size == Size::Small { small } else { full }
+    }
+
+    pub(crate) fn is_brief(&self) -> bool {
+        self.size == Size::Brief
     }
 
     /// States that every contender must expand exactly this many states.

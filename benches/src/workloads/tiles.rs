@@ -30,7 +30,7 @@ pub fn workloads() -> [Workload; 3] {
 }
 
 fn boards(bench: &Bench<'_>) -> &'static [[u8; 16]] {
-    bench.pick(&EASY[..], &KORF)
+    if bench.is_brief() { &KORF[..1] } else { bench.pick(&EASY[..], &KORF) }
 }
 
 fn board(tiles: &[u8; 16]) -> Board {
