@@ -86,7 +86,7 @@ fn entries_are_the_distances_to_the_nearest_goal() {
         let table = PatternTable::build(&graph, goals, Limits::none()).unwrap();
         assert_eq!(table.entries(), expected, "seed {seed}");
         let table =
-            PatternTable::build_minimised(&graph, goals, 30, |node| node / 3, Limits::none());
+            PatternTable::build_minimized(&graph, goals, 30, |node| node / 3, Limits::none());
         assert_eq!(table.unwrap().entries(), least_of_threes(&expected), "seed {seed}");
     }
 }
@@ -108,7 +108,7 @@ fn broken_abstractions_are_errors() {
     assert!(unindexed.to_string().contains("state_index"));
     for (count, entries, goal) in [(5, 10, 0), (5, 10, 5), (10, 5, 0)] {
         let ring = ring().with_index(count, |&n| n);
-        let result = PatternTable::build_minimised(&ring, [goal], entries, |&n| n, Limits::none());
+        let result = PatternTable::build_minimized(&ring, [goal], entries, |&n| n, Limits::none());
         assert!(matches!(result, Err(Error::RankOutOfRange { rank: 5, count: 5, .. })));
     }
     let endless = ring().with_index(usize::MAX, |&n| n);
@@ -151,7 +151,7 @@ fn threads_build_the_same_table_within_the_same_limits() {
         assert_eq!(stop(build(Limits::none().max_states(30_000))), StopReason::States);
         assert_eq!(stop(build(Limits::none().max_bytes(130_000))), StopReason::Bytes);
         let table = pool.install(|| {
-            PatternTable::par_build_minimised(
+            PatternTable::par_build_minimized(
                 &graph,
                 goals,
                 20_000,

@@ -16,5 +16,5 @@ pub use grid::{Grid, GridPath};
 pub use movement::{Direction, Movement};
 pub use picture::recorder::Recorder;
 pub use picture::svg::Picture;
-pub use statespace_text::{Error as FileError, Reader, Text};
+pub use statespace_text::{Encoding, Error as FileError, Reader, Text};
 pub use terrain::Terrain;

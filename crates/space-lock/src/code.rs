@@ -24,9 +24,9 @@ pub struct Turn {
 }
 
 impl Turn {
-    /// The wheel, counted from 1 at the left.
+    /// The wheel, counted from 0 at the left. It displays from 1.
     pub fn wheel(self) -> usize {
-        self.wheel.into()
+        usize::from(self.wheel) - 1
     }
 
     /// Whether it turns to the ring's next symbol. On a ring of two, every turn is up.

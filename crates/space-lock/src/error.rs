@@ -27,7 +27,7 @@ pub enum Error {
     /// `code` does not fit the lock, for this `cause`.
     #[error("{}: {cause}", shown(code))]
     #[non_exhaustive]
-    Code { code: String, cause: String },
+    BadCode { code: String, cause: String },
     /// A dead-end file cannot be read, or has a bad code.
     #[error(transparent)]
     File(#[from] statespace_text::Error),

@@ -11,6 +11,7 @@ mod space;
 pub use code::{Code, Turn};
 pub use error::Error;
 pub use lock::Lock;
+pub use statespace_text::{Encoding, Error as FileError, Reader, Text};
 
 use search_core::Path;
 

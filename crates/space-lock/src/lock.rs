@@ -107,7 +107,7 @@ impl Lock {
 
     /// Reads a code. It fails unless `text` has one of the ring's symbols for each wheel.
     pub fn code(&self, text: &str) -> Result<Code, Error> {
-        self.parse(text).map_err(|cause| Error::Code { code: text.to_owned(), cause })
+        self.parse(text).map_err(|cause| Error::BadCode { code: text.to_owned(), cause })
     }
 
     /// The code with this [number](Code::number), if the lock has that many.

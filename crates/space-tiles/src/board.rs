@@ -54,7 +54,7 @@ impl Board {
     /// The usual goal: the tiles in order, with the blank last.
     pub fn ordered(width: usize, height: usize) -> Result<Self, Error> {
         if width < 2 || height < 2 || width.saturating_mul(height) > MAX_CELLS {
-            return Err(Error::Size { width, height });
+            return Err(Error::BadSize { width, height });
         }
         Ok(Self { width: width as u8, height: height as u8, tiles: [0; MAX_CELLS] }.sorted())
     }

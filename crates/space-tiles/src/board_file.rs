@@ -1,6 +1,6 @@
 //! Files of boards.
 
-use statespace_text::{Error, Record, Text};
+use statespace_text::{Error, Reader, Record, Text};
 
 use crate::board::Board;
 use crate::notation::words;
@@ -17,7 +17,7 @@ use crate::notation::words;
 /// let file = BoardFile::parse(&text, None)?;
 /// assert_eq!(file.rows()[1].clone()?.tiles(), [8, 6, 7, 2, 5, 4, 3, 0, 1]);
 /// assert_eq!(file.lines(), [2, 3]);
-/// # Ok::<(), statespace_text::Error>(())
+/// # Ok::<(), space_tiles::FileError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct BoardFile {
@@ -27,6 +27,11 @@ pub struct BoardFile {
 }
 
 impl BoardFile {
+    /// Reads the file at `path`, as [`parse`](Self::parse) reads a text.
+    pub fn open(path: impl AsRef<std::path::Path>, width: Option<usize>) -> Result<Self, Error> {
+        Self::parse(&Reader::new().open(path)?, width)
+    }
+
     /// Reads every line of `text`; `width` is as for [`Board::parse`].
     ///
     /// A bad line keeps its place as an error. The call fails only if no line holds a board.

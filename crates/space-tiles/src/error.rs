@@ -37,7 +37,7 @@ pub enum Error {
         "no board is {width} wide and {height} high; each side is at least 2, with at most 25 cells in all"
     )]
     #[non_exhaustive]
-    Size { width: usize, height: usize },
+    BadSize { width: usize, height: usize },
     /// The `board` and the `goal` differ in width or height, given in that order.
     #[error("the board is {} wide and {} high, but the goal is {} wide and {} high", board.0, board.1, goal.0, goal.1)]
     #[non_exhaustive]

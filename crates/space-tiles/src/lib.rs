@@ -33,3 +33,4 @@ pub use position::{Packing, Position};
 pub use slide::{Direction, Slide};
 pub use solver::{Solver, solve};
 pub use space::Tiles;
+pub use statespace_text::{Encoding, Error as FileError, Reader, Text};

@@ -24,9 +24,9 @@ impl Threads {
     ) -> Result<PatternTable, Error> {
         let (goals, entry) = ([space.goal()], |state: &u32| space.entry(*state));
         match self {
-            Self::One => PatternTable::build_minimised(space, goals, entries, entry, limits),
+            Self::One => PatternTable::build_minimized(space, goals, entries, entry, limits),
             #[cfg(feature = "parallel")]
-            Self::Pool => PatternTable::par_build_minimised(space, goals, entries, entry, limits),
+            Self::Pool => PatternTable::par_build_minimized(space, goals, entries, entry, limits),
         }
     }
 

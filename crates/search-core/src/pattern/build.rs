@@ -1,4 +1,4 @@
-//! Dijkstra's algorithm from the goals backward, with a byte for each distance and a list of
+//! Dijkstra's algorithm from the targets backward, with a byte for each distance and a list of
 //! waiting states for each value of that byte.
 //!
 //! All states expanded at one time have the same distance, and a cell only ever falls. So threads
@@ -17,7 +17,7 @@ use crate::vocabulary::limits::Limits;
 use crate::vocabulary::space::Reversible;
 use crate::vocabulary::visit::for_each_predecessor;
 
-/// Unreached so far. What stays so is at least this far from the goals.
+/// Unreached so far. What stays so is at least this far from the targets.
 const FAR: u8 = u8::MAX;
 
 /// How many states are expanded together. Their cells are read in short loops that do not branch on
@@ -25,9 +25,9 @@ const FAR: u8 = u8::MAX;
 const GROUP: usize = 64;
 
 /// The count and the numbering of the entries, if they are not the ranks.
-pub type Minimised<E> = Option<(usize, E)>;
+pub type Minimized<E> = Option<(usize, E)>;
 
-pub fn whole<T>() -> Minimised<fn(&T) -> usize> {
+pub fn whole<T>() -> Minimized<fn(&T) -> usize> {
     None
 }
 
@@ -111,20 +111,20 @@ impl<T> Lane<T> {
 pub struct Job<'a, S, E> {
     space: &'a S,
     distances: Vec<AtomicU8>,
-    minimised: Option<(Vec<AtomicU8>, E)>,
+    minimized: Option<(Vec<AtomicU8>, E)>,
 }
 
 pub fn build<S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize>(
     space: &S,
-    goals: impl IntoIterator<Item = S::State>,
-    minimised: Minimised<E>,
+    targets: impl IntoIterator<Item = S::State>,
+    minimized: Minimized<E>,
     limits: Limits,
     workers: &impl Workers<S, E>,
 ) -> Result<PatternTable, Error> {
     let mut meter = Meter::running(limits);
-    let cells = Job::new(space, minimised, &mut meter).and_then(|job| {
-        job.run(goals, workers, &mut meter)?;
-        Ok(job.minimised.map_or(job.distances, |(entries, _)| entries))
+    let cells = Job::new(space, minimized, &mut meter).and_then(|job| {
+        job.run(targets, workers, &mut meter)?;
+        Ok(job.minimized.map_or(job.distances, |(entries, _)| entries))
     });
     let cells = cells.map_err(|halt| meter.error(halt))?;
     Ok(PatternTable { entries: Arc::new(cells.into_iter().map(AtomicU8::into_inner).collect()) })
@@ -141,28 +141,28 @@ fn far_cells(count: usize, meter: &mut Meter) -> Result<Vec<AtomicU8>, Halt> {
 }
 
 impl<'a, S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'a, S, E> {
-    fn new(space: &'a S, minimised: Minimised<E>, meter: &mut Meter) -> Result<Self, Halt> {
+    fn new(space: &'a S, minimized: Minimized<E>, meter: &mut Meter) -> Result<Self, Halt> {
         let count = space.state_index().ok_or(Error::MissingIndex)?.count();
         let distances = far_cells(count, meter)?;
-        let minimised = match minimised {
+        let minimized = match minimized {
             Some((entries, entry)) => Some((far_cells(entries, meter)?, entry)),
             None => None,
         };
-        Ok(Self { space, distances, minimised })
+        Ok(Self { space, distances, minimized })
     }
 
     fn run(
         &self,
-        goals: impl IntoIterator<Item = S::State>,
+        targets: impl IntoIterator<Item = S::State>,
         workers: &impl Workers<S, E>,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let index = self.space.state_index().ok_or(Error::SpaceChanged)?;
         let mut lanes: Vec<_> = (0..workers.lanes()).map(|_| Lane::new()).collect();
-        for goal in goals.into_iter().filter(|goal| self.space.allows(goal)) {
+        for target in targets.into_iter().filter(|target| self.space.allows(target)) {
             meter.chore()?;
-            let rank = index.rank(&goal);
-            lanes[0].candidates.push((goal, rank, 0));
+            let rank = index.rank(&target);
+            lanes[0].candidates.push((target, rank, 0));
             self.relax::<false>(&mut lanes[0], &mut meter.memory)?;
             lanes[0].report(meter)?;
         }
@@ -234,7 +234,7 @@ impl<'a, S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'a, S,
         for (state, is_due) in group.iter().zip(&mut due) {
             *is_due = cell(&self.distances, index.rank(state), state)?.load(Relaxed) == distance;
         }
-        if let Some((entries, entry)) = &self.minimised {
+        if let Some((entries, entry)) = &self.minimized {
             let mut cells = [None; GROUP];
             for (state, slot) in group.iter().zip(&mut cells) {
                 *slot = Some(cell(entries, entry(state), state)?);

@@ -21,19 +21,19 @@ impl PatternTable {
     /// Limits are looked at each time a thread has expanded up to 16,384 states.
     pub fn par_build<S>(
         space: &S,
-        goals: impl IntoIterator<Item = S::State>,
+        targets: impl IntoIterator<Item = S::State>,
         limits: Limits,
     ) -> Result<Self, Error>
     where
         S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
     {
-        build(space, goals, whole(), limits, &Pool)
+        build(space, targets, whole(), limits, &Pool)
     }
 
-    /// As [`build_minimised`](Self::build_minimised), on the current rayon pool.
-    pub fn par_build_minimised<S>(
+    /// As [`build_minimized`](Self::build_minimized), on the current rayon pool.
+    pub fn par_build_minimized<S>(
         space: &S,
-        goals: impl IntoIterator<Item = S::State>,
+        targets: impl IntoIterator<Item = S::State>,
         entries: usize,
         entry: impl Fn(&S::State) -> usize + Sync,
         limits: Limits,
@@ -41,7 +41,7 @@ impl PatternTable {
     where
         S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
     {
-        build(space, goals, Some((entries, entry)), limits, &Pool)
+        build(space, targets, Some((entries, entry)), limits, &Pool)
     }
 }
 

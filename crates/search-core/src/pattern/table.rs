@@ -49,17 +49,17 @@ pub struct PatternTable {
 }
 
 impl PatternTable {
-    /// The distance to the nearest of `goals` for each rank of the abstract `space`.
+    /// The distance to the nearest of `targets` for each rank of the abstract `space`.
     ///
     /// The space needs a [`state_index`](crate::StateSpace::state_index) and integer costs, which may
     /// be zero. The table is consistent. Building holds a byte for each rank, and the states that
     /// wait for their turn. A limit gives [`Error::Stopped`]; that on depth bounds the distance.
     pub fn build<S: Reversible<Cost: TryInto<u8>>>(
         space: &S,
-        goals: impl IntoIterator<Item = S::State>,
+        targets: impl IntoIterator<Item = S::State>,
         limits: Limits,
     ) -> Result<Self, Error> {
-        build(space, goals, whole(), limits, &OneThread)
+        build(space, targets, whole(), limits, &OneThread)
     }
 
     /// As [`build`](Self::build), with `entries` entries: each is the least distance of the states
@@ -67,14 +67,14 @@ impl PatternTable {
     ///
     /// So the abstract space can track something that the table forgets, such as the blank of a
     /// sliding puzzle. The table never overestimates, but it need not be consistent.
-    pub fn build_minimised<S: Reversible<Cost: TryInto<u8>>>(
+    pub fn build_minimized<S: Reversible<Cost: TryInto<u8>>>(
         space: &S,
-        goals: impl IntoIterator<Item = S::State>,
+        targets: impl IntoIterator<Item = S::State>,
         entries: usize,
         entry: impl Fn(&S::State) -> usize,
         limits: Limits,
     ) -> Result<Self, Error> {
-        build(space, goals, Some((entries, entry)), limits, &OneThread)
+        build(space, targets, Some((entries, entry)), limits, &OneThread)
     }
 
     /// The heuristic that looks a state up at `entry(state)`, the number of its abstraction.

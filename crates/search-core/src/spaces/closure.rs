@@ -175,6 +175,8 @@ impl<T, A, C> FnMoves<'_, T, A, C> {
     }
 
     /// A move of the given cost.
+    ///
+    /// Under [`space_from_fn`] a cost is a `u32`; for any other, use [`weighted_space_from_fn`].
     #[inline(always)]
     pub fn push_weighted(&mut self, action: A, next: T, cost: C) {
         (self.push)(action, next, cost);

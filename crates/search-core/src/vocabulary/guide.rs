@@ -22,7 +22,7 @@ pub struct FromQuery<H = Zero, B = Zero> {
 #[diagnostic::on_unimplemented(
     message = "this engine needs a heuristic for `{S}`",
     note = "give the query `.heuristic(|state| ..)` or `.uninformed()`, or use `Dijkstra`",
-    note = "if the space is your own type, you can implement `Informed` for it"
+    note = "if the space is your own type, you can implement `Informed` for it; that guides a search to a target, not to a `.goal(..)`"
 )]
 pub trait Guide<S: StateSpace>: Sealed {
     #[doc(hidden)]

@@ -58,13 +58,6 @@ impl<T, A, C> Outcome<T, A, C> {
         }
     }
 
-    /// The work done, for a solver that adds the work of its earlier steps.
-    pub fn stats_mut(&mut self) -> &mut Stats {
-        let (Self::Found { stats, .. } | Self::Unreachable { stats } | Self::Stopped { stats, .. }) =
-            self;
-        stats
-    }
-
     /// The path, or `None` if there is none. A stop becomes [`Error::Stopped`], never `None`.
     #[inline]
     pub fn into_path(self) -> Result<Option<Path<T, A, C>>, Error> {

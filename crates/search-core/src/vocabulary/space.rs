@@ -91,7 +91,7 @@ pub trait Reversible: StateSpace {
     message = "`{Self}` has no heuristic",
     label = "this needs a heuristic",
     note = "call `search` with a query that has `.heuristic(|state| ..)` or `.uninformed()`, or use `Dijkstra`",
-    note = "if the space is your own type, you can implement `Informed` for it"
+    note = "if the space is your own type, you can implement `Informed` for it; that guides a search to a target, not to a `.goal(..)`"
 )]
 pub trait Informed: StateSpace {
     /// A lower bound on the cost from a state to `target`.

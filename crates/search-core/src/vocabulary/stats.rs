@@ -20,6 +20,14 @@ pub struct Stats {
     pub time: Duration,
 }
 
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { expanded, generated, stored, peak_bytes, time } = self;
+        write!(f, "{expanded} expanded, {generated} generated, {stored} stored, ")?;
+        write!(f, "{peak_bytes} bytes, {time:.1?}")
+    }
+}
+
 /// The limit that ended a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

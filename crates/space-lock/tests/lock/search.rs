@@ -72,7 +72,7 @@ fn engines_and_census_agree_with_the_oracle() {
                     let Some(path) = path else { continue };
                     let mut at = start.clone();
                     for (turn, &next) in path.actions().iter().zip(&path.states()[1..]) {
-                        at = turned(&at, &ring, turn.wheel() - 1, turn.is_up());
+                        at = turned(&at, &ring, turn.wheel(), turn.is_up());
                         assert!(at == lock.spell(next) && !dead.contains(&at));
                     }
                     assert_eq!(at, target);
