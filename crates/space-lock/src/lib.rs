@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod classic;
 mod code;
 mod dead_ends;
 mod error;

@@ -3,6 +3,7 @@
 use search_core::{BidirectionalAStar, Path};
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::classic::Blocked;
 use crate::dead_ends::DeadEnds;
 use crate::error::shown;
 use crate::ring::Ring;
@@ -22,6 +23,8 @@ pub struct Lock {
     pub(crate) base: u64,
     pub(crate) codes: u64,
     pub(crate) dead_ends: DeadEnds,
+    /// The quicker form of the moves, for four wheels of ten symbols.
+    pub(crate) classic: Option<Blocked>,
     pub(crate) ring: Ring,
 }
 
@@ -62,7 +65,8 @@ impl Lock {
             return Err(Error::Wheels { wheels, symbols, max });
         }
         let codes = base.pow(wheels as u32);
-        Ok(Self { wheels: wheels as u8, base, codes, dead_ends: DeadEnds::None, ring })
+        let classic = (wheels == 4 && base == 10).then(Blocked::new);
+        Ok(Self { wheels: wheels as u8, base, codes, dead_ends: DeadEnds::None, classic, ring })
     }
 
     /// The same lock with these dead ends added. It fails on a code that does not fit the lock.
@@ -80,6 +84,9 @@ impl Lock {
     pub fn add_dead_end(&mut self, code: Code) {
         if code.0 < self.codes {
             self.dead_ends.insert(code.0, self.codes);
+            if let Some(classic) = &mut self.classic {
+                classic.add_dead_end(code.0 as u16);
+            }
         }
     }
 

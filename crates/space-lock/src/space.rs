@@ -16,14 +16,10 @@ impl StateSpace for Lock {
 
     #[inline(always)]
     fn successors(&self, &Code(code): &Code, out: &mut impl Moves<Self>) {
+        if let Some(classic) = &self.classic {
+            return classic.successors(code, out);
+        }
         match (self.base, self.wheels, &self.dead_ends) {
-            (10, 4, DeadEnds::Bits(bits)) => {
-                let is_dead = |code| has_bit(bits, code);
-                turn(code, code % 10, 10, 1, 4, is_dead, out);
-                turn(code, code / 10 % 10, 10, 10, 3, is_dead, out);
-                turn(code, code / 100 % 10, 10, 100, 2, is_dead, out);
-                turn(code, code / 1000, 10, 1000, 1, is_dead, out);
-            }
             (10, wheels, DeadEnds::None) => turn_each(code, 10, wheels, |_| false, out),
             (10, wheels, DeadEnds::Bits(bits)) => {
                 turn_each(code, 10, wheels, |code| has_bit(bits, code), out);

@@ -83,8 +83,7 @@ fn all_paths<S: StateSpace, G: Goal<S::State>, H: Guide<S>>(
     meter.begin(Slice::WHOLE);
     let moves = if problem.prepare(space) {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
-        Expander { space, heuristic, weight: 1.0, problem: &problem }
-            .shortest_moves(&mut search, &mut meter)
+        Expander::guided(space, &problem, heuristic, 1.0).shortest_moves(&mut search, &mut meter)
     } else {
         Ok(ShortestMoves::default())
     };

@@ -12,7 +12,6 @@ use crate::storage::meter::{Halt, Meter};
 use crate::storage::table::Id;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Error;
-use crate::vocabulary::heuristic::Zero;
 use crate::vocabulary::limits::Limits;
 use crate::vocabulary::path::{Path, cheapest_move};
 use crate::vocabulary::query::Query;
@@ -207,7 +206,7 @@ fn settle<S: StateSpace>(
     problem.prepare(space);
     let (mut search, mut meter, index) =
         (BestFirst::default(), Meter::running(limits), space.state_index());
-    let settled = Expander { space, heuristic: Zero, weight: 1.0, problem: &problem }
+    let settled = Expander::blind(space, &problem)
         .next_goal(&mut search, &mut meter)
         .and_then(|_| search.check_exhausted(index.as_ref(), max_cost));
     let stopped = match settled {

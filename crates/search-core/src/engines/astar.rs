@@ -1,10 +1,12 @@
 //! A*, and Dijkstra's algorithm as A* with no heuristic.
 
 use super::driver::{Advance, Algorithm, Run, Verdict, entry_points};
-use crate::storage::best_first::{BestFirst, Step};
+use crate::storage::appender::take_each;
+use crate::storage::best_first::BestFirst;
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::open_list::Entry;
 use crate::storage::pool::{Block, Pool};
+use crate::storage::steps::Step;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Error;
 use crate::vocabulary::goal::Goal;
@@ -117,7 +119,7 @@ impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>> Advance<S, G, H> for AStar {
         meter: &mut Meter,
     ) -> Verdict<S::State> {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
-        Expander { space, heuristic, weight: self.weight, problem }.cheapest_path(search, meter)
+        Expander::guided(space, problem, heuristic, self.weight).cheapest_path(search, meter)
     }
 }
 
@@ -129,19 +131,40 @@ impl<S: StateSpace, G: Goal<S::State>, H> Advance<S, G, H> for Dijkstra {
         problem: &Problem<S::State, S::Cost, G, H>,
         meter: &mut Meter,
     ) -> Verdict<S::State> {
-        Expander { space, heuristic: Zero, weight: 1.0, problem }.cheapest_path(search, meter)
+        Expander::blind(space, problem).cheapest_path(search, meter)
     }
 }
 
 /// The A* loop over one problem. The analyses run it too.
-pub struct Expander<'a, S: StateSpace, E, G, H> {
+///
+/// `BLIND` says that the heuristic is zero, so that states which tie can be expanded together.
+pub struct Expander<'a, S: StateSpace, E, G, H, const BLIND: bool = false> {
     pub space: &'a S,
     pub heuristic: E,
     pub weight: f64,
     pub problem: &'a Problem<S::State, S::Cost, G, H>,
 }
 
-impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G, H> {
+impl<'a, S: StateSpace, G, H> Expander<'a, S, Zero, G, H, true> {
+    pub fn blind(space: &'a S, problem: &'a Problem<S::State, S::Cost, G, H>) -> Self {
+        Self { space, heuristic: Zero, weight: 1.0, problem }
+    }
+}
+
+impl<'a, S: StateSpace, E, G, H> Expander<'a, S, E, G, H> {
+    pub fn guided(
+        space: &'a S,
+        problem: &'a Problem<S::State, S::Cost, G, H>,
+        heuristic: E,
+        weight: f64,
+    ) -> Self {
+        Self { space, heuristic, weight, problem }
+    }
+}
+
+impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool>
+    Expander<'_, S, E, G, H, BLIND>
+{
     fn cheapest_path(
         &self,
         search: &mut BestFirst<S::State, S::Cost>,
@@ -196,33 +219,59 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
         moves: &mut Vec<Step<S>>,
         meter: &mut Meter,
     ) -> Result<Option<Entry<S::Cost>>, Halt> {
-        while let Some(best) = search.front(meter)? {
-            if self.problem.is_goal(search.table.state(best.id)) {
+        let is_goal = |state: &S::State| self.problem.is_goal(state);
+        while BLIND && let Some(best) = search.next_tie(meter)? {
+            if is_goal(search.table.state(best)) {
+                return Ok(Some(search.close_tie()));
+            }
+            meter.grant_at(|| search.g(best).magnitude())?;
+            search.expand_ties(self.space, index, is_goal, moves, meter)?;
+            self.follow(moves, S::Cost::ZERO, search, meter)?;
+        }
+        while !BLIND && search.has_open(meter)? {
+            let best = search.front();
+            if is_goal(search.table.state(best.id)) {
                 search.close(best);
                 return Ok(Some(best));
             }
             meter.grant_at(|| best.priority.magnitude())?;
-            search.expand::<false, S>(self.space, index, best, moves, meter)?;
-            for Step { action, state, cost, key } in moves.drain(..) {
-                if let Some(arrival) = search.relax(best.id, state, cost, key, meter)? {
-                    let h = self.heuristic.update(
-                        search.table.state(best.id),
-                        best.estimate,
-                        &action,
-                        &arrival.state,
-                    );
-                    let g = arrival.g;
-                    search.open(arrival, h, |f| self.priority(g, h, f), meter)?;
-                }
-            }
+            search.expand::<false, S>(self.space, index, moves, meter)?;
+            self.follow(moves, best.estimate, search, meter)?;
         }
         Ok(None)
+    }
+
+    /// Opens each state that one of `moves`, from a state with this estimate, reaches more cheaply.
+    #[inline(always)]
+    fn follow(
+        &self,
+        moves: &mut Vec<Step<S>>,
+        estimate: S::Cost,
+        search: &mut BestFirst<S::State, S::Cost>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        take_each(
+            moves,
+            #[inline(always)]
+            |Step { action, state, cost, key, parent }| {
+                search.relax(
+                    (parent, state, cost, key),
+                    meter,
+                    #[inline(always)]
+                    |search, arrival, meter| {
+                        let (g, from) = (arrival.g, search.table.state(parent));
+                        let h = self.heuristic.update(from, estimate, &action, &arrival.state);
+                        search.open(arrival, h, |f| self.priority(g, h, f), meter).map(drop)
+                    },
+                )
+            },
+        )
     }
 
     /// Any priority from f to g + weight × h keeps the bound, so f stands in if the latter overflows.
     #[inline(always)]
     fn priority(&self, g: S::Cost, h: S::Cost, f: S::Cost) -> S::Cost {
-        if self.weight == 1.0 {
+        if BLIND || self.weight == 1.0 {
             f
         } else {
             h.weighted(self.weight).and_then(|h| g.checked_add(h)).unwrap_or(f)

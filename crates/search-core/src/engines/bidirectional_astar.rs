@@ -5,10 +5,12 @@ use std::fmt::Debug;
 use super::driver::{Advance, Algorithm, Verdict, entry_points};
 use super::two_sided::{TwoSided, join};
 use crate::spaces::reversed::Reversed;
-use crate::storage::best_first::{Arrival, BestFirst, Step};
+use crate::storage::appender::take_each;
+use crate::storage::best_first::{Arrival, BestFirst};
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::open_list::Entry;
 use crate::storage::pool::{Block, Pool};
+use crate::storage::steps::Step;
 use crate::storage::table::Id;
 use crate::vocabulary::cost::{Cost, is_infinite};
 use crate::vocabulary::error::{Error, Fault, name};
@@ -95,8 +97,13 @@ impl<S: Reversible, H: Guide<S>> Advance<S, Targets, H> for BidirectionalAStar {
         behind.seed(targets, problem.max_cost, backward, forward, &mut notes.best, meter)?;
 
         let dry_side = loop {
-            let Some(first) = forward.front(meter)? else { break &*forward };
-            let Some(last) = backward.front(meter)? else { break &*backward };
+            if !forward.has_open(meter)? {
+                break &*forward;
+            }
+            if !backward.has_open(meter)? {
+                break &*backward;
+            }
+            let (first, last) = (forward.front(), backward.front());
             if notes
                 .best
                 .is_some_and(|best| is_at_most_mean(best.cost, first.priority, last.priority))
@@ -204,12 +211,11 @@ impl<S: StateSpace, A: Fn(&S::State) -> S::Cost, B: Fn(&S::State) -> S::Cost> Si
             own.expand::<true, S>(
                 self.space,
                 self.space.state_index().as_ref(),
-                entry,
                 &mut moves,
                 meter,
             )?;
             let parent_back = (self.to_origin)(own.table.state(entry.id));
-            for Step { state, cost, key, .. } in moves.drain(..) {
+            take_each(&mut moves, |Step { state, cost, key, .. }| {
                 let (h, back) = (
                     valid((self.to_goal)(&state), &state)?,
                     valid((self.to_origin)(&state), &state)?,
@@ -217,11 +223,10 @@ impl<S: StateSpace, A: Fn(&S::State) -> S::Cost, B: Fn(&S::State) -> S::Cost> Si
                 let parent = own.table.state(entry.id);
                 check_consistent((parent, entry.estimate), (&state, h), cost)?;
                 check_consistent((&state, back), (parent, parent_back), cost)?;
-                if let Some(arrival) = own.relax(entry.id, state, cost, key, meter)? {
-                    self.open(arrival, (h, back), own, other, best, meter)?;
-                }
-            }
-            Ok(())
+                own.relax((entry.id, state, cost, key), meter, |own, arrival, meter| {
+                    self.open(arrival, (h, back), own, other, best, meter)
+                })
+            })
         };
         let followed = follow_moves();
         own.batch = Block::from_vec(moves);

@@ -98,12 +98,12 @@ impl<S: Reversible, H> Advance<S, Targets, H> for BidirectionalBfs {
 
 /// The ids, in each tree, of the first new state of `own` that `other` holds too.
 #[inline]
-fn meeting<T: Eq + std::hash::Hash + std::fmt::Debug>(
+fn meeting<T: Clone + Eq + std::hash::Hash + std::fmt::Debug>(
     own: &mut Tree<T>,
     other: &Tree<T>,
     index: Option<&impl StateIndex<T>>,
 ) -> Result<Option<(Id, Id)>, Halt> {
-    let Some(here) = own.examine(|state| other.table.may_hold(index, state)) else {
+    let Some(here) = own.examine(|new| other.table.first_held(index, new)) else {
         return Ok(None);
     };
     let state = own.table.state(here);

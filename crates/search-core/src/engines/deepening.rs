@@ -5,82 +5,17 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use super::bounding::{Beyond, Bounded, Gauge, Least, Pending};
 use super::driver::Run;
 use crate::storage::appender::Appender;
 use crate::storage::memory::extend_path;
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::pool::{Exchange, Scratch};
 use crate::storage::trail::Trail;
-use crate::vocabulary::cost::{Cost, is_infinite, least};
-use crate::vocabulary::error::{Error, Fault};
+use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
-use crate::vocabulary::visit::{Collect, Sink};
-
-/// What the bound measures, and how the rest of the way is estimated.
-pub trait Gauge<S: StateSpace> {
-    type Measure: Cost;
-
-    fn is_goal(&self, state: &S::State) -> bool;
-    fn price(&self, cost: S::Cost) -> Self::Measure;
-    fn estimate(&self, state: &S::State) -> Self::Measure;
-    fn update(
-        &self,
-        parent: &S::State,
-        h: Self::Measure,
-        action: &S::Action,
-        child: &S::State,
-    ) -> Self::Measure;
-}
-
-/// A state within the bound that waits for its turn.
-#[derive(Clone)]
-pub struct Pending<T, M> {
-    pub state: T,
-    pub g: M,
-    pub h: M,
-    pub depth: u32,
-}
-
-/// What an iteration has left out.
-pub struct Beyond<M> {
-    /// The least f past the bound.
-    pub next_bound: Option<M>,
-    pub is_too_deep: bool,
-    /// The first sum that overflowed.
-    pub overflow: Option<Fault>,
-}
-
-impl<M> Default for Beyond<M> {
-    fn default() -> Self {
-        Self { next_bound: None, is_too_deep: false, overflow: None }
-    }
-}
-
-impl<M: Cost> Beyond<M> {
-    /// g + h, unless it overflows or h says that the state leads nowhere.
-    #[inline(always)]
-    fn total(&mut self, state: &impl Debug, g: M, h: M) -> Result<Option<M>, Fault> {
-        if !h.is_valid() {
-            return Err(Error::invalid_estimate(state, h));
-        }
-        let f = g.checked_add(h);
-        if f.is_none() && !is_infinite(h) {
-            self.set_aside(state, g, h)?;
-        }
-        Ok(f)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn set_aside(&mut self, state: &impl Debug, a: M, b: M) -> Result<(), Fault> {
-        if !a.overflows_upward(b) {
-            return Err(Error::overflow(state));
-        }
-        self.overflow.get_or_insert_with(|| Error::overflow(state));
-        Ok(())
-    }
-}
+use crate::vocabulary::visit::Sink;
 
 pub struct Deepening<T, M> {
     pub trail: Trail<T>,
@@ -90,8 +25,6 @@ pub struct Deepening<T, M> {
     pub beyond: Beyond<M>,
     /// The estimate at the end of the trail's marked path.
     pub lowest: Option<M>,
-    /// The longest the trail has been, which is what it has room for.
-    pub longest: usize,
 }
 
 impl<T, M> Default for Deepening<T, M> {
@@ -102,7 +35,6 @@ impl<T, M> Default for Deepening<T, M> {
             bound: None,
             beyond: Beyond::default(),
             lowest: None,
-            longest: 0,
         }
     }
 }
@@ -148,124 +80,103 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
     ///
     /// With `CYCLES` a path never returns to one of its own states; without, only the move back
     /// to the parent is left out.
-    #[inline(never)]
     pub fn descend<const CYCLES: bool, S: StateSpace<State = T>>(
         &mut self,
         space: &S,
         gauge: &impl Gauge<S, Measure = M>,
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
-        let Some(bound) = self.bound else { return Ok(false) };
-        while let Some(next) = self.pending.pop() {
-            let depth = next.depth as usize;
+        // This loop does all that is rare for the next state, and `sprint` goes on from there.
+        while let (Some(bound), Some(next)) = (self.bound, self.pending.last()) {
+            let (depth, state) = (next.depth as usize, &next.state);
             self.trail.truncate(depth);
-            if depth >= self.longest && !self.lengthen::<CYCLES>(&next.state, meter)? {
+            let is_cycle =
+                depth > 0 && self.trail.steps().vacancy::<CYCLES>(depth, state).is_none();
+            if is_cycle || depth > meter.limits.depth {
+                self.beyond.is_too_deep |= !is_cycle;
+                self.pending.pop();
                 continue;
             }
-            let Some(slot) = self.trail.vacancy::<CYCLES>(&next.state) else { continue };
-            if gauge.is_goal(&next.state) {
-                self.trail.push::<CYCLES>(next.state, slot);
+            if depth == self.trail.longest() {
+                meter.store()?;
+                self.trail.lengthen(state, &mut meter.memory)?;
+            }
+            if gauge.is_goal(state) {
+                self.trail.steps().set::<false>(depth, state.clone(), 0);
+                self.trail.len += 1;
                 return Ok(true);
             }
-            if let Err(halt) = meter.grant_at(|| bound.magnitude()) {
-                self.pending.push(next);
-                return Err(halt);
-            }
-            self.trail.push::<CYCLES>(next.state, slot);
-            if self.lowest.is_none_or(|lowest| next.h < lowest) {
-                self.lowest = Some(next.h);
+            meter.grant_at(|| bound.magnitude())?;
+            let is_nearest = self.lowest.is_none_or(|lowest| next.h < lowest);
+            let lowest = *self.lowest.insert(self.lowest.filter(|_| !is_nearest).unwrap_or(next.h));
+            let most = if is_nearest { 1 } else { meter.grant(usize::MAX)? };
+            self.sprint::<CYCLES, S>(space, gauge, (bound, lowest), most, meter)?;
+            if is_nearest {
                 self.trail.mark();
             }
-            self.expand(space, gauge, (next.g, next.h, next.depth), bound, meter)?;
         }
         Ok(false)
     }
 
-    /// Puts the successors of the trail's last state that are within `bound` on the stack.
-    #[inline(always)]
-    fn expand<S: StateSpace<State = T>>(
+    /// Expands the next state, and then others, up to `most`, for as long as they are ordinary.
+    #[inline(never)]
+    fn sprint<const CYCLES: bool, S: StateSpace<State = T>>(
         &mut self,
         space: &S,
         gauge: &impl Gauge<S, Measure = M>,
-        (g, h, depth): (M, M, u32),
-        bound: M,
+        (bound, lowest): (M, M),
+        most: usize,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let (state, parent) =
-            (self.trail.state(depth as usize), self.trail.state(depth.saturating_sub(1) as usize));
-        let waiting = self.pending.len();
-        loop {
-            let (out, beyond, mut fault) =
-                (Appender::new(&mut self.pending), &mut self.beyond, None);
-            let mut sink = Sink::new(
-                Bounded { gauge, state, parent, g, h, depth: depth + 1, bound, beyond, out },
-                &mut fault,
-            );
-            sink.expand(space, state)?;
-            if !sink.collector.out.overflowed() {
-                meter.expanded += 1;
-                meter.generated += sink.generated;
-                return Ok(());
+        let (mut steps, mut out) = (self.trail.steps(), Appender::new(&mut self.pending));
+        let (mut next_bound, beyond) = (Least::new(self.beyond.next_bound), &mut self.beyond);
+        let (mut left, mut generated, mut len, mut fault, mut redo) = (most, 0, 0, None, None);
+        while let Some(Pending { state, g, h, depth }) = out.pop() {
+            let at = depth as usize;
+            if let Some(slot) = steps.vacancy::<CYCLES>(at, &state) {
+                steps.set::<CYCLES>(at, state, slot);
+                let (state, parent) = (steps.state(at), steps.state(at.saturating_sub(1)));
+                let out = &mut out;
+                let bounded = Bounded {
+                    gauge,
+                    state,
+                    parent,
+                    g,
+                    h,
+                    depth: depth + 1,
+                    bound,
+                    next_bound,
+                    beyond,
+                    out,
+                };
+                let mut sink = Sink::new(bounded, &mut fault);
+                sink.expand(space, state)?;
+                (next_bound, len) = (sink.collector.next_bound, at + 1);
+                if sink.collector.out.overflowed() {
+                    redo = Some(Pending { state: state.clone(), g, h, depth });
+                    break;
+                }
+                (left, generated) = (left - 1, generated + sink.generated);
             }
-            drop(sink);
+            let is_ordinary = |next: &Pending<T, M>| {
+                steps.is_ready_for(next.depth as usize)
+                    && next.h >= lowest
+                    && !gauge.is_goal(&next.state)
+            };
+            if left == 0 || !out.last().is_some_and(is_ordinary) {
+                break;
+            }
+        }
+        drop(out);
+        (self.trail.len, self.beyond.next_bound) = (len, next_bound.get());
+        meter.expanded += (most - left) as u64;
+        meter.generated += generated;
+        // The stack was too short for a state's successors, so that state goes back on a longer one.
+        if let Some(again) = redo {
             meter.memory.reserve(&mut self.pending, 1)?;
-            self.pending.truncate(waiting);
+            while self.pending.pop_if(|next| next.depth > again.depth).is_some() {}
+            self.pending.push(again);
         }
-    }
-
-    /// Makes room for `state` on a trail longer than any before. False if it may not go there.
-    #[cold]
-    #[inline(never)]
-    pub fn lengthen<const CYCLES: bool>(
-        &mut self,
-        state: &T,
-        meter: &mut Meter,
-    ) -> Result<bool, Halt> {
-        if self.longest > 0 && self.trail.vacancy::<CYCLES>(state).is_none() {
-            return Ok(false);
-        }
-        if self.longest > meter.limits.depth {
-            self.beyond.is_too_deep = true;
-            return Ok(false);
-        }
-        meter.store()?;
-        self.longest += 1;
-        self.trail.reserve(self.longest, &mut meter.memory)?;
-        Ok(true)
-    }
-}
-
-/// Keeps the successors within the bound, without a branch on whether each is.
-struct Bounded<'a, T, M, Y> {
-    gauge: &'a Y,
-    state: &'a T,
-    parent: &'a T,
-    g: M,
-    h: M,
-    depth: u32,
-    bound: M,
-    beyond: &'a mut Beyond<M>,
-    out: Appender<'a, Pending<T, M>>,
-}
-
-impl<S: StateSpace, Y: Gauge<S>> Collect<S> for Bounded<'_, S::State, Y::Measure, Y> {
-    #[inline(always)]
-    fn take(&mut self, action: S::Action, next: S::State, cost: S::Cost) -> Result<(), Fault> {
-        if next == *self.parent {
-            return Ok(());
-        }
-        let price = self.gauge.price(cost);
-        let Some(g) = self.g.checked_add(price) else {
-            return self.beyond.set_aside(&next, self.g, price);
-        };
-        let h = self.gauge.update(self.state, self.h, &action, &next);
-        let Some(f) = self.beyond.total(&next, g, h)? else { return Ok(()) };
-        let is_within = f <= self.bound;
-        if !is_within & self.beyond.next_bound.is_none_or(|least| f < least) {
-            std::hint::cold_path();
-            self.beyond.next_bound = Some(f);
-        }
-        self.out.push_if(is_within, Pending { state: next, g, h, depth: self.depth });
         Ok(())
     }
 }

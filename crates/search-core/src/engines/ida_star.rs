@@ -1,6 +1,7 @@
 //! Iterative-deepening A*.
 
-use super::deepening::{Deepening, Gauge};
+use super::bounding::Gauge;
+use super::deepening::Deepening;
 use super::driver::{Advance, Algorithm, Verdict, entry_points};
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::pool::Pool;

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 
 use super::bfs::within_cost;
-use super::deepening::{Deepening, Gauge};
+use super::bounding::Gauge;
+use super::deepening::Deepening;
 use super::driver::{Advance, Algorithm, Run, Verdict, entry_points};
 use crate::storage::meter::Meter;
 use crate::storage::pool::{Exchange, Pool, Scratch};

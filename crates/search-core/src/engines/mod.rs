@@ -4,6 +4,7 @@ pub mod astar;
 pub mod bfs;
 pub mod bidirectional_astar;
 pub mod bidirectional_bfs;
+pub mod bounding;
 pub mod deepening;
 pub mod driver;
 pub mod ida_star;

@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use crate::engines::deepening::{Deepening, Pending};
+use crate::engines::bounding::Pending;
+use crate::engines::deepening::Deepening;
 use crate::storage::meter::{Halt, Meter};
 use crate::vocabulary::cost::{Cost, least};
 
@@ -48,14 +49,17 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
     {
         self.trail.truncate(0);
         for (depth, state) in path.enumerate() {
-            if depth >= self.longest {
-                self.lengthen::<false>(state, meter)?;
+            if depth == self.trail.longest() {
+                meter.store()?;
+                self.trail.lengthen(state, &mut meter.memory)?;
             }
             // A state is on the trail twice only if cycles are not looked for.
-            match self.trail.vacancy::<true>(state) {
-                Some(slot) => self.trail.push::<true>(state.clone(), slot),
-                None => self.trail.push::<false>(state.clone(), u32::MAX),
+            let mut steps = self.trail.steps();
+            match steps.vacancy::<true>(depth, state) {
+                Some(slot) => steps.set::<true>(depth, state.clone(), slot),
+                None => steps.set::<false>(depth, state.clone(), 0),
             }
+            self.trail.len += 1;
         }
         Ok(())
     }

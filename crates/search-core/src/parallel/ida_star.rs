@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::engines::deepening::{Deepening, Pending};
+use crate::engines::bounding::Pending;
+use crate::engines::deepening::Deepening;
 use crate::engines::driver::{OutcomeOf, Verdict, run_whole};
 use crate::engines::ida_star::{IdaStar, by_cost, deepen};
 use crate::storage::meter::{Halt, Meter, Slice};

@@ -3,28 +3,16 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::appender::Appender;
-use super::batch;
-use super::hints::prefetch;
 use super::meter::{Halt, Meter};
 use super::open_list::{Entry, OpenList};
 use super::pool::{Block, Exchange, Scratch};
-use super::table::{Id, NO_PARENT, Node, Place, Table};
-use crate::vocabulary::HASHER;
+use super::probe::Place;
+use super::table::{Id, NO_PARENT, Node, Table};
+use super::ties::Ties;
 use crate::vocabulary::cost::{Cost, is_infinite, least};
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
-use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
-use crate::vocabulary::visit::{Collect, Sink};
-
-/// A move waiting to be looked up.
-pub struct Step<S: StateSpace> {
-    pub action: S::Action,
-    pub state: S::State,
-    pub cost: S::Cost,
-    pub key: u64,
-}
 
 /// A better way to a state than any known.
 pub struct Arrival<T, C> {
@@ -38,11 +26,11 @@ pub struct Arrival<T, C> {
 #[derive(Debug)]
 pub struct BestFirst<T, C> {
     pub table: Table<T, C, true>,
-    open: OpenList<C>,
-    /// Popped, and not yet expanded.
-    front: Option<Entry<C>>,
-    /// The node with the lowest estimate.
+    pub(super) open: OpenList<C>,
+    pub(super) ties: Ties,
+    /// The node with the lowest estimate, and the one closed last.
     nearest: Option<(C, Id)>,
+    pub(super) latest: (C, Id),
     /// States whose g + h is past this are not expanded.
     pub ceiling: Option<C>,
     /// The limit that has hidden a part of the space. No path there costs less than the ceiling.
@@ -62,8 +50,9 @@ impl<T, C: Cost> Default for BestFirst<T, C> {
         Self {
             table,
             open,
-            front: None,
+            ties: Ties::default(),
             nearest: None,
+            latest: (C::ZERO, NO_PARENT),
             ceiling: None,
             hidden: None,
             depths,
@@ -88,31 +77,45 @@ impl<T, C: Cost> BestFirst<T, C> {
         self.table.nodes[id as usize].data
     }
 
-    /// The node with the lowest estimate; of equals, the last expanded.
+    /// The node with the lowest estimate; the last expanded, if it ties.
     pub fn nearest(&self) -> Option<Id> {
-        self.nearest.map(|(_, id)| id)
+        let (estimate, latest) = self.latest;
+        self.nearest
+            .map(|(lowest, id)| if latest != NO_PARENT && estimate <= lowest { latest } else { id })
     }
 
-    /// The best open state, which stays at the front until it is closed.
+    /// Brings the best open state to the front; false if there is none.
     #[inline(always)]
-    pub fn front(&mut self, meter: &mut Meter) -> Result<Option<Entry<C>>, Halt> {
-        while self.front.is_none() {
-            let Some(entry) = self.open.pop(&mut meter.memory)? else { break };
-            // A cheaper way to a state adds an entry that pops earlier and closes it, so an entry
+    pub fn has_open(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
+        loop {
+            // A cheaper way to a state adds an entry that comes earlier and closes it, so an entry
             // for a closed state is stale.
-            if !self.table.nodes[entry.id as usize].is_closed() && self.is_under_ceiling(entry) {
-                self.front = Some(entry);
-            } else {
-                meter.chore()?;
+            let nodes = &self.table.nodes[..];
+            let is_open = |id: Id| !nodes[id as usize].is_closed();
+            if !self.open.surface(is_open, &mut meter.memory)? {
+                return Ok(false);
             }
+            let Entry { estimate, id, .. } = self.front();
+            if is_open(id) && self.is_under_ceiling(id, estimate) {
+                return Ok(true);
+            }
+            self.open.remove(1);
+            meter.chore()?;
         }
-        Ok(self.front)
+    }
+
+    /// The best open state, after `has_open`.
+    #[inline(always)]
+    pub fn front(&self) -> Entry<C> {
+        let best = self.open.best();
+        let Entry { priority, estimate, id } = best[best.len() - 1];
+        Entry { priority, estimate, id }
     }
 
     #[inline(always)]
-    fn is_under_ceiling(&mut self, entry: Entry<C>) -> bool {
+    fn is_under_ceiling(&mut self, id: Id, estimate: C) -> bool {
         let Some(ceiling) = self.ceiling else { return true };
-        match self.g(entry.id).checked_add(entry.estimate) {
+        match self.g(id).checked_add(estimate) {
             Some(f) if f.clearly_exceeds(ceiling) => {
                 self.hidden.get_or_insert(StopReason::Cost);
                 false
@@ -121,13 +124,12 @@ impl<T, C: Cost> BestFirst<T, C> {
         }
     }
 
+    /// Closes `front`, and takes it off the open list.
     #[inline(always)]
-    pub fn close(&mut self, entry: Entry<C>) {
-        self.front = None;
-        self.table.nodes[entry.id as usize].close();
-        if self.nearest.is_some_and(|(lowest, _)| entry.estimate <= lowest) {
-            self.nearest = Some((entry.estimate, entry.id));
-        }
+    pub fn close(&mut self, front: Entry<C>) {
+        self.open.remove(1);
+        self.table.nodes[front.id as usize].close();
+        self.latest = (front.estimate, front.id);
     }
 
     pub fn lower_ceiling(&mut self, ceiling: C) {
@@ -156,80 +158,29 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         index: Option<&impl StateIndex<T>>,
     ) -> Result<Option<Arrival<T, C>>, Fault> {
         let place = self.table.probe(self.table.key(index, start), start)?;
-        let is_new = matches!(place, Place::Free(_));
-        Ok(is_new.then(|| Arrival { state: start.clone(), g: C::ZERO, parent: NO_PARENT, place }))
+        Ok(place.is_free().then(|| Arrival {
+            state: start.clone(),
+            g: C::ZERO,
+            parent: NO_PARENT,
+            place,
+        }))
     }
 
-    /// Closes `entry` and fills `batch` with its moves: all of them, or only those that might
-    /// improve a state. The table then has room for each.
-    #[inline(always)]
-    pub fn expand<const ALL: bool, S: StateSpace<State = T, Cost = C>>(
-        &mut self,
-        space: &S,
-        index: Option<&impl StateIndex<T>>,
-        entry: Entry<C>,
-        batch: &mut Vec<Step<S>>,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        loop {
-            batch::ready(batch, &mut meter.memory)?;
-            self.table.reserve(batch.capacity(), index, meter)?;
-            let (table, out) = (&self.table, Appender::new(batch));
-            let node = &table.nodes[entry.id as usize];
-            if let Some(id) = self.open.upcoming(2) {
-                prefetch(&table.nodes, id as usize);
-            }
-            let mut fault = None;
-            let (generated, overflowed) = match index {
-                Some(index) if table.ranks.is_some() => {
-                    let filter = RankFilter::<S, _, ALL> {
-                        index,
-                        cells: &table.cells,
-                        nodes: &table.nodes,
-                        g: node.data,
-                        out,
-                    };
-                    let mut sink = Sink::new(filter, &mut fault);
-                    sink.expand(space, &node.state)?;
-                    (sink.generated, sink.collector.out.overflowed())
-                }
-                _ => {
-                    let parent = node.parent().filter(|_| !ALL).map(|parent| table.state(parent));
-                    let mut sink = Sink::new(HashFilter { table, parent, out }, &mut fault);
-                    sink.expand(space, &node.state)?;
-                    (sink.generated, sink.collector.out.overflowed())
-                }
-            };
-            if !overflowed {
-                meter.expanded += 1;
-                meter.generated += generated;
-                self.close(entry);
-                return Ok(());
-            }
-            batch::lengthen(batch, &mut meter.memory)?;
-        }
-    }
-
-    /// The way to `state` by a move from `parent`, if no known way is as cheap.
+    /// Calls `improve` with the way to `state` by a move from `parent`, if no known way is as cheap.
     #[inline(always)]
     pub fn relax(
         &mut self,
-        parent: Id,
-        state: T,
-        cost: C,
-        key: u64,
+        (parent, state, cost, key): (Id, T, C, u64),
         meter: &mut Meter,
-    ) -> Result<Option<Arrival<T, C>>, Halt> {
+        improve: impl FnOnce(&mut Self, Arrival<T, C>, &mut Meter) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
         let place = self.table.probe(key, &state)?;
         let so_far = self.g(parent);
-        Ok(match (so_far.checked_add(cost), &place) {
-            (Some(g), &Place::Taken(id)) if g >= self.g(id) => None,
-            (Some(g), _) => Some(Arrival { state, g, parent, place }),
-            (None, _) => {
-                self.set_aside(state, so_far, cost, meter)?;
-                None
-            }
-        })
+        match so_far.checked_add(cost) {
+            Some(g) if place.id().is_some_and(|id| g >= self.g(id)) => Ok(()),
+            Some(g) => improve(self, Arrival { state, g, parent, place }, meter),
+            None => self.set_aside(state, so_far, cost, meter),
+        }
     }
 
     /// Stores the arrival and queues it by `priority(g + estimate)`. `None` if it is pruned.
@@ -242,7 +193,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         meter: &mut Meter,
     ) -> Result<Option<Id>, Halt> {
         if !estimate.is_valid() {
-            return Err(Error::invalid_estimate(&state, estimate).into());
+            return Err(Error::invalid_estimate(state, estimate).into());
         }
         let Some(f) = g.checked_add(estimate) else {
             if !is_infinite(estimate) {
@@ -250,23 +201,23 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
             }
             return Ok(None);
         };
-        if meter.limits.depth != usize::MAX && !self.note_depth(parent, &place, f, meter)? {
+        if meter.limits.depth != usize::MAX && !self.note_depth(parent, place.id(), f, meter)? {
             return Ok(None);
         }
-        let id = match place {
-            Place::Taken(id) => {
+        let id = match place.id() {
+            Some(id) => {
                 self.table.nodes[id as usize].reopen(parent, g);
                 id
             }
-            Place::Free(vacancy) => {
+            None => {
                 meter.store()?;
-                self.table.insert(vacancy, Node::new(state, parent, g))
+                self.table.insert(place, Node::new(state, parent, g))
             }
         };
         if self.nearest.is_none_or(|(lowest, _)| estimate < lowest) {
             self.nearest = Some((estimate, id));
         }
-        self.open.push(Entry { priority: priority(f), estimate, id }, &mut meter.memory)?;
+        self.open.push(priority(f), estimate, id, &mut meter.memory)?;
         Ok(Some(id))
     }
 
@@ -276,7 +227,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
     fn note_depth(
         &mut self,
         parent: Id,
-        place: &Place,
+        known: Option<Id>,
         f: C,
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
@@ -290,9 +241,9 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
             }
             return Ok(false);
         }
-        match *place {
-            Place::Taken(id) => self.depths[id as usize] = depth,
-            Place::Free(_) => meter.memory.push(&mut self.depths, depth)?,
+        match known {
+            Some(id) => self.depths[id as usize] = depth,
+            None => meter.memory.push(&mut self.depths, depth)?,
         }
         Ok(true)
     }
@@ -325,47 +276,6 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
                 });
             }
         }
-        Ok(())
-    }
-}
-
-/// Drops, without a branch, the moves to states that are known at no greater cost.
-struct RankFilter<'a, S: StateSpace, I, const ALL: bool> {
-    index: &'a I,
-    cells: &'a [u32],
-    nodes: &'a [Node<S::State, S::Cost>],
-    g: S::Cost,
-    out: Appender<'a, Step<S>>,
-}
-
-impl<S: StateSpace, I: StateIndex<S::State>, const ALL: bool> Collect<S>
-    for RankFilter<'_, S, I, ALL>
-{
-    #[inline(always)]
-    fn take(&mut self, action: S::Action, state: S::State, cost: S::Cost) -> Result<(), Fault> {
-        let rank = self.index.rank(&state);
-        // A rank out of range and a sum that overflows both pass, to be reported later.
-        let cell = self.cells.get(rank).copied().unwrap_or(0);
-        let known = self.nodes[cell.saturating_sub(1) as usize].data;
-        let wanted = ALL | (cell == 0) | self.g.checked_add(cost).is_none_or(|g| g < known);
-        self.out.push_if(wanted, Step { action, state, cost, key: rank as u64 });
-        Ok(())
-    }
-}
-
-/// Drops the move back to the parent, and starts the lookup of the others.
-struct HashFilter<'a, S: StateSpace> {
-    table: &'a Table<S::State, S::Cost, true>,
-    parent: Option<&'a S::State>,
-    out: Appender<'a, Step<S>>,
-}
-
-impl<S: StateSpace> Collect<S> for HashFilter<'_, S> {
-    #[inline(always)]
-    fn take(&mut self, action: S::Action, state: S::State, cost: S::Cost) -> Result<(), Fault> {
-        let key = HASHER.hash_one(&state);
-        self.table.prefetch_cell(key);
-        self.out.push_if(self.parent != Some(&state), Step { action, state, cost, key });
         Ok(())
     }
 }

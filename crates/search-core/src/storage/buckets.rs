@@ -1,5 +1,6 @@
 //! A ring of unsorted buckets in one arena.
 
+use super::appender::Appender;
 use super::memory::Memory;
 use super::pool::{Exchange, Scratch};
 use crate::vocabulary::stats::StopReason;
@@ -53,32 +54,45 @@ impl<E: Copy> Buckets<E> {
         self.len
     }
 
+    /// The place for one more item in `bucket`. New chunks are filled with `blank`.
     #[inline(always)]
-    pub fn push(&mut self, bucket: u64, item: E, memory: &mut Memory) -> Result<(), StopReason> {
+    pub fn push(
+        &mut self,
+        bucket: u64,
+        blank: E,
+        memory: &mut Memory,
+    ) -> Result<&mut E, StopReason> {
         let bucket = bucket as usize % RING;
         let mut at = self.ends[bucket];
         if at.is_multiple_of(CHUNK) {
             if self.free == 0 {
-                self.add_chunk(item, memory)?;
+                self.add_chunk(blank, memory)?;
             }
             let chunk = self.free / CHUNK - 1;
             self.free = std::mem::replace(&mut self.links[chunk], at);
             self.occupied[bucket / 64] |= 1 << (bucket % 64);
             at = chunk * CHUNK;
         }
-        self.items[at] = item;
         self.ends[bucket] = at + 1;
         self.len += 1;
+        Ok(&mut self.items[at])
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_chunk(&mut self, blank: E, memory: &mut Memory) -> Result<(), StopReason> {
+        memory.reserve(&mut self.items, CHUNK)?;
+        memory.push(&mut self.links, 0)?;
+        self.items.extend([blank; CHUNK]);
+        self.free = self.items.len();
         Ok(())
     }
 
-    #[inline(never)]
-    fn add_chunk(&mut self, filler: E, memory: &mut Memory) -> Result<(), StopReason> {
-        memory.reserve(&mut self.items, CHUNK)?;
-        memory.push(&mut self.links, 0)?;
-        self.items.extend([filler; CHUNK]);
-        self.free = self.items.len();
-        Ok(())
+    /// How many buckets past `current` the furthest occupied one lies.
+    pub fn reach(&self, current: u64) -> usize {
+        let is_occupied =
+            |&ahead: &usize| self.ends[(current as usize).wrapping_add(ahead) % RING] != 0;
+        if self.len == 0 { 0 } else { (1..RING).rfind(is_occupied).unwrap_or(0) }
     }
 
     /// The first occupied bucket after `current`, counting on round the ring.
@@ -97,20 +111,22 @@ impl<E: Copy> Buckets<E> {
         }
     }
 
-    /// Moves a bucket's items to the end of `out`.
-    #[inline]
+    /// Empties a bucket, moving the items that are `wanted` to the end of `out`.
+    #[inline(always)]
     pub fn drain(
         &mut self,
         bucket: u64,
         out: &mut Vec<E>,
+        is_wanted: impl Fn(&E) -> bool,
         memory: &mut Memory,
     ) -> Result<(), StopReason> {
         let bucket = bucket as usize % RING;
         while let Some(last) = self.ends[bucket].checked_sub(1) {
             let chunk = last / CHUNK;
             let items = &self.items[chunk * CHUNK..=last];
-            memory.reserve(out, items.len())?;
-            out.extend(items.iter().copied());
+            memory.reserve(out, CHUNK)?;
+            let mut out = Appender::new(out);
+            items.iter().for_each(|item| _ = out.push_if(is_wanted(item), *item));
             self.len -= items.len();
             self.ends[bucket] = std::mem::replace(&mut self.links[chunk], self.free);
             self.free = (chunk + 1) * CHUNK;

@@ -7,10 +7,12 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use super::hash::hash_of;
+use super::marks;
 use super::memory::Memory;
 use super::meter::{Halt, Meter};
-use super::table::{CACHED_CELLS, Id, NO_PARENT, Place, Table};
-use crate::vocabulary::HASHER;
+use super::probe::probe;
+use super::table::{CACHED_CELLS, Id, NO_PARENT, Table};
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::stats::StopReason;
@@ -19,7 +21,7 @@ use crate::vocabulary::stats::StopReason;
 const CLEAR_STEP: usize = 1 << 16;
 const ENTER_STEP: usize = 1 << 10;
 
-impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
+impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
     /// Makes room for `more` nodes. After a pause, the next call takes up the work.
     #[inline(always)]
     pub fn reserve(
@@ -63,7 +65,7 @@ impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
         let mut room = self.nodes.capacity().min(NO_PARENT as usize);
 
         if let (None, Some(count)) = (self.ranks, index.map(|index| index.count())) {
-            let size = if IDS { count } else { count.div_ceil(32) };
+            let size = if IDS { count } else { marks::cells_for(count) };
             let worthwhile = nodes_worth_ranking(size);
             if needed < worthwhile {
                 room = room.min(worthwhile - 1);
@@ -114,12 +116,11 @@ impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
         if self.ranks.is_some() {
             for id in ids.map(|id| id as Id) {
                 let key = self.key(index, self.state(id));
-                match self.probe(key, self.state(id))? {
-                    Place::Free(vacancy) => self.occupy(vacancy, id),
-                    Place::Taken(_) => {
-                        return Err(Box::new(Error::BrokenIndex { rank: key as usize }));
-                    }
+                let place = self.probe(key, self.state(id))?;
+                if !place.is_free() {
+                    return Err(Box::new(Error::BrokenIndex { rank: key as usize }));
                 }
+                self.occupy(place, id);
             }
             return Ok(());
         }
@@ -127,15 +128,11 @@ impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
         for first in ids.clone().step_by(hashes.len()) {
             let group = first..ids.end.min(first + hashes.len());
             for (hash, node) in hashes.iter_mut().zip(&self.nodes[group.clone()]) {
-                *hash = HASHER.hash_one(&node.state);
+                *hash = hash_of(&node.state);
                 self.prefetch_cell(*hash);
             }
             for (&hash, id) in hashes.iter().zip(group) {
-                let (mut at, tag, mask) = self.home(hash);
-                while self.cells[at] != 0 {
-                    at = (at + 1) & mask as usize;
-                }
-                self.cells[at] = tag | (id as Id + 1);
+                probe(&self.cells, hash, |_| false).fill(&mut self.cells, id as Id);
             }
         }
         Ok(())

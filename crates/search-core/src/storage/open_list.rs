@@ -19,6 +19,9 @@ use crate::vocabulary::stats::StopReason;
 /// How far below the top of the stack a new entry may be sorted in.
 const REACH: usize = 12;
 
+/// From here on floats are whole numbers, so adding it leaves the rounded number in the low bits.
+const BASE: f64 = (1_u64 << 52) as f64;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Entry<C> {
     pub priority: C,
@@ -79,25 +82,13 @@ pub struct OpenList<C> {
     current: u64,
     /// Buckets per unit of cost; 0 until the list has outgrown the stack.
     scale: f64,
-    /// The priority last popped, and the furthest past it that a push has landed lately.
-    level: f64,
-    widest_step: f64,
     heap_pushes: usize,
 }
 
 impl<C: Cost> Default for OpenList<C> {
     fn default() -> Self {
         let (stack, ring, heap) = Default::default();
-        Self {
-            stack,
-            ring,
-            heap,
-            current: 0,
-            scale: 0.0,
-            level: f64::INFINITY,
-            widest_step: 0.0,
-            heap_pushes: 0,
-        }
+        Self { stack, ring, heap, current: BASE.to_bits(), scale: 0.0, heap_pushes: 0 }
     }
 }
 
@@ -110,84 +101,150 @@ impl<C: Cost> Scratch for OpenList<C> {
 }
 
 impl<C: Cost> OpenList<C> {
+    /// The parts are passed apart so that they stay in registers: an entry that is written to the
+    /// stack field by field and then copied whole stalls the processor.
     #[inline(always)]
-    pub fn push(&mut self, entry: Entry<C>, memory: &mut Memory) -> Result<(), StopReason> {
-        let step = magnitude(&entry) - self.level;
-        self.widest_step = if step > self.widest_step { step } else { self.widest_step };
-        let bucket = self.bucket(&entry);
+    pub fn push(
+        &mut self,
+        priority: C,
+        estimate: C,
+        id: Id,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        let entry = || Entry { priority, estimate, id };
+        let blank = Entry { priority: C::ZERO, estimate: C::ZERO, id: 0 };
+        let bucket = self.bucket(priority);
         if bucket > self.current {
             if bucket - self.current < RING as u64 {
-                return self.ring.push(bucket, entry, memory);
+                *self.ring.push(bucket, blank, memory)? = entry();
+                return Ok(());
             }
-        } else if self.stack.len() < REACH || !self.stack[self.stack.len() - REACH].precedes(&entry)
+        } else if self.stack.len() < REACH
+            || !self.stack[self.stack.len() - REACH].precedes(&entry())
         {
-            let mut at = self.stack.len();
-            memory.push(&mut self.stack, entry)?;
-            while at > 0 && self.stack[at - 1].precedes(&entry) {
-                self.stack[at] = self.stack[at - 1];
+            memory.push(&mut self.stack, blank)?;
+            let stack = &mut self.stack[..];
+            let mut at = stack.len() - 1;
+            while at > 0 && stack[at - 1].precedes(&entry()) {
+                stack[at] = stack[at - 1];
                 at -= 1;
             }
-            self.stack[at] = entry;
+            stack[at] = entry();
             return Ok(());
         }
-        self.push_to_heap(entry, memory)
+        self.push_to_heap(priority, estimate, id, memory)
     }
 
+    /// Brings the best entry to the end of `best`; false if there is none. Entries whose id is no
+    /// longer wanted may be dropped on the way.
     #[inline(always)]
-    pub fn pop(&mut self, memory: &mut Memory) -> Result<Option<Entry<C>>, StopReason> {
-        if self.stack.is_empty() {
-            self.advance(memory)?;
+    pub fn surface(
+        &mut self,
+        is_wanted: impl Fn(Id) -> bool,
+        memory: &mut Memory,
+    ) -> Result<bool, StopReason> {
+        if self
+            .stack
+            .last()
+            .is_none_or(|near| self.heap.peek().is_some_and(|far| far.precedes(near)))
+        {
+            self.refill(is_wanted, memory)?;
         }
-        let entry = match (self.heap.peek(), self.stack.last()) {
-            (Some(far), near) if near.is_none_or(|near| far.precedes(near)) => self.heap.pop(),
-            _ => self.stack.pop(),
-        };
-        self.level = entry.as_ref().map_or(self.level, magnitude);
-        Ok(entry)
+        Ok(!self.stack.is_empty())
     }
 
-    /// The id of the entry that may be popped after `skip` others, for prefetching.
+    /// Some of the best entries, best last. Those that tie with the last are next in line.
     #[inline(always)]
-    pub fn upcoming(&self, skip: usize) -> Option<Id> {
-        self.stack.get(self.stack.len().wrapping_sub(skip + 1)).map(|entry| entry.id)
+    pub fn best(&self) -> &[Entry<C>] {
+        &self.stack
     }
 
+    /// Removes the last `count` of `best`.
     #[inline(always)]
-    fn bucket(&self, entry: &Entry<C>) -> u64 {
-        // The cast saturates, and a signed one is the quicker.
-        ((magnitude(entry) * self.scale) as i64).max(0) as u64
+    pub fn remove(&mut self, count: usize) {
+        self.stack.truncate(self.stack.len() - count);
     }
 
-    /// Moves on to the next bucket that holds anything.
-    #[inline]
-    fn advance(&mut self, memory: &mut Memory) -> Result<(), StopReason> {
-        let far = self.heap.peek().map(|entry| self.bucket(entry));
-        match self.ring.next_after(self.current) {
-            Some(next) if far.is_none_or(|far| next <= far) => {
-                self.current = next;
-                self.ring.drain(next, &mut self.stack, memory)?;
-                self.stack.sort_unstable();
-            }
-            _ => self.current = self.current.max(far.unwrap_or(0)),
+    #[inline(never)]
+    fn refill(
+        &mut self,
+        is_wanted: impl Fn(Id) -> bool,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        if self.stack.is_empty() {
+            self.advance(is_wanted, memory)?;
+        }
+        if self
+            .heap
+            .peek()
+            .is_some_and(|far| self.stack.last().is_none_or(|near| far.precedes(near)))
+        {
+            memory.reserve(&mut self.stack, 1)?;
+            self.stack.extend(self.heap.pop());
         }
         Ok(())
     }
 
+    /// It never decreases as the priority grows, which is all that the order of pops relies on.
+    #[inline(always)]
+    fn bucket(&self, priority: C) -> u64 {
+        (magnitude(priority) * self.scale + BASE).to_bits() & u64::MAX >> 1
+    }
+
+    /// Moves on to the next bucket that holds anything wanted.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        is_wanted: impl Fn(Id) -> bool,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        let far = self.heap.peek().map(|entry| self.bucket(entry.priority));
+        while self.stack.is_empty() {
+            let next = self
+                .ring
+                .next_after(self.current)
+                .filter(|&next| far.is_none_or(|far| next <= far));
+            let Some(next) = next else {
+                self.current = self.current.max(far.unwrap_or(0));
+                return Ok(());
+            };
+            self.current = next;
+            self.ring.drain(next, &mut self.stack, |entry| is_wanted(entry.id), memory)?;
+        }
+        self.stack.sort_unstable();
+        Ok(())
+    }
+
     #[inline(never)]
-    fn push_to_heap(&mut self, entry: Entry<C>, memory: &mut Memory) -> Result<(), StopReason> {
+    fn push_to_heap(
+        &mut self,
+        priority: C,
+        estimate: C,
+        id: Id,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
         if self.heap.len() == self.heap.capacity() {
             self.with_heap_buffer(|buffer| memory.reserve(buffer, 1))?;
         }
-        self.heap.push(entry);
+        self.heap.push(Entry { priority, estimate, id });
         self.heap_pushes += 1;
-        // Rescaling moves the whole ring, so it waits until the misses have cost as much.
-        if self.heap_pushes >= 16 + self.ring.len() { self.rescale(memory) } else { Ok(()) }
+        // Rescaling moves every entry, so it waits until the misses have cost about as much.
+        let entries = self.ring.len() + self.stack.len() + self.heap.len();
+        if self.heap_pushes >= 16 + entries / 2 { self.rescale(memory) } else { Ok(()) }
     }
 
-    /// Fits the ring to twice the widest step seen, if it is far from that now.
+    /// Fits the ring to twice the spread of the entries, if it is far from that now. The highest
+    /// few in the heap do not count, so that one huge cost does not blunt the buckets.
     #[cold]
     fn rescale(&mut self, memory: &mut Memory) -> Result<(), StopReason> {
-        let scale = RING as f64 / (2.0 * std::mem::take(&mut self.widest_step));
+        let heap = self.heap.as_slice();
+        let mut sample: [f64; 16] =
+            std::array::from_fn(|at| magnitude(heap[at * heap.len() / 16].priority));
+        sample.sort_unstable_by(f64::total_cmp);
+        let lowest =
+            self.stack.last().map_or(sample[0], |near| magnitude(near.priority).min(sample[0]));
+        let spread = (sample[13] - lowest).max(self.ring.reach(self.current) as f64 / self.scale);
+        let scale = RING as f64 / (2.0 * spread);
         self.heap_pushes = 0;
         if !scale.is_normal() || (self.scale * 0.6..self.scale * 2.0).contains(&scale) {
             return Ok(());
@@ -195,13 +252,13 @@ impl<C: Cost> OpenList<C> {
         self.ring.open(memory)?;
         let mut entries = std::mem::take(&mut self.heap).into_vec();
         while let Some(bucket) = self.ring.next_after(self.current) {
-            self.ring.drain(bucket, &mut entries, memory)?;
+            self.ring.drain(bucket, &mut entries, |_| true, memory)?;
         }
         memory.reserve(&mut entries, self.stack.len())?;
         entries.append(&mut self.stack);
         self.heap = entries.into();
         self.scale = scale;
-        self.current = self.heap.peek().map_or(0, |entry| self.bucket(entry));
+        self.current = self.heap.peek().map_or(0, |entry| self.bucket(entry.priority));
         Ok(())
     }
 
@@ -214,8 +271,8 @@ impl<C: Cost> OpenList<C> {
 }
 
 #[inline(always)]
-fn magnitude<C: Cost>(entry: &Entry<C>) -> f64 {
-    entry.priority.magnitude().unwrap_or(0.0)
+fn magnitude<C: Cost>(priority: C) -> f64 {
+    priority.magnitude().unwrap_or(0.0)
 }
 
 #[cfg(test)]
@@ -238,13 +295,12 @@ mod tests {
                 if random.u32(..5) < 3 {
                     let priority = (level + random.u64(..=spread)).saturating_sub(seed % 3);
                     let estimate = random.u64(..4);
-                    list.push(Entry { priority, estimate, id }, &mut memory).unwrap();
+                    list.push(priority, estimate, id, &mut memory).unwrap();
                     oracle.push(Reverse((priority, estimate)));
                 } else {
-                    let popped = list
-                        .pop(&mut memory)
-                        .unwrap()
-                        .map(|entry| (entry.priority, entry.estimate));
+                    let is_there = list.surface(|_| true, &mut memory).unwrap();
+                    let popped = list.best().last().map(|entry| (entry.priority, entry.estimate));
+                    list.remove(is_there.into());
                     assert_eq!(popped, oracle.pop().map(|entry| entry.0), "seed {seed}");
                     level = popped.map_or(level, |entry| entry.0);
                 }

@@ -2,17 +2,18 @@
 //!
 //! States lie in one vector of nodes. A second vector of 32-bit cells finds them, in one of two ways:
 //!
-//! - **Hashed.** A cell holds an id and, in the bits that ids do not need, a tag from the hash, so
-//!   that a probe seldom reads a node in vain.
-//! - **Ranked.** The space's index picks a cell that holds an id or, where no id is needed, a bit.
+//! - **Hashed.** The state's hash picks where to probe.
+//! - **Ranked.** The space's index picks a cell that holds an id or, where no id is needed, a mark.
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use super::hash::hash_of;
 use super::hints::prefetch;
+use super::marks;
 use super::memory::extend_path;
 use super::pool::{Exchange, Scratch};
-use crate::vocabulary::HASHER;
+use super::probe::{Place, guess, home, probe};
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::stats::StopReason;
@@ -60,19 +61,6 @@ impl<T, D> Node<T, D> {
     pub fn reopen(&mut self, parent: Id, data: D) {
         (self.link, self.data) = (parent, data);
     }
-}
-
-/// Where a state is, or would go.
-pub enum Place {
-    /// The id is 0 in a ranked table without ids.
-    Taken(Id),
-    Free(Vacancy),
-}
-
-pub struct Vacancy {
-    cell: usize,
-    /// The tag, or the bit to set.
-    mark: u32,
 }
 
 /// `IDS` says whether lookups must give the node's id, or only whether there is one.
@@ -131,7 +119,7 @@ impl<T, D, const IDS: bool> Table<T, D, IDS> {
     /// Drops the first `count` nodes. Ids shift, so parents mean nothing afterwards.
     pub fn forget(&mut self, count: usize) {
         self.nodes.drain(..count);
-        // Bits may stay set: a forgotten state is still one that was seen.
+        // Marks may stay set: a forgotten state is still one that was seen.
         if IDS || self.ranks.is_none() {
             self.restart(self.size);
         }
@@ -141,41 +129,33 @@ impl<T, D, const IDS: bool> Table<T, D, IDS> {
         self.cells.clear();
         (self.size, self.rebuilt, self.room) = (size, Some(0), 0);
     }
-
-    #[inline(always)]
-    pub(super) fn home(&self, hash: u64) -> (usize, u32, u32) {
-        home(hash, self.cells.len())
-    }
 }
 
-impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
+impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
     /// The state's rank or hash. It holds until the next `reserve`.
     #[inline(always)]
     pub fn key(&self, index: Option<&impl StateIndex<T>>, state: &T) -> u64 {
         match index {
             Some(index) if self.ranks.is_some() => index.rank(state) as u64,
-            _ => HASHER.hash_one(state),
+            _ => hash_of(state),
         }
     }
 
     #[inline(always)]
     pub fn prefetch_cell(&self, hash: u64) {
-        prefetch(&self.cells, self.home(hash).0);
+        prefetch(&self.cells, home(hash, self.cells.len()).0);
     }
 
-    /// Loads what probes for `hashes` will read, if the table is too large for the cache: first
-    /// the cells, then the nodes that those most likely name.
+    /// Starts loading the nodes that probes for `keys` will most likely read, if the table is large.
     #[inline(always)]
-    pub fn prefetch(&self, hashes: impl Iterator<Item = u64> + Clone) {
-        if self.size > CACHED_CELLS {
-            hashes.clone().for_each(|hash| self.prefetch_cell(hash));
-            for (home, tag, mask) in hashes.map(|hash| self.home(hash)) {
-                let cell = self.cells[home];
-                prefetch(
-                    &self.nodes,
-                    if cell & !mask == tag { (cell & mask).wrapping_sub(1) as usize } else { 0 },
-                );
-            }
+    pub fn prefetch_nodes(&self, keys: impl Iterator<Item = u64>) {
+        let (cells, nodes) = (&self.cells[..], &self.nodes[..]);
+        match self.ranks {
+            _ if self.size <= CACHED_CELLS => {}
+            Some(_) => keys
+                .filter_map(|rank| cells.get(rank as usize))
+                .for_each(|&cell| prefetch(nodes, cell.saturating_sub(1) as usize)),
+            None => keys.for_each(|hash| prefetch(nodes, guess(cells, hash) as usize)),
         }
     }
 
@@ -184,30 +164,20 @@ impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
         let Some(count) = self.ranks else { return Ok(self.probe_hashed(key, state)) };
         let rank = key as usize;
         if rank >= count {
-            return Err(Error::rank_out_of_range(state, rank, count));
+            // A borrow here would keep the state out of registers on the hot path too.
+            return Err(Error::rank_out_of_range(state.clone(), rank, count));
         }
-        let (cell, mark) = if IDS { (rank, 0) } else { (rank / 32, 1 << (rank % 32)) };
-        Ok(match self.cells[cell] {
-            id if IDS && id != 0 => Place::Taken(id - 1),
-            bits if !IDS && bits & mark != 0 => Place::Taken(0),
-            _ => Place::Free(Vacancy { cell, mark }),
+        let (cell, mark) = if IDS { (rank, 0) } else { marks::locate(rank, count) };
+        Ok(Place {
+            cell,
+            mark,
+            taken: if IDS { self.cells[cell] } else { self.cells[cell] & mark },
         })
     }
 
     #[inline(always)]
     pub fn probe_hashed(&self, hash: u64, state: &T) -> Place {
-        let (mut at, tag, mask) = self.home(hash);
-        loop {
-            let cell = self.cells[at];
-            if cell == 0 {
-                return Place::Free(Vacancy { cell: at, mark: tag });
-            }
-            let id = (cell & mask).wrapping_sub(1);
-            if cell & !mask == tag && self.state(id) == state {
-                return Place::Taken(id);
-            }
-            at = (at + 1) & mask as usize;
-        }
+        probe(&self.cells, hash, |id| self.nodes[id].state == *state)
     }
 
     /// The id of `state`, if it is stored.
@@ -216,22 +186,7 @@ impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
         if self.rebuilt.is_some() || self.cells.is_empty() {
             return Ok(self.scan(state));
         }
-        Ok(match self.probe(self.key(index, state), state)? {
-            Place::Taken(id) => Some(id),
-            Place::Free(_) => None,
-        })
-    }
-
-    /// Whether `find` would give an id or an error. The cells must be built.
-    #[inline(always)]
-    pub fn may_hold(&self, index: Option<&impl StateIndex<T>>, state: &T) -> bool {
-        let key = self.key(index, state);
-        let rank = key as usize;
-        match self.ranks {
-            Some(count) if IDS => rank >= count || self.cells[rank] != 0,
-            Some(count) => rank >= count || self.cells[rank / 32] >> (rank % 32) & 1 != 0,
-            None => matches!(self.probe_hashed(key, state), Place::Taken(_)),
-        }
+        Ok(self.probe(self.key(index, state), state)?.id())
     }
 
     /// Finds a state without the cells. The latest come first.
@@ -240,25 +195,41 @@ impl<T: Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
         self.nodes.iter().rposition(|node| node.state == *state).map(|id| id as Id)
     }
 
-    /// Stores `node`, for which room has been reserved.
+    /// Stores `node` in a free place, for which room has been reserved.
     #[inline(always)]
-    pub fn insert(&mut self, vacancy: Vacancy, node: Node<T, D>) -> Id {
+    pub fn insert(&mut self, place: Place, node: Node<T, D>) -> Id {
         let id = self.nodes.len() as Id;
-        self.occupy(vacancy, id);
+        self.occupy(place, id);
         self.nodes.push(node);
         id
     }
 
     #[inline(always)]
-    pub(super) fn occupy(&mut self, Vacancy { cell, mark }: Vacancy, id: Id) {
-        self.cells[cell] |= if IDS || self.ranks.is_none() { mark | (id + 1) } else { mark };
+    pub(super) fn occupy(&mut self, place: Place, id: Id) {
+        if IDS || self.ranks.is_none() {
+            place.fill(&mut self.cells, id);
+        } else {
+            self.cells[place.cell] |= place.mark;
+        }
     }
 }
 
-/// Among `size` hashed cells: the one where a probe starts, the tag to look for, and the mask of a
-/// cell's id.
-#[inline(always)]
-pub(super) fn home(hash: u64, size: usize) -> (usize, u32, u32) {
-    let mask = size.wrapping_sub(1);
-    (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32), mask as u32)
+impl<T: Eq + Hash> Table<T, (), false> {
+    /// The first of `nodes` for which `find` would give an id or an error. The cells must be built.
+    #[inline(always)]
+    pub fn first_held(
+        &self,
+        index: Option<&impl StateIndex<T>>,
+        nodes: &[Node<T, ()>],
+    ) -> Option<usize> {
+        let mut states = nodes.iter().map(|node| &node.state);
+        match index.zip(self.ranks) {
+            Some((index, count)) => {
+                marks::first_marked(&self.cells, count, states.map(|state| index.rank(state)))
+            }
+            None => states.position(|state| {
+                !probe(&self.cells, hash_of(state), |id| self.nodes[id].state == *state).is_free()
+            }),
+        }
+    }
 }

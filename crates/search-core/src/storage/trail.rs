@@ -2,9 +2,9 @@
 
 use std::hash::Hash;
 
+use super::hash::hash_of;
 use super::memory::{Memory, extend_path};
 use super::pool::{Exchange, Scratch};
-use crate::vocabulary::HASHER;
 use crate::vocabulary::stats::StopReason;
 
 /// A linear-probing table maps a state to its depth. Nothing is ever erased from it: a slot is
@@ -12,7 +12,9 @@ use crate::vocabulary::stats::StopReason;
 /// of arrival, so the slots that a live step probed past are live too.
 #[derive(Debug)]
 pub struct Trail<T> {
+    /// A state and its slot for each depth ever reached. The first `len` are the path.
     steps: Vec<(T, u32)>,
+    pub len: usize,
     slots: Vec<u32>,
     /// The marked path is the first `shared` steps, then `left` in reverse. Marking is thus free.
     shared: usize,
@@ -21,7 +23,7 @@ pub struct Trail<T> {
 
 impl<T> Default for Trail<T> {
     fn default() -> Self {
-        Self { steps: Vec::new(), slots: Vec::new(), shared: 0, left: Vec::new() }
+        Self { steps: Vec::new(), len: 0, slots: Vec::new(), shared: 0, left: Vec::new() }
     }
 }
 
@@ -34,13 +36,13 @@ impl<T> Scratch for Trail<T> {
 }
 
 impl<T> Trail<T> {
-    #[inline(always)]
-    pub fn state(&self, depth: usize) -> &T {
-        &self.steps[depth].0
+    /// The longest that the path has been.
+    pub fn longest(&self) -> usize {
+        self.steps.len()
     }
 
     pub fn states(&self) -> impl Iterator<Item = &T> {
-        self.steps.iter().map(|(state, _)| state)
+        self.steps[..self.len].iter().map(|(state, _)| state)
     }
 
     pub fn path(&self) -> Result<Vec<T>, StopReason>
@@ -52,43 +54,86 @@ impl<T> Trail<T> {
 
     /// Remembers the present path.
     pub fn mark(&mut self) {
-        self.shared = self.steps.len();
+        self.shared = self.len;
         self.left.clear();
     }
 
     pub fn marked(&self) -> impl Iterator<Item = &T> {
-        self.states().take(self.shared).chain(self.left.iter().rev())
+        self.steps[..self.shared].iter().map(|(state, _)| state).chain(self.left.iter().rev())
     }
 
-    /// Backs up to `len` states.
+    /// The steps, for a loop that changes only those from `Steps::first` on.
     #[inline(always)]
-    pub fn truncate(&mut self, len: usize) {
-        if len < self.shared {
-            self.leave_marked(len);
-        }
-        self.steps.truncate(len);
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn leave_marked(&mut self, len: usize) {
-        self.steps.truncate(self.shared);
-        self.left.extend(self.steps.drain(len..).rev().map(|(state, _)| state));
-        self.shared = len;
+    pub fn steps(&mut self) -> Steps<'_, T> {
+        Steps { steps: &mut self.steps, slots: &mut self.slots, first: self.shared }
     }
 }
 
-impl<T: Eq + Hash> Trail<T> {
-    /// The free slot for `state`, or `None` if it is on the path. Without `CYCLES` nothing is
-    /// looked up or entered.
+impl<T: Clone + Eq + Hash> Trail<T> {
+    /// Backs up to `len` states, keeping what the marked path had beyond them.
+    pub fn truncate(&mut self, len: usize) {
+        if len < self.shared {
+            self.left
+                .extend(self.steps[len..self.shared].iter().rev().map(|(state, _)| state.clone()));
+            self.shared = len;
+        }
+        self.len = len;
+    }
+
+    /// Makes room for one more step, which `filler` holds for now.
+    pub fn lengthen(&mut self, filler: &T, memory: &mut Memory) -> Result<(), StopReason> {
+        let longest = self.steps.len() + 1;
+        if longest >= 1 << 30 {
+            return Err(StopReason::OutOfIds);
+        }
+        let more = longest - self.left.len();
+        memory.reserve(&mut self.left, more)?;
+        // A short path gets a very sparse table, since each collision is a mispredicted branch.
+        let size = (longest * 64).clamp(256, 4096).max(longest * 4).next_power_of_two();
+        if size > self.slots.len() {
+            memory.resize(&mut self.slots, size)?;
+            self.slots.clear();
+            self.slots.resize(size, u32::MAX);
+            for (depth, (state, held)) in self.steps[..self.len].iter_mut().enumerate() {
+                let mut slot = hash_of(&*state) as usize % size;
+                while self.slots[slot] != u32::MAX {
+                    slot = (slot + 1) % size;
+                }
+                (self.slots[slot], *held) = (depth as u32, slot as u32);
+            }
+        }
+        memory.push(&mut self.steps, (filler.clone(), u32::MAX))
+    }
+}
+
+/// Without `CYCLES` nothing is looked up or entered.
+pub struct Steps<'a, T> {
+    steps: &'a mut [(T, u32)],
+    slots: &'a mut [u32],
+    first: usize,
+}
+
+impl<T: Eq + Hash> Steps<'_, T> {
+    /// Whether a step at `depth` needs neither `truncate` nor `lengthen` first.
     #[inline(always)]
-    pub fn vacancy<const CYCLES: bool>(&self, state: &T) -> Option<u32> {
+    pub fn is_ready_for(&self, depth: usize) -> bool {
+        self.first <= depth && depth < self.steps.len()
+    }
+
+    #[inline(always)]
+    pub fn state(&self, depth: usize) -> &T {
+        &self.steps[depth].0
+    }
+
+    /// The free slot for `state`, or `None` if it is among the first `depth` steps.
+    #[inline(always)]
+    pub fn vacancy<const CYCLES: bool>(&self, depth: usize, state: &T) -> Option<u32> {
         if !CYCLES {
             return Some(0);
         }
         let mask = self.slots.len() - 1;
-        let mut slot = HASHER.hash_one(state) as usize & mask;
-        let Some(last) = self.steps.len().checked_sub(1) else { return Some(slot as u32) };
+        let mut slot = hash_of(state) as usize & mask;
+        let Some(last) = depth.checked_sub(1) else { return Some(slot as u32) };
         loop {
             // Clamping needs no branch, and is right: the last step may only name its own slot.
             let (holder, held) = &self.steps[(self.slots[slot] as usize).min(last)];
@@ -102,37 +147,13 @@ impl<T: Eq + Hash> Trail<T> {
         }
     }
 
-    /// Steps to `state`, whose vacancy is `slot`. Room must be reserved.
+    /// Makes `state`, whose vacancy is `slot`, the step at `depth`.
     #[inline(always)]
-    pub fn push<const CYCLES: bool>(&mut self, state: T, slot: u32) {
+    pub fn set<const CYCLES: bool>(&mut self, depth: usize, state: T, slot: u32) {
+        self.steps[depth].0 = state;
         if CYCLES {
-            self.slots[slot as usize] = self.steps.len() as u32;
+            self.steps[depth].1 = slot;
+            self.slots[slot as usize] = depth as u32;
         }
-        self.steps.push((state, slot));
-    }
-
-    /// Makes room for a path of `len` states.
-    pub fn reserve(&mut self, len: usize, memory: &mut Memory) -> Result<(), StopReason> {
-        if len >= 1 << 30 {
-            return Err(StopReason::OutOfIds);
-        }
-        let more = (len.saturating_sub(self.steps.len()), len.saturating_sub(self.left.len()));
-        memory.reserve(&mut self.steps, more.0)?;
-        memory.reserve(&mut self.left, more.1)?;
-        // A short path gets a very sparse table, since each collision is a mispredicted branch.
-        let size = (len * 64).clamp(256, 4096).max(len * 4).next_power_of_two();
-        if size > self.slots.len() {
-            memory.resize(&mut self.slots, size)?;
-            self.slots.clear();
-            self.slots.resize(size, u32::MAX);
-            for (depth, (state, held)) in self.steps.iter_mut().enumerate() {
-                let mut slot = HASHER.hash_one(&*state) as usize % size;
-                while self.slots[slot] != u32::MAX {
-                    slot = (slot + 1) % size;
-                }
-                (self.slots[slot], *held) = (depth as u32, slot as u32);
-            }
-        }
-        Ok(())
     }
 }

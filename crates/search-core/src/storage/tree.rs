@@ -6,18 +6,22 @@ use std::ops::Range;
 
 use super::appender::Appender;
 use super::batch;
-use super::gather::{Gathered, Hashed, Parents, hash_successors, mark_successors};
+use super::gather::{
+    Gathered, Hashed, Parents, enter_successors, hash_successors, mark_successors,
+};
 use super::meter::{Halt, Meter};
 use super::pool::{Exchange, Scratch};
-use super::table::{Id, NO_PARENT, Node, Place, Table};
+use super::table::{CACHED_CELLS, Id, NO_PARENT, Node, Table};
 use crate::vocabulary::error::Error;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
 
-/// A layer is expanded in chunks, and new states are examined after each. A chunk is at most an
-/// eighth of the work so far, which bounds what is wasted after the goal has appeared.
+/// A layer is expanded in chunks, and new states are examined after each. A chunk is at most a
+/// quarter of the work so far, which bounds what is wasted after the goal has appeared.
 const MAX_CHUNK: usize = 64;
+/// Room for this many successors is made before each run of expansions.
+const HEADROOM: usize = 16;
 /// Moves looked up together in a large table, so that their cache misses overlap.
 pub const LARGE_BATCH: usize = 256;
 
@@ -31,6 +35,8 @@ pub struct Tree<T> {
     pub next: usize,
     chunk_end: usize,
     pub examined: usize,
+    /// Whether few of the last chunk's moves reached new states.
+    few_are_new: bool,
     batch: Vec<Hashed<T>>,
 }
 
@@ -43,6 +49,7 @@ impl<T> Default for Tree<T> {
             next: 0,
             chunk_end: 0,
             examined: 0,
+            few_are_new: false,
             batch: Vec::new(),
         }
     }
@@ -81,14 +88,11 @@ impl<T> Tree<T> {
         self.states(self.next..self.table.nodes.len())
     }
 
-    /// The first state that satisfies `test`, of those not examined before.
+    /// The node that `find` picks, of those not examined before.
     #[inline(always)]
-    pub fn examine(&mut self, mut test: impl FnMut(&T) -> bool) -> Option<Id> {
+    pub fn examine(&mut self, find: impl FnOnce(&[Node<T, ()>]) -> Option<usize>) -> Option<Id> {
         let first = std::mem::replace(&mut self.examined, self.table.nodes.len());
-        self.table.nodes[first..]
-            .iter()
-            .position(|node| test(&node.state))
-            .map(|at| (first + at) as Id)
+        find(&self.table.nodes[first..]).map(|at| (first + at) as Id)
     }
 
     /// The way to the state expanded last, or to a start.
@@ -120,9 +124,10 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
     ) -> Result<(), Halt> {
         self.table.reserve(starts.len(), index, meter)?;
         for start in starts {
-            if let Place::Free(vacancy) = self.table.probe(self.table.key(index, start), start)? {
+            let place = self.table.probe(self.table.key(index, start), start)?;
+            if place.is_free() {
                 meter.store()?;
-                self.table.insert(vacancy, Node::new(start.clone(), NO_PARENT, ()));
+                self.table.insert(place, Node::new(start.clone(), NO_PARENT, ()));
             }
         }
         self.layer = 0..self.table.nodes.len();
@@ -133,7 +138,7 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
     #[inline]
     fn chunk(&mut self) -> Range<usize> {
         if self.next >= self.chunk_end {
-            self.chunk_end = self.layer.end.min(self.next + (1 + self.next / 8).min(MAX_CHUNK));
+            self.chunk_end = self.layer.end.min(self.next + (1 + self.next / 4).min(MAX_CHUNK));
         }
         self.next..self.chunk_end
     }
@@ -152,27 +157,26 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
         let end = self.chunk().end;
         while self.next < end {
             let count = meter.grant(end - self.next)?;
-            if self.table.ranks.is_none() {
+            if self.table.ranks.is_none() && self.table.size > CACHED_CELLS {
                 batch::ready(&mut self.batch, &mut meter.memory)?;
-            }
-            let room = if self.table.ranks.is_some() { 16 } else { self.batch.capacity() };
-            self.table.reserve(room, index, meter)?;
-            match (index, self.table.ranks) {
-                (Some(index), Some(ranks)) => {
-                    self.expand_ranked(space, (index, ranks), count, meter)?
+                self.table.reserve(self.batch.capacity(), index, meter)?;
+                if self.table.ranks.is_none() {
+                    self.expand_in_batch(space, count, meter)?;
                 }
-                (None, Some(_)) => return Err(Error::SpaceChanged.into()),
-                (_, None) => self.expand_hashed(space, count, meter)?,
+            } else {
+                self.table.reserve(HEADROOM, index, meter)?;
+                self.expand_in_place(space, index, count, meter)?;
             }
         }
         Ok(())
     }
 
+    /// Looks successors up as the space gives them.
     #[inline(never)]
-    fn expand_ranked<S: StateSpace<State = T>>(
+    fn expand_in_place<S: StateSpace<State = T>>(
         &mut self,
         space: &S,
-        ranked: (&impl StateIndex<T>, usize),
+        index: Option<&impl StateIndex<T>>,
         count: usize,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
@@ -181,8 +185,21 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
         let (nodes, out) =
             Appender::split(&mut table.nodes, (table.room - before).min(meter.states_left()));
         let parents = Parents { nodes: &nodes[self.next..][..count], first: self.next };
-        let gathered = mark_successors(space, ranked, parents, &mut table.cells, out)?;
-        meter.stored += table.nodes.len() - before;
+        let gathered = match (index, table.ranks) {
+            (Some(index), Some(ranks)) => mark_successors(
+                space,
+                (index, ranks),
+                parents,
+                &mut table.cells,
+                out,
+                self.few_are_new,
+            )?,
+            (None, Some(_)) => return Err(Error::SpaceChanged.into()),
+            (_, None) => enter_successors(space, parents, &mut table.cells, out)?,
+        };
+        let new = table.nodes.len() - before;
+        meter.stored += new;
+        self.few_are_new = (new as u64) * 4 < gathered.generated;
         self.count(&gathered, meter);
         if gathered.overflowed && meter.states_left() == 0 {
             Err(StopReason::States.into())
@@ -193,26 +210,24 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
 
     /// Hashes the successors of several states, and only then looks them up.
     #[inline(never)]
-    fn expand_hashed<S: StateSpace<State = T>>(
+    fn expand_in_batch<S: StateSpace<State = T>>(
         &mut self,
         space: &S,
         count: usize,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let parents = Parents { nodes: &self.table.nodes[self.next..][..count], first: self.next };
-        let gathered = hash_successors(space, parents, &mut self.batch)?;
+        let gathered = hash_successors(space, &self.table, parents, &mut self.batch)?;
         self.count(&gathered, meter);
         let (table, batch) = (&mut self.table, &mut self.batch);
-        table.prefetch(batch.iter().map(|found| found.hash));
-        for Hashed { state, hash, parent } in batch.drain(..) {
-            if let Place::Free(vacancy) = table.probe_hashed(hash, &state) {
+        for Hashed { state, hash, parent, .. } in batch.drain(..) {
+            let place = table.probe_hashed(hash, &state);
+            if place.is_free() {
                 meter.store()?;
-                table.insert(vacancy, Node::new(state, parent, ()));
+                table.insert(place, Node::new(state, parent, ()));
             }
         }
-        if gathered.overflowed
-            || (batch.capacity() < LARGE_BATCH && table.nodes.len() > 8 * batch.capacity())
-        {
+        if gathered.overflowed || batch.capacity() < LARGE_BATCH {
             batch::lengthen(batch, &mut meter.memory)?;
         }
         Ok(())

@@ -81,8 +81,8 @@ impl Error {
 
     #[cold]
     #[inline(never)]
-    pub(crate) fn invalid_estimate(state: &impl Debug, estimate: impl Debug) -> Fault {
-        Box::new(Self::InvalidEstimate { state: name(state), estimate: name(&estimate) })
+    pub(crate) fn invalid_estimate(state: impl Debug, estimate: impl Debug) -> Fault {
+        Box::new(Self::InvalidEstimate { state: name(&state), estimate: name(&estimate) })
     }
 
     #[cold]

@@ -120,10 +120,7 @@ impl<S: StateSpace + ?Sized, H: Heuristic<S>> Heuristic<S> for Nearest<H> {
     fn estimate(&self, state: &S::State) -> S::Cost {
         match self {
             Self::One(only) => only.estimate(state),
-            Self::Many(all) => {
-                let estimates = all.iter().map(|heuristic| heuristic.estimate(state));
-                estimates.reduce(|a, b| pick(a, b, a < b)).unwrap_or(S::Cost::ZERO)
-            }
+            Self::Many(all) => least_estimate(all, state),
         }
     }
 
@@ -138,9 +135,16 @@ impl<S: StateSpace + ?Sized, H: Heuristic<S>> Heuristic<S> for Nearest<H> {
         match self {
             Self::One(only) => only.update(parent, h, action, child),
             // The parent's estimate may be the distance to another end.
-            Self::Many(_) => Heuristic::<S>::estimate(self, child),
+            Self::Many(all) => least_estimate(all, child),
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn least_estimate<S: StateSpace + ?Sized>(all: &[impl Heuristic<S>], state: &S::State) -> S::Cost {
+    let estimates = all.iter().map(|heuristic| heuristic.estimate(state));
+    estimates.reduce(|a, b| pick(a, b, a < b)).unwrap_or(S::Cost::ZERO)
 }
 
 /// One of two estimates. An invalid one always wins, so that the engine sees and reports it.

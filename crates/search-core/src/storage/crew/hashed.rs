@@ -5,14 +5,14 @@ use std::hash::Hash;
 
 use rayon::prelude::*;
 
+use super::shared_cells::SharedCells;
 use super::{Part, SMALLEST_PART};
 use crate::storage::batch;
 use crate::storage::gather::{Hashed, Parents, hash_successors};
+use crate::storage::hash::hash_of;
 use crate::storage::meter::{Halt, Meter};
-use crate::storage::shared_cells::SharedCells;
-use crate::storage::table::{Id, Node, Place, Table};
+use crate::storage::table::{Id, Node, Table};
 use crate::storage::tree::LARGE_BATCH;
-use crate::vocabulary::HASHER;
 use crate::vocabulary::space::StateSpace;
 
 /// How many claims ahead a cell is prefetched.
@@ -24,7 +24,7 @@ pub fn plan(parents: usize) -> (usize, usize) {
     ((parents / SMALLEST_PART).min(8 * rayon::current_num_threads()), SMALLEST_PART)
 }
 
-impl<T: Eq + Hash + Debug> Part<T> {
+impl<T: Clone + Eq + Hash + Debug> Part<T> {
     #[inline(never)]
     pub(super) fn gather_hashed<S: StateSpace<State = T>>(
         &mut self,
@@ -36,15 +36,13 @@ impl<T: Eq + Hash + Debug> Part<T> {
             let (first, count) = (self.parents.start, self.meter.grant(self.parents.len())?);
             let gathered = hash_successors(
                 space,
+                table,
                 Parents { nodes: &table.nodes[first..][..count], first },
                 &mut self.batch,
             )?;
             self.count(&gathered);
-            table.prefetch(self.batch.iter().map(|found| found.hash));
             self.meter.memory.reserve(&mut self.found, self.batch.len())?;
-            let is_new = |found: &Hashed<T>| {
-                matches!(table.probe_hashed(found.hash, &found.state), Place::Free(_))
-            };
+            let is_new = |found: &Hashed<T>| table.probe_hashed(found.hash, &found.state).is_free();
             self.found.extend(self.batch.drain(..).filter(is_new));
             if gathered.overflowed {
                 batch::lengthen(&mut self.batch, &mut self.meter.memory)?;
@@ -112,7 +110,7 @@ fn first_ids<T>(parts: &[Part<T>], base: usize) -> Vec<Id> {
         .collect()
 }
 
-impl<T: Eq + Hash + Debug + Sync> Table<T, (), false> {
+impl<T: Clone + Eq + Hash + Debug + Sync> Table<T, (), false> {
     /// As `reserve`, with all threads at work on a rebuild.
     pub(super) fn reserve_together<S: StateSpace<State = T>>(
         &mut self,
@@ -150,7 +148,7 @@ impl<T: Eq + Hash + Debug + Sync> Table<T, (), false> {
                 |(at, group)| {
                     let mut hashes = [0; 2 * AHEAD];
                     for (hash, node) in hashes.iter_mut().zip(group) {
-                        *hash = HASHER.hash_one(&node.state);
+                        *hash = hash_of(&node.state);
                         cells.prefetch(*hash);
                     }
                     for (&hash, id) in hashes[..group.len()].iter().zip(done + at * 2 * AHEAD..) {

@@ -7,6 +7,7 @@
 
 mod hashed;
 mod ranked;
+mod shared_cells;
 
 use std::ops::Range;
 

@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::{Part, SMALLEST_PART};
-use crate::storage::appender::Appender;
+use crate::storage::appender::{Appender, keep_if};
 use crate::storage::gather::{Parents, mark_successors};
+use crate::storage::marks;
 use crate::storage::meter::Halt;
 use crate::storage::table::Table;
 use crate::vocabulary::error::Error;
@@ -40,6 +41,7 @@ impl<T> Part<T> {
                 parents,
                 &mut self.words,
                 Appender::new(&mut self.nodes),
+                false,
             )?;
             self.count(&gathered);
         }
@@ -71,17 +73,15 @@ pub fn merge<S: StateSpace<State: Send + Sync> + Sync>(
         }
     });
 
-    let Some((first, later)) = parts.split_first_mut() else { return };
+    let (Some((first, later)), Some(ranks)) = (parts.split_first_mut(), table.ranks) else {
+        return;
+    };
     let drop_repeats = |Part { nodes, words, .. }: &mut Part<S::State>| {
         let Some(index) = space.state_index() else { return };
-        let mut kept = 0;
-        for at in 0..nodes.len() {
-            let rank = index.rank(&nodes[at].state);
-            nodes.swap(kept, at);
-            kept +=
-                usize::from(words.get(rank / 32).is_some_and(|word| word >> (rank % 32) & 1 == 0));
-        }
-        nodes.truncate(kept);
+        keep_if(nodes, |node| {
+            let (cell, mark) = marks::locate(index.rank(&node.state), ranks);
+            words.get(cell).is_some_and(|word| word & mark == 0)
+        });
     };
     rayon::join(
         || table.nodes.append(&mut first.nodes),

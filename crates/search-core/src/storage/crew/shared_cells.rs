@@ -4,8 +4,9 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::hints::prefetch;
-use super::table::{Id, home};
+use crate::storage::hints::prefetch;
+use crate::storage::probe::home;
+use crate::storage::table::Id;
 
 #[derive(Clone, Copy)]
 pub struct SharedCells<'a>(&'a [AtomicU32]);
