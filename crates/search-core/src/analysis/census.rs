@@ -276,16 +276,19 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
         listed: &mut Vec<usize>,
     ) -> Result<usize, Halt> {
         let (mut layer, meter) = (layer.peekable(), &mut self.meter);
-        let (mut group, mut reached, mut size) = (Vec::with_capacity(GROUP), Vec::new(), 0);
+        let (mut group, mut ranks, mut size) = (Vec::with_capacity(GROUP), Vec::new(), 0);
         while layer.peek().is_some() {
             group.clear();
             group.extend(layer.by_ref().take(meter.grant(GROUP)?));
-            meter.generated += array.expand::<false, S>(self.space, index, &group, &mut reached)?;
+            let is_listing = size <= listed.capacity();
+            let reached =
+                array.expand::<false, S>(self.space, index, &group, &mut ranks, is_listing)?;
             meter.expanded += group.len() as u64;
-            meter.store_many(reached.len())?;
-            size += reached.len();
+            meter.generated += reached.generated;
+            meter.store_many(reached.new)?;
+            size += reached.new;
             if size <= listed.capacity() {
-                listed.extend(&reached);
+                listed.extend(&ranks);
             }
         }
         Ok(size)

@@ -82,15 +82,16 @@ fn sweep_words<S: StateSpace>(
 ) -> Result<[u64; 3], Fault> {
     let index = space.state_index().ok_or(Error::SpaceChanged)?;
     let (mut layer, mut counts) = (array.layer(words), [0; 3]);
-    let (mut group, mut reached) = (Vec::with_capacity(GROUP), Vec::with_capacity(16 * GROUP));
+    let (mut group, mut ranks) = (Vec::with_capacity(GROUP), Vec::with_capacity(16 * GROUP));
     loop {
         group.clear();
         group.extend(layer.by_ref().take(GROUP));
         if group.is_empty() {
             return Ok(counts);
         }
+        let reached = array.expand::<true, S>(space, &index, &group, &mut ranks, false)?;
         counts[0] += group.len() as u64;
-        counts[1] += array.expand::<true, S>(space, &index, &group, &mut reached)?;
-        counts[2] += reached.len() as u64;
+        counts[1] += reached.generated;
+        counts[2] += reached.new as u64;
     }
 }

@@ -82,42 +82,53 @@ impl TwoBits {
         is_unseen
     }
 
-    /// Expands `group`, ranks of the present layer, and leaves in `reached` the ranks that it added
-    /// to the next. Returns the number of moves. `SHARED` says whether other threads are at work.
+    /// Expands `group`, ranks of the present layer, into `ranks`, and puts the unseen ones in
+    /// the next layer. With `keep_new` only those stay in `ranks`. `SHARED` says whether other
+    /// threads are at work.
     #[inline(never)]
     pub fn expand<const SHARED: bool, S: StateSpace>(
         &self,
         space: &S,
         index: &impl StateIndex<S::State>,
         group: &[usize],
-        reached: &mut Vec<usize>,
-    ) -> Result<u64, Fault> {
-        reached.clear();
+        ranks: &mut Vec<usize>,
+        keep_new: bool,
+    ) -> Result<Reached, Fault> {
+        ranks.clear();
         let mut fault = None;
-        let mut sink = Sink::new(Ranker { index, array: self, ranks: reached }, &mut fault);
+        let mut sink = Sink::new(Ranker { index, array: self, ranks }, &mut fault);
         for &rank in group {
-            let state = index.unrank(rank).ok_or(Error::BrokenIndex { rank })?;
+            let Some(state) = index.unrank(rank) else {
+                return Err(Box::new(Error::BrokenIndex { rank }));
+            };
             sink.expand(space, &state)?;
         }
         let generated = sink.generated;
-        let mut kept = 0;
-        for at in 0..reached.len() {
-            let rank = reached[at];
-            reached[kept] = rank;
-            kept += usize::from(self.reach::<SHARED>(rank));
-        }
-        reached.truncate(kept);
-        for neighbours in group.chunk_by(|a, b| a / PER_WORD == b / PER_WORD) {
-            let word = &self.words[neighbours[0] / PER_WORD];
-            let done = neighbours.iter().fold(0, |done, rank| done | DONE << (rank % PER_WORD * 2));
-            if SHARED {
-                _ = word.fetch_or(done, Relaxed)
-            } else {
-                word.store(word.load(Relaxed) | done, Relaxed)
+        let new = if keep_new {
+            ranks.retain(|&rank| self.reach::<SHARED>(rank));
+            ranks.len()
+        } else {
+            ranks.iter().filter(|&&rank| self.reach::<SHARED>(rank)).count()
+        };
+        let done = |rank: usize| DONE << (rank % PER_WORD * 2);
+        if SHARED {
+            for neighbours in group.chunk_by(|a, b| a / PER_WORD == b / PER_WORD) {
+                let bits = neighbours.iter().fold(0, |bits, &rank| bits | done(rank));
+                self.words[neighbours[0] / PER_WORD].fetch_or(bits, Relaxed);
+            }
+        } else {
+            for &rank in group {
+                let word = &self.words[rank / PER_WORD];
+                word.store(word.load(Relaxed) | done(rank), Relaxed);
             }
         }
-        Ok(generated)
+        Ok(Reached { generated, new })
     }
+}
+
+pub struct Reached {
+    pub generated: u64,
+    pub new: usize,
 }
 
 struct Ranker<'a, I> {
