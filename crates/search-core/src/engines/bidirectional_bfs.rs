@@ -108,7 +108,7 @@ fn meeting<T: Clone + Eq + std::hash::Hash + std::fmt::Debug>(
     };
     let state = own.table.state(here);
     other.table.find(index, state)?;
-    // A table of bits knows that it holds a rank, not where; the state is in its last layer.
+    // A table of marks knows that it holds a rank, not where; the state is in its last layer.
     let there = other
         .table
         .scan(state)

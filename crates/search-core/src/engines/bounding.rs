@@ -50,11 +50,20 @@ impl<M> Default for Beyond<M> {
 }
 
 impl<M: Cost> Beyond<M> {
-    /// Deals with a move to `state` for which g + price + h has no value.
+    /// Deals with a move to `state` for which g + price + h has no value. A return to
+    /// the trail leads nowhere new, whatever it costs.
     #[cold]
     #[inline(never)]
-    fn refuse(&mut self, state: impl Debug, g: M, price: M, h: M) -> Result<(), Fault> {
+    fn refuse<T: Eq + Debug>(
+        &mut self,
+        state: T,
+        trail: &[(T, u32)],
+        g: M,
+        price: M,
+        h: M,
+    ) -> Result<(), Fault> {
         match g.checked_add(price) {
+            _ if trail.iter().any(|(earlier, _)| *earlier == state) => Ok(()),
             Some(g) => self.total(&state, g, h).map(drop),
             None => self.set_aside(&state, g, price),
         }
@@ -116,6 +125,7 @@ pub struct Bounded<'a, 'b, T, M, Y> {
     pub gauge: &'a Y,
     pub state: &'a T,
     pub parent: &'a T,
+    pub trail: &'a [(T, u32)],
     pub g: M,
     pub h: M,
     /// That of the successors.
@@ -136,7 +146,7 @@ impl<S: StateSpace, Y: Gauge<S>> Collect<S> for Bounded<'_, '_, S::State, Y::Mea
         let h = self.gauge.update(self.state, self.h, &action, &next);
         let sums = self.g.checked_add(price).and_then(|g| Some((g, g.checked_add(h)?)));
         let Some((g, f)) = sums.filter(|_| h.is_valid()) else {
-            return self.beyond.refuse(next, self.g, price, h);
+            return self.beyond.refuse(next, self.trail, self.g, price, h);
         };
         let is_within = f <= self.bound;
         self.next_bound.offer_unless(is_within, f);

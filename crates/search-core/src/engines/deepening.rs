@@ -141,6 +141,7 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
                     gauge,
                     state,
                     parent,
+                    trail: steps.first(at + 1),
                     g,
                     h,
                     depth: depth + 1,

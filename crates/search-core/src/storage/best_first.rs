@@ -8,7 +8,6 @@ use super::open_list::{Entry, OpenList};
 use super::pool::{Block, Exchange, Scratch};
 use super::probe::Place;
 use super::table::{Id, NO_PARENT, Node, Table};
-use super::ties::Ties;
 use crate::vocabulary::cost::{Cost, is_infinite, least};
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
@@ -20,6 +19,18 @@ pub struct Arrival<T, C> {
     pub g: C,
     parent: Id,
     place: Place,
+}
+
+pub const MOST_TIES: usize = 16;
+/// A kept batch larger than this is freed, since the table reserves a node for each of its places.
+const MOST_KEPT_BYTES: usize = 32 << 10;
+
+/// States of equal cost that have left the open list and are not yet closed.
+#[derive(Debug, Default)]
+pub(super) struct Ties {
+    pub ids: [Id; MOST_TIES],
+    pub next: usize,
+    pub end: usize,
 }
 
 /// A node's data is g, the cost of the best way known to it.
@@ -146,6 +157,9 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         index: Option<&impl StateIndex<T>>,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
+        if self.batch.bytes() > MOST_KEPT_BYTES {
+            meter.memory.free_block(&mut self.batch);
+        }
         self.table.reserve(starts, index, meter)?;
         (self.ceiling, self.is_seeded) = (max_cost, true);
         Ok(())

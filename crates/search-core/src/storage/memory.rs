@@ -111,8 +111,13 @@ impl Memory {
     #[inline]
     pub fn retype<T>(&mut self, block: &mut Block) -> Vec<T> {
         let buffer = block.take_vec();
-        self.held -= std::mem::take(block).bytes();
+        self.free_block(block);
         buffer
+    }
+
+    #[inline]
+    pub fn free_block(&mut self, block: &mut Block) {
+        self.held -= std::mem::take(block).bytes();
     }
 }
 

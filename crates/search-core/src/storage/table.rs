@@ -223,11 +223,12 @@ impl<T: Eq + Hash> Table<T, (), false> {
         nodes: &[Node<T, ()>],
     ) -> Option<usize> {
         let mut states = nodes.iter().map(|node| &node.state);
-        match index.zip(self.ranks) {
-            Some((index, count)) => {
+        match (index, self.ranks) {
+            (None, Some(_)) => states.next().map(|_| 0),
+            (Some(index), Some(count)) => {
                 marks::first_marked(&self.cells, count, states.map(|state| index.rank(state)))
             }
-            None => states.position(|state| {
+            (_, None) => states.position(|state| {
                 !probe(&self.cells, hash_of(state), |id| self.nodes[id].state == *state).is_free()
             }),
         }

@@ -9,7 +9,7 @@ use std::hash::Hash;
 
 use super::appender::Appender;
 use super::batch;
-use super::best_first::BestFirst;
+use super::best_first::{BestFirst, MOST_TIES};
 use super::meter::{Halt, Meter};
 use super::open_list::Entry;
 use super::steps::{Lookup, Step};
@@ -19,17 +19,8 @@ use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::Sink;
 
-const MOST: usize = 16;
 /// The batch grows to this once the table is too large for the cache.
 const LONG_BATCH: usize = 256;
-
-/// States that have left the open list and are not yet closed.
-#[derive(Debug, Default)]
-pub struct Ties {
-    ids: [Id; MOST],
-    next: usize,
-    end: usize,
-}
 
 impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
     /// The best open state. It stays so until `close_tie` or `expand_ties`.
@@ -41,24 +32,24 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
             }
             let (cost, ties) = (self.front().priority, &mut self.ties);
             let (mut taken, mut end) = (0, 0);
-            for entry in self.open.best().iter().rev().take(MOST) {
+            for entry in self.open.best().iter().rev().take(MOST_TIES) {
                 // The front counts even under a cost type whose `==` lies.
                 if taken > 0 && entry.priority != cost {
                     break;
                 }
-                ties.ids[end % MOST] = entry.id;
+                ties.ids[end % MOST_TIES] = entry.id;
                 end += usize::from(!self.table.nodes[entry.id as usize].is_closed());
                 taken += 1;
             }
             (ties.next, ties.end) = (0, end);
             self.open.remove(taken);
         }
-        Ok(Some(self.ties.ids[self.ties.next % MOST]))
+        Ok(Some(self.ties.ids[self.ties.next % MOST_TIES]))
     }
 
     #[inline(always)]
     pub fn close_tie(&mut self) -> Entry<C> {
-        let id = self.ties.ids[self.ties.next % MOST];
+        let id = self.ties.ids[self.ties.next % MOST_TIES];
         self.ties.next += 1;
         self.table.nodes[id as usize].close();
         self.latest = (C::ZERO, id);
@@ -82,7 +73,9 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         }
         self.table.reserve(batch.capacity(), index, meter)?;
         let (table, half, first) = (&self.table, batch.capacity() / 2, self.ties.next);
-        let ids = &self.ties.ids[first..][..meter.grant(self.ties.end - first)?];
+        // Near the limit on states they go one by one, so that it is met at the same state each time.
+        let wanted = if meter.states_left() < batch.capacity() { 1 } else { self.ties.end - first };
+        let ids = &self.ties.ids[first..][..meter.grant(wanted)?];
         let (mut fault, mut taken, mut whole) = (None, 0, 0);
         let lookup = Lookup { table, index, parent: 0, back: None, out: Appender::new(batch) };
         let mut sink = Sink::new(lookup, &mut fault);

@@ -62,10 +62,10 @@ impl<T> Trail<T> {
         self.steps[..self.shared].iter().map(|(state, _)| state).chain(self.left.iter().rev())
     }
 
-    /// The steps, for a loop that changes only those from `Steps::first` on.
+    /// The steps, for a loop that leaves the marked ones alone.
     #[inline(always)]
     pub fn steps(&mut self) -> Steps<'_, T> {
-        Steps { steps: &mut self.steps, slots: &mut self.slots, first: self.shared }
+        Steps { steps: &mut self.steps, slots: &mut self.slots, shared: self.shared }
     }
 }
 
@@ -110,19 +110,25 @@ impl<T: Clone + Eq + Hash> Trail<T> {
 pub struct Steps<'a, T> {
     steps: &'a mut [(T, u32)],
     slots: &'a mut [u32],
-    first: usize,
+    shared: usize,
 }
 
 impl<T: Eq + Hash> Steps<'_, T> {
     /// Whether a step at `depth` needs neither `truncate` nor `lengthen` first.
     #[inline(always)]
     pub fn is_ready_for(&self, depth: usize) -> bool {
-        self.first <= depth && depth < self.steps.len()
+        self.shared <= depth && depth < self.steps.len()
     }
 
     #[inline(always)]
     pub fn state(&self, depth: usize) -> &T {
         &self.steps[depth].0
+    }
+
+    /// The first `len` steps, each with its slot.
+    #[inline(always)]
+    pub fn first(&self, len: usize) -> &[(T, u32)] {
+        &self.steps[..len]
     }
 
     /// The free slot for `state`, or `None` if it is among the first `depth` steps.

@@ -157,7 +157,9 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
         let end = self.chunk().end;
         while self.next < end {
             let count = meter.grant(end - self.next)?;
-            if self.table.ranks.is_none() && self.table.size > CACHED_CELLS {
+            // A batch could meet the limit on states at a different state each time.
+            let is_far_from_limit = meter.states_left() >= self.batch.capacity().max(LARGE_BATCH);
+            if self.table.ranks.is_none() && self.table.size > CACHED_CELLS && is_far_from_limit {
                 batch::ready(&mut self.batch, &mut meter.memory)?;
                 self.table.reserve(self.batch.capacity(), index, meter)?;
                 if self.table.ranks.is_none() {

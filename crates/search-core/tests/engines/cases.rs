@@ -70,6 +70,7 @@ fn sums_never_wrap() {
         ["S>A:100 A>B:100 B>C:100 C>G:100", "Overflow", "Overflow"],
         ["S>A:200 A>G:100 S>B:85 B>C:85 C>G:85", "SBCG 255", "Overflow"],
         ["S-A:200 G-B:200", "none", "none"],
+        ["S>A:100 A>B:100 B>S:100", "none", "none"],
     ]);
 }
 

@@ -9,6 +9,7 @@ mod census;
 mod checker;
 mod contract;
 mod graph;
+mod large_liars;
 mod liars;
 mod limits;
 mod oracle;

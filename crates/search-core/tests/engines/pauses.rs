@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use search_core::{Bfs, Error, Limits, OutcomeOf, Query, Search, StopReason};
+use search_core::{Bfs, Error, Limits, Outcome, OutcomeOf, Query, Search, StopReason};
 
 use crate::graph::{Graph, STORAGES, Storage, stop_reason};
 use crate::kinds::Kind;
@@ -37,7 +37,9 @@ fn in_slices(
 fn assert_same_in_slices(kind: Kind, puzzle: &Puzzle, limits: &Limits, slices: &[Option<u64>]) {
     let summary = |outcome: OutcomeOf<Graph>| {
         let stats = *outcome.stats();
-        (stop_reason(&outcome), stats.expanded, stats.generated, outcome.path().cloned())
+        let partial =
+            if let Outcome::Stopped { partial, .. } = &outcome { partial.clone() } else { None };
+        (stop_reason(&outcome), stats.expanded, stats.generated, outcome.path().cloned(), partial)
     };
     let query = || puzzle.query().limits(limits.clone());
     let whole = summary(kind.search(&puzzle.graph, query()).unwrap());
@@ -52,6 +54,11 @@ fn small_searches_give_the_same_path_at_any_slice_size() {
     for_sketches(|sketch| {
         let puzzle = sketch.puzzle(u64::from);
         let limits = Limits::none().max_expansions((sketch.spare % 40).into());
+        let limits = if sketch.spare % 3 == 0 {
+            limits.max_states((sketch.spare % 7).into())
+        } else {
+            limits
+        };
         Kind::ALL.into_iter().for_each(|kind| {
             assert_same_in_slices(kind, &puzzle, &limits, &[None, Some(1), Some(3)])
         });

@@ -39,7 +39,7 @@ impl<T> Default for Crew<T> {
 struct Part<T> {
     parents: Range<usize>,
     meter: Meter,
-    /// Successors that may be new, if the table is ranked, and a private copy of its bits.
+    /// Successors that may be new, if the table is ranked, and a private copy of its marks.
     nodes: Vec<Node<T, ()>>,
     words: Vec<u32>,
     /// Successors that may be new, if the table is hashed. `words` then holds the cell of each.

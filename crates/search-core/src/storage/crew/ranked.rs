@@ -1,4 +1,4 @@
-//! A round on a table of bits. Each part marks a private copy, so the hot loop shares nothing.
+//! A round on a table of marks. Each part marks a private copy, so the hot loop shares nothing.
 
 use rayon::prelude::*;
 
@@ -54,7 +54,7 @@ pub fn merge<S: StateSpace<State: Send + Sync> + Sync>(
     table: &mut Table<S::State, (), false>,
     space: &S,
 ) {
-    // Each part's bits become those of all the parts before it, and the table's those of them all.
+    // Each part's marks become those of all the parts before it, and the table's those of them all.
     let stretch = table.cells.len().div_ceil(parts.len()).max(1);
     let mut columns: Vec<_> =
         table.cells.chunks_mut(stretch).map(|cells| (cells, Vec::new())).collect();
