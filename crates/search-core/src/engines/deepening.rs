@@ -107,9 +107,12 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
                 return Ok(true);
             }
             meter.grant_at(|| bound.magnitude())?;
-            let is_nearest = self.lowest.is_none_or(|lowest| next.h < lowest);
-            let lowest = *self.lowest.insert(self.lowest.filter(|_| !is_nearest).unwrap_or(next.h));
-            let most = if is_nearest { 1 } else { meter.grant(usize::MAX)? };
+            // A state nearer the goal than any before is expanded alone, so that its path can be marked.
+            let (is_nearest, lowest, most) = match self.lowest {
+                Some(lowest) if next.h >= lowest => (false, lowest, meter.grant(usize::MAX)?),
+                _ => (true, next.h, 1),
+            };
+            self.lowest = Some(lowest);
             self.sprint::<CYCLES, S>(space, gauge, (bound, lowest), most, meter)?;
             if is_nearest {
                 self.trail.mark();

@@ -5,6 +5,8 @@ use crate::vocabulary::stats::StopReason;
 
 /// Enough for most spaces. A state with more moves is expanded again, with a longer list.
 const FIRST_CAPACITY: usize = 16;
+/// Moves looked up together in a large table, so that their cache misses overlap.
+pub const LARGE_BATCH: usize = 256;
 
 /// Gives an empty batch its first capacity.
 #[inline(always)]

@@ -66,7 +66,7 @@ pub fn mark_successors<S: StateSpace>(
     }
 }
 
-/// As `mark_successors`, for hashed cells that fit the cache.
+/// As `mark_successors`, for hashed cells.
 #[inline(always)]
 pub fn enter_successors<S: StateSpace>(
     space: &S,

@@ -8,7 +8,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::appender::Appender;
-use super::batch;
+use super::batch::{self, LARGE_BATCH};
 use super::best_first::{BestFirst, MOST_TIES};
 use super::meter::{Halt, Meter};
 use super::open_list::Entry;
@@ -18,9 +18,6 @@ use crate::vocabulary::cost::Cost;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::Sink;
-
-/// The batch grows to this once the table is too large for the cache.
-const LONG_BATCH: usize = 256;
 
 impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
     /// The best open state. It stays so until `close_tie` or `expand_ties`.
@@ -68,7 +65,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         batch::ready(batch, &mut meter.memory)?;
-        if batch.capacity() < LONG_BATCH && self.table.nodes.len() > 16 * LONG_BATCH {
+        if batch.capacity() < LARGE_BATCH && self.table.nodes.len() > 16 * LARGE_BATCH {
             batch::lengthen(batch, &mut meter.memory)?;
         }
         self.table.reserve(batch.capacity(), index, meter)?;

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use super::appender::Appender;
-use super::batch;
+use super::batch::{self, LARGE_BATCH};
 use super::gather::{
     Gathered, Hashed, Parents, enter_successors, hash_successors, mark_successors,
 };
@@ -22,8 +22,6 @@ use crate::vocabulary::stats::StopReason;
 const MAX_CHUNK: usize = 64;
 /// Room for this many successors is made before each run of expansions.
 const HEADROOM: usize = 16;
-/// Moves looked up together in a large table, so that their cache misses overlap.
-pub const LARGE_BATCH: usize = 256;
 
 #[derive(Debug)]
 pub struct Tree<T> {
@@ -134,15 +132,6 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
         Ok(())
     }
 
-    /// The states that the next call to `grow` expands.
-    #[inline]
-    fn chunk(&mut self) -> Range<usize> {
-        if self.next >= self.chunk_end {
-            self.chunk_end = self.layer.end.min(self.next + (1 + self.next / 4).min(MAX_CHUNK));
-        }
-        self.next..self.chunk_end
-    }
-
     /// Expands one chunk of the layer. Chunks do not depend on pauses, so neither do results.
     #[inline]
     pub fn grow<S>(
@@ -154,9 +143,11 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
     where
         S: StateSpace<State = T>,
     {
-        let end = self.chunk().end;
-        while self.next < end {
-            let count = meter.grant(end - self.next)?;
+        if self.next >= self.chunk_end {
+            self.chunk_end = self.layer.end.min(self.next + (1 + self.next / 4).min(MAX_CHUNK));
+        }
+        while self.next < self.chunk_end {
+            let count = meter.grant(self.chunk_end - self.next)?;
             // A batch could meet the limit on states at a different state each time.
             let is_far_from_limit = meter.states_left() >= self.batch.capacity().max(LARGE_BATCH);
             if self.table.ranks.is_none() && self.table.size > CACHED_CELLS && is_far_from_limit {

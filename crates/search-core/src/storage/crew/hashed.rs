@@ -7,12 +7,11 @@ use rayon::prelude::*;
 
 use super::shared_cells::SharedCells;
 use super::{Part, SMALLEST_PART};
-use crate::storage::batch;
+use crate::storage::batch::{self, LARGE_BATCH};
 use crate::storage::gather::{Hashed, Parents, hash_successors};
 use crate::storage::hash::hash_of;
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::table::{Id, Node, Table};
-use crate::storage::tree::LARGE_BATCH;
 use crate::vocabulary::space::StateSpace;
 
 /// How many claims ahead a cell is prefetched.
