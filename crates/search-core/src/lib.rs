@@ -37,6 +37,7 @@ pub use spaces::banned::Banned;
 pub use spaces::closure::{FnMoves, FnSpace, space_from_fn, weighted_space_from_fn};
 pub use spaces::repriced::Repriced;
 pub use spaces::reversed::Reversed;
+pub use storage::hints::prefetch;
 pub use vocabulary::cost::{Cost, UnitCost};
 pub use vocabulary::error::Error;
 pub use vocabulary::goal::{Goal, NoGoal, Targets};

@@ -14,7 +14,8 @@ use petgraph::visit::{
     EdgeFiltered, FilterEdge, FilterNode, GraphBase, IntoEdges, IntoEdgesDirected, NodeCount,
     NodeFiltered, NodeIndexable, Reversed, UndirectedAdaptor,
 };
-use petgraph::{EdgeType, graph};
+use petgraph::{EdgeType, Outgoing, graph};
+use search_core::prefetch;
 
 /// A petgraph graph that a [`GraphSpace`](crate::GraphSpace) can search.
 ///
@@ -41,9 +42,27 @@ pub trait Quirks: GraphBase {
     fn unswap(id: Self::EdgeId) -> Self::EdgeId {
         id
     }
+
+    /// Starts loading the edges from `node`, where that is quick.
+    #[inline(always)]
+    fn prefetch_edges(&self, _node: Self::NodeId) {}
 }
 
 impl<N, E, Ty: EdgeType, Ix: IndexType> Quirks for Graph<N, E, Ty, Ix> {
+    /// Most graphs are built a region at a time. So nodes with near numbers come up soon, and the
+    /// list of edges, which runs from the newest to the oldest, stays close for some steps.
+    #[inline(always)]
+    fn prefetch_edges(&self, node: Self::NodeId) {
+        prefetch(self.raw_nodes(), node.index().wrapping_add(4));
+        prefetch(self.raw_nodes(), node.index().wrapping_sub(4));
+        let Some(node) = self.raw_nodes().get(node.index()) else { return };
+        let newest = node.next_edge(Outgoing).index();
+        let per_line = (64 / size_of::<graph::Edge<E, Ix>>()).max(1);
+        for line in 0..3 {
+            prefetch(self.raw_edges(), newest.wrapping_sub(line * per_line));
+        }
+    }
+
     fn has_node(&self, node: Self::NodeId) -> bool {
         node.index() < self.node_count()
     }
@@ -105,7 +124,7 @@ impl<N, E, Ix: IndexType> Quirks for Acyclic<StableDiGraph<N, E, Ix>> {
 
 /// An adaptor has the quirks of the graph `G` inside it.
 macro_rules! adaptor {
-    ([$($generics:tt)*] $adaptor:ty, |$this:ident, $node:ident| $has_node:expr) => {
+    ([$($generics:tt)*] $adaptor:ty, |$this:ident, $node:ident| $has_node:expr $(, $more:item)?) => {
         impl<$($generics)*> Quirks for $adaptor {
             const MAY_SWAP_ENDS: bool = G::MAY_SWAP_ENDS;
 
@@ -116,11 +135,18 @@ macro_rules! adaptor {
             fn unswap(id: G::EdgeId) -> G::EdgeId {
                 G::unswap(id)
             }
+
+            $($more)?
         }
     };
 }
 
-adaptor!([G: Quirks] &G, |self, node| G::has_node(self, node));
+adaptor!([G: Quirks] &G, |self, node| G::has_node(self, node),
+    #[inline(always)]
+    fn prefetch_edges(&self, node: G::NodeId) {
+        G::prefetch_edges(self, node);
+    }
+);
 adaptor!([G: Quirks] Reversed<G>, |self, node| self.0.has_node(node));
 adaptor!([G: Quirks + IntoEdgesDirected] UndirectedAdaptor<G>, |self, node| self.0.has_node(node));
 adaptor!(

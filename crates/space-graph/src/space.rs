@@ -60,6 +60,11 @@ impl<G: Searchable, C: Cost, F: Fn(Edge<G>) -> C> StateSpace for GraphSpace<G, F
     }
 
     #[inline]
+    fn prefetch(&self, &node: &G::NodeId) {
+        self.graph.prefetch_edges(node);
+    }
+
+    #[inline]
     fn allows(&self, &node: &G::NodeId) -> bool {
         self.graph.has_node(node)
     }

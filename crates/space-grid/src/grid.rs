@@ -204,13 +204,18 @@ impl StateSpace for Grid {
 
     #[inline(always)]
     fn successors(&self, &cell: &Cell, out: &mut impl Moves<Self>) {
-        let is_weighted = self.tally.is_weighted();
-        for way in self.exits(cell) {
-            let (next, mut cost) = (cell.offset(way.offset()), way.length());
-            if is_weighted {
-                cost *= f64::from(self.terrain[self.rank(next)].cost());
+        let exits = self.exits(cell);
+        if self.tally.is_weighted() {
+            for way in exits {
+                let next = cell.offset(way.offset());
+                let cost = f64::from(self.terrain[self.rank(next)].cost());
+                out.push_weighted(way, next, cost * way.length());
             }
-            out.push_weighted(way, next, cost);
+        } else {
+            exits.for_each_unrolled(
+                #[inline(always)]
+                |way| out.push_weighted(way, cell.offset(way.offset()), way.length()),
+            );
         }
     }
 
@@ -222,7 +227,9 @@ impl StateSpace for Grid {
     #[inline]
     fn state_index(&self) -> Option<impl StateIndex<Cell>> {
         let width = self.width;
-        let index = index_by(self.terrain.len(), |&cell: &Cell| self.rank(cell));
+        let index = index_by(self.terrain.len(), move |cell: &Cell| {
+            usize::from(cell.y) * width + usize::from(cell.x)
+        });
         Some(index.with_unrank(move |rank| Cell::new((rank % width) as u16, (rank / width) as u16)))
     }
 

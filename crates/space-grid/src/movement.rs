@@ -104,6 +104,22 @@ impl Directions {
         Self(self.0 & ((straight & next_clockwise) << 4 | 0xf))
     }
 
+    /// As `for_each`. For the full set, which is the usual one, `visit` is compiled once for each
+    /// direction, so that offsets and lengths are constants.
+    #[inline(always)]
+    pub fn for_each_unrolled(self, mut visit: impl FnMut(Direction)) {
+        macro_rules! visit {
+            ($($way:ident)*) => {
+                if self.0 == u8::MAX {
+                    $(visit(Direction::$way);)*
+                } else {
+                    self.for_each(visit);
+                }
+            };
+        }
+        visit!(North East South West NorthEast SouthEast SouthWest NorthWest);
+    }
+
     #[inline]
     pub fn contains(self, direction: Direction) -> bool {
         self.0 >> direction as u8 & 1 == 1

@@ -1,8 +1,9 @@
 //! A*, and Dijkstra's algorithm as A* with no heuristic.
 
 use super::driver::{Advance, Algorithm, Run, Verdict, entry_points};
-use crate::storage::appender::take_each;
-use crate::storage::best_first::BestFirst;
+use crate::storage::batch;
+use crate::storage::best_first::{BestFirst, Order};
+use crate::storage::keys::{Hashes, Keys};
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::open_list::Entry;
 use crate::storage::pool::{Block, Pool};
@@ -188,7 +189,9 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool>
             self.seed(search, index.as_ref(), meter)?;
         }
         let mut moves = meter.memory.retype(&mut search.batch);
-        let goal = self.expand_to_goal(search, index.as_ref(), &mut moves, meter);
+        let goal = batch::ready(&mut moves, &mut meter.memory)
+            .map_err(Halt::from)
+            .and_then(|()| self.expand_to_goal(search, index.as_ref(), Hashes, &mut moves, meter));
         search.batch = Block::from_vec(moves);
         goal
     }
@@ -201,9 +204,15 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool>
     ) -> Result<(), Halt> {
         search.prepare(self.problem.starts.len(), self.problem.max_cost, index, meter)?;
         for start in &self.problem.starts {
-            if let Some(arrival) = search.depart(start, index)? {
-                let h = self.heuristic.estimate(start);
-                search.open(arrival, h, |f| self.priority(S::Cost::ZERO, h, f), meter)?;
+            let h = self.heuristic.estimate(start);
+            if let Some(arrival) = search.depart(start, h, index)? {
+                search.open(
+                    (start.clone(), arrival),
+                    h,
+                    |f| self.priority(S::Cost::ZERO, h, f),
+                    drop,
+                    meter,
+                )?;
             }
         }
         Ok(())
@@ -211,67 +220,74 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool>
 
     /// While a cheaper path exists, one of its states is open with a lower f than any goal's. So
     /// the first goal to reach the front is the cheapest.
-    #[inline]
-    fn expand_to_goal(
+    #[inline(never)]
+    fn expand_to_goal<K: Keys<S::State>>(
         &self,
         search: &mut BestFirst<S::State, S::Cost>,
         index: Option<&impl StateIndex<S::State>>,
+        keys: K,
         moves: &mut Vec<Step<S>>,
         meter: &mut Meter,
     ) -> Result<Option<Entry<S::Cost>>, Halt> {
-        let is_goal = |state: &S::State| self.problem.is_goal(state);
-        while BLIND && let Some(best) = search.next_tie(meter)? {
-            if is_goal(search.table.state(best)) {
-                return Ok(Some(search.close_tie()));
+        while BLIND && search.has_ties() || search.has_open(meter)? {
+            if BLIND && !search.has_ties() {
+                search.take_ties();
             }
-            meter.grant_at(|| search.g(best).magnitude())?;
-            search.expand_ties(self.space, index, is_goal, moves, meter)?;
-            self.follow(moves, S::Cost::ZERO, search, meter)?;
-        }
-        while !BLIND && search.has_open(meter)? {
-            let best = search.front();
-            if is_goal(search.table.state(best.id)) {
-                search.close(best);
+            let is_tie = BLIND && search.has_ties();
+            let best = if is_tie { search.tie() } else { search.front() };
+            if self.is_goal(search.table.state(best.id)) {
+                if is_tie {
+                    search.close_tie()
+                } else {
+                    search.close(best)
+                };
                 return Ok(Some(best));
             }
             meter.grant_at(|| best.priority.magnitude())?;
-            search.expand::<false, S>(self.space, index, moves, meter)?;
-            self.follow(moves, best.estimate, search, meter)?;
+            if !K::ARE_RANKS {
+                search.table.reserve(moves.capacity(), index, meter)?;
+                if search.table.is_ranked() {
+                    let ranks = index.ok_or(Error::SpaceChanged)?;
+                    return self.expand_to_goal(search, index, ranks, moves, meter);
+                }
+            }
+            if is_tie {
+                search.expand_ties(self.space, keys, self, moves, meter)?;
+            } else if let Some(index) = index.filter(|_| K::ARE_RANKS && search.can_sprint(meter)) {
+                search.sprint::<BLIND, S>(self.space, index, self, moves, meter)?;
+                search.follow::<S, K>(self.space, moves, search.latest.0, self, meter)?;
+            } else {
+                search.expand::<false, S>(best, self.space, keys, moves, meter)?;
+                search.follow::<S, K>(self.space, moves, best.estimate, self, meter)?;
+            }
         }
         Ok(None)
     }
+}
 
-    /// Opens each state that one of `moves`, from a state with this estimate, reaches more cheaply.
+impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool> Order<S>
+    for Expander<'_, S, E, G, H, BLIND>
+{
     #[inline(always)]
-    fn follow(
+    fn is_goal(&self, state: &S::State) -> bool {
+        self.problem.is_goal(state)
+    }
+
+    #[inline(always)]
+    fn estimate(
         &self,
-        moves: &mut Vec<Step<S>>,
-        estimate: S::Cost,
-        search: &mut BestFirst<S::State, S::Cost>,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        take_each(
-            moves,
-            #[inline(always)]
-            |Step { action, state, cost, key, parent }| {
-                search.relax(
-                    (parent, state, cost, key),
-                    meter,
-                    #[inline(always)]
-                    |search, arrival, meter| {
-                        let (g, from) = (arrival.g, search.table.state(parent));
-                        let h = self.heuristic.update(from, estimate, &action, &arrival.state);
-                        search.open(arrival, h, |f| self.priority(g, h, f), meter).map(drop)
-                    },
-                )
-            },
-        )
+        parent: &S::State,
+        h: S::Cost,
+        action: &S::Action,
+        child: &S::State,
+    ) -> S::Cost {
+        self.heuristic.update(parent, h, action, child)
     }
 
     /// Any priority from f to g + weight × h keeps the bound, so f stands in if the latter overflows.
     #[inline(always)]
     fn priority(&self, g: S::Cost, h: S::Cost, f: S::Cost) -> S::Cost {
-        if BLIND || self.weight == 1.0 {
+        if BLIND || self.weight <= 1.0 {
             f
         } else {
             h.weighted(self.weight).and_then(|h| g.checked_add(h)).unwrap_or(f)

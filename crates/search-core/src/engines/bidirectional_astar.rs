@@ -5,8 +5,10 @@ use std::fmt::Debug;
 use super::driver::{Advance, Algorithm, Verdict, entry_points};
 use super::two_sided::{TwoSided, join};
 use crate::spaces::reversed::Reversed;
-use crate::storage::appender::take_each;
+use crate::storage::appender::take_all;
+use crate::storage::batch;
 use crate::storage::best_first::{Arrival, BestFirst};
+use crate::storage::keys::{Hashes, Keys};
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::open_list::Entry;
 use crate::storage::pool::{Block, Pool};
@@ -182,9 +184,9 @@ impl<S: StateSpace, A: Fn(&S::State) -> S::Cost, B: Fn(&S::State) -> S::Cost> Si
             let index = self.space.state_index();
             own.prepare(origins.len(), max_cost, index.as_ref(), meter)?;
             for origin in origins {
-                if let Some(arrival) = own.depart(origin, index.as_ref())? {
+                if let Some(arrival) = own.depart(origin, (self.to_goal)(origin), index.as_ref())? {
                     self.open(
-                        arrival,
+                        (origin.clone(), arrival),
                         ((self.to_goal)(origin), S::Cost::ZERO),
                         own,
                         other,
@@ -207,44 +209,69 @@ impl<S: StateSpace, A: Fn(&S::State) -> S::Cost, B: Fn(&S::State) -> S::Cost> Si
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let mut moves = meter.memory.retype(&mut own.batch);
-        let mut follow_moves = || {
-            own.expand::<true, S>(
-                self.space,
-                self.space.state_index().as_ref(),
-                &mut moves,
-                meter,
-            )?;
-            let parent_back = (self.to_origin)(own.table.state(entry.id));
-            take_each(&mut moves, |Step { state, cost, key, .. }| {
-                let (h, back) = (
-                    valid((self.to_goal)(&state), &state)?,
-                    valid((self.to_origin)(&state), &state)?,
-                );
-                let parent = own.table.state(entry.id);
-                check_consistent((parent, entry.estimate), (&state, h), cost)?;
-                check_consistent((&state, back), (parent, parent_back), cost)?;
-                own.relax((entry.id, state, cost, key), meter, |own, arrival, meter| {
-                    self.open(arrival, (h, back), own, other, best, meter)
-                })
-            })
+        let mut expand = || loop {
+            let (index, before) = (self.space.state_index(), meter.expanded);
+            batch::ready(&mut moves, &mut meter.memory)?;
+            own.table.reserve(moves.capacity(), index.as_ref(), meter)?;
+            match (own.table.is_ranked(), &index) {
+                (false, _) => self.follow(entry, (Hashes, &mut moves), own, other, best, meter)?,
+                (true, Some(index)) => {
+                    self.follow(entry, (index, &mut moves), own, other, best, meter)?
+                }
+                (true, None) => return Err(Error::SpaceChanged.into()),
+            }
+            if meter.expanded > before {
+                return Ok(());
+            }
         };
-        let followed = follow_moves();
+        let expanded = expand();
         own.batch = Block::from_vec(moves);
-        followed
+        expanded
+    }
+
+    #[inline]
+    fn follow<K: Keys<S::State>>(
+        &self,
+        entry: Entry<S::Cost>,
+        (keys, moves): (K, &mut Vec<Step<S>>),
+        own: &mut Half<S>,
+        other: &Half<S>,
+        best: &mut Option<Meeting<S::Cost>>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        own.expand::<true, S>(entry, self.space, keys, moves, meter)?;
+        let parent_back = (self.to_origin)(own.table.state(entry.id));
+        for Step { state, cost, key, .. } in take_all(moves) {
+            let h = valid((self.to_goal)(&state), &state)?;
+            let back = valid((self.to_origin)(&state), &state)?;
+            let parent = own.table.state(entry.id);
+            check_consistent((parent, entry.estimate), (&state, h), cost)?;
+            check_consistent((&state, back), (parent, parent_back), cost)?;
+            own.relax::<K>(
+                (entry.id, own.g(entry.id)),
+                (state, cost, key),
+                meter,
+                |own, state, arrival, meter| {
+                    self.space.prefetch(&state);
+                    self.open((state, arrival), (h, back), own, other, best, meter)
+                },
+            )?;
+        }
+        Ok(())
     }
 
     /// Opens an arrival that could still beat the best path, and looks for it on the other side.
     #[inline]
     fn open(
         &self,
-        arrival: Arrival<S::State, S::Cost>,
+        arrival: (S::State, Arrival<S::Cost>),
         (h, back): (S::Cost, S::Cost),
         own: &mut Half<S>,
         other: &Half<S>,
         best: &mut Option<Meeting<S::Cost>>,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let g = arrival.g;
+        let g = arrival.1.g;
         if best.zip(g.checked_add(h)).is_some_and(|(best, f)| f >= best.cost) {
             return Ok(());
         }
@@ -252,7 +279,9 @@ impl<S: StateSpace, A: Fn(&S::State) -> S::Cost, B: Fn(&S::State) -> S::Cost> Si
         // cannot hold it only lowers the priority, which delays the end and never makes it wrong.
         let priority =
             |f: S::Cost| g.checked_sub(back).and_then(|error| f.checked_add(error)).unwrap_or(f);
-        let Some(here) = own.open(arrival, h, priority, meter)? else { return Ok(()) };
+        let mut here = None;
+        own.open(arrival, h, priority, |id| here = Some(id), meter)?;
+        let Some(here) = here else { return Ok(()) };
         let state = own.table.state(here);
         let Some(there) = other.table.find(self.space.state_index().as_ref(), state)? else {
             return Ok(());

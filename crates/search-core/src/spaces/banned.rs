@@ -61,6 +61,11 @@ impl<S: StateSpace, F: Fn(&S::State) -> bool> StateSpace for Banned<S, F> {
         self.space.state_index()
     }
 
+    #[inline]
+    fn prefetch(&self, state: &Self::State) {
+        self.space.prefetch(state);
+    }
+
     fn is_undirected(&self) -> bool {
         self.space.is_undirected()
     }

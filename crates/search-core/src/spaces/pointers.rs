@@ -21,6 +21,11 @@ macro_rules! pointers {
 
             keep_states_of!(self => **self);
 
+            #[inline]
+            fn prefetch(&self, state: &Self::State) {
+                S::prefetch(self, state);
+            }
+
             fn is_undirected(&self) -> bool {
                 S::is_undirected(self)
             }

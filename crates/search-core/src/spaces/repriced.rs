@@ -55,6 +55,11 @@ where
 
     keep_states_of!(self => self.space);
 
+    #[inline]
+    fn prefetch(&self, state: &Self::State) {
+        self.space.prefetch(state);
+    }
+
     fn is_undirected(&self) -> bool {
         self.space.is_undirected()
     }

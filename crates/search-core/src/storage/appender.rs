@@ -101,23 +101,106 @@ impl<T> Drop for Appender<'_, T> {
     }
 }
 
-/// Hands each item to `take` in order, and leaves the vector empty.
+/// A vector whose items are used by number while more arrive. It never allocates.
+pub struct Numbered<'a, T> {
+    vector: &'a mut Vec<T>,
+    start: *mut T,
+    len: usize,
+    /// At most the capacity.
+    room: usize,
+}
+
+impl<'a, T> Numbered<'a, T> {
+    /// It is full at `room` items, or sooner if the capacity is less.
+    #[inline(always)]
+    pub fn new(vector: &'a mut Vec<T>, room: usize) -> Self {
+        Self {
+            start: vector.as_mut_ptr(),
+            len: vector.len(),
+            room: room.min(vector.capacity()),
+            vector,
+        }
+    }
+
+    #[inline(always)]
+    pub fn items(&mut self) -> &mut [T] {
+        // SAFETY: the first `len` items are initialised, and the vector is borrowed.
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
+    }
+
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.len >= self.room
+    }
+
+    /// Makes it full.
+    #[inline(always)]
+    pub fn seal(&mut self) {
+        self.room = 0;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        assert!(!self.is_full());
+        // SAFETY: the slot is within the capacity, and holds no live item.
+        unsafe { self.start.add(self.len).write(item) };
+        self.len += 1;
+    }
+}
+
+impl<T> Drop for Numbered<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: `len` is within the capacity, and grew only past slots that `push` wrote.
+        unsafe { self.vector.set_len(self.len) };
+    }
+}
+
+/// As `Vec::drain(..)`, with less to do at the end.
 #[inline(always)]
-pub fn take_each<T, E>(
-    items: &mut Vec<T>,
-    mut take: impl FnMut(T) -> Result<(), E>,
-) -> Result<(), E> {
-    if needs_drop::<T>() {
-        return items.drain(..).try_for_each(take);
+pub fn take_all<T>(items: &mut Vec<T>) -> impl Iterator<Item = T> {
+    let len = items.len();
+    // SAFETY: shortening hands the items over to `Taken`, which borrows the buffer.
+    unsafe {
+        items.set_len(0);
+        Taken(std::slice::from_raw_parts_mut(items.as_mut_ptr(), len).iter_mut())
     }
-    let (start, len) = (items.as_ptr(), items.len());
-    // SAFETY: shortening only forgets the items, which need no drop.
-    unsafe { items.set_len(0) };
-    for at in 0..len {
-        // SAFETY: the item was initialised and is read once, from a buffer that is still borrowed.
-        take(unsafe { start.add(at).read() })?;
+}
+
+/// It owns the items that it has not yet passed.
+struct Taken<'a, T>(std::slice::IterMut<'a, T>);
+
+impl<T> Iterator for Taken<'_, T> {
+    type Item = T;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<T> {
+        // SAFETY: the item is initialised, is passed only once, and belongs to no vector.
+        self.0.next().map(|item| unsafe { std::ptr::read(item) })
     }
-    Ok(())
+}
+
+impl<T> Drop for Taken<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if needs_drop::<T>() {
+            self.for_each(drop);
+        }
+    }
+}
+
+/// Appends the wanted `items`, last first. There must be room for all.
+#[inline(always)]
+pub fn extend_if<T: Copy>(vector: &mut Vec<T>, items: &[T], is_wanted: impl Fn(&T) -> bool) {
+    let (start, mut len) = (vector.as_mut_ptr(), vector.len());
+    assert!(items.len() <= vector.capacity() - len);
+    for item in items.iter().rev() {
+        // SAFETY: `len` has grown by less than the number of items, for which there is room.
+        unsafe { start.add(len).write(*item) };
+        len += usize::from(is_wanted(item));
+    }
+    // SAFETY: `len` grew only past slots that were written.
+    unsafe { vector.set_len(len) };
 }
 
 /// As `Vec::retain`.

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use super::keys::Keys;
 use super::meter::{Halt, Meter};
 use super::open_list::{Entry, OpenList};
 use super::pool::{Block, Exchange, Scratch};
@@ -11,14 +12,31 @@ use super::table::{Id, NO_PARENT, Node, Table};
 use crate::vocabulary::cost::{Cost, is_infinite, least};
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
 
 /// A better way to a state than any known.
-pub struct Arrival<T, C> {
-    pub state: T,
+#[derive(Clone, Copy)]
+pub struct Arrival<C> {
     pub g: C,
     parent: Id,
     place: Place,
+}
+
+/// How a search estimates and ranks the states that it opens.
+pub trait Order<S: StateSpace> {
+    fn is_goal(&self, state: &S::State) -> bool;
+
+    /// The estimate of `child`, given that of `parent`.
+    fn estimate(
+        &self,
+        parent: &S::State,
+        h: S::Cost,
+        action: &S::Action,
+        child: &S::State,
+    ) -> S::Cost;
+
+    fn priority(&self, g: S::Cost, h: S::Cost, f: S::Cost) -> S::Cost;
 }
 
 pub const MOST_TIES: usize = 16;
@@ -40,8 +58,8 @@ pub struct BestFirst<T, C> {
     pub(super) open: OpenList<C>,
     pub(super) ties: Ties,
     /// The node with the lowest estimate, and the one closed last.
-    nearest: Option<(C, Id)>,
-    pub(super) latest: (C, Id),
+    pub(super) nearest: (C, Id),
+    pub latest: (C, Id),
     /// States whose g + h is past this are not expanded.
     pub ceiling: Option<C>,
     /// The limit that has hidden a part of the space. No path there costs less than the ceiling.
@@ -62,7 +80,7 @@ impl<T, C: Cost> Default for BestFirst<T, C> {
             table,
             open,
             ties: Ties::default(),
-            nearest: None,
+            nearest: (C::ZERO, 0),
             latest: (C::ZERO, NO_PARENT),
             ceiling: None,
             hidden: None,
@@ -90,14 +108,22 @@ impl<T, C: Cost> BestFirst<T, C> {
 
     /// The node with the lowest estimate; the last expanded, if it ties.
     pub fn nearest(&self) -> Option<Id> {
-        let (estimate, latest) = self.latest;
-        self.nearest
-            .map(|(lowest, id)| if latest != NO_PARENT && estimate <= lowest { latest } else { id })
+        let ((estimate, latest), (lowest, id)) = (self.latest, self.nearest);
+        let id = if latest != NO_PARENT && estimate <= lowest { latest } else { id };
+        (!self.table.nodes.is_empty()).then_some(id)
     }
 
     /// Brings the best open state to the front; false if there is none.
     #[inline(always)]
     pub fn has_open(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
+        let is_ready = self.open.is_ready()
+            && self.ceiling.is_none()
+            && !self.table.nodes[self.front().id as usize].is_closed();
+        if is_ready { Ok(true) } else { self.find_open(meter) }
+    }
+
+    #[inline(never)]
+    fn find_open(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
         loop {
             // A cheaper way to a state adds an entry that comes earlier and closes it, so an entry
             // for a closed state is stale.
@@ -118,9 +144,7 @@ impl<T, C: Cost> BestFirst<T, C> {
     /// The best open state, after `has_open`.
     #[inline(always)]
     pub fn front(&self) -> Entry<C> {
-        let best = self.open.best();
-        let Entry { priority, estimate, id } = best[best.len() - 1];
-        Entry { priority, estimate, id }
+        self.open.last()
     }
 
     #[inline(always)]
@@ -167,72 +191,83 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
 
     /// The way to `start` by no moves, unless it is already stored.
     pub fn depart(
-        &self,
+        &mut self,
         start: &T,
+        estimate: C,
         index: Option<&impl StateIndex<T>>,
-    ) -> Result<Option<Arrival<T, C>>, Fault> {
+    ) -> Result<Option<Arrival<C>>, Fault> {
+        if self.table.nodes.is_empty() {
+            self.nearest = (estimate, 0);
+        }
         let place = self.table.probe(self.table.key(index, start), start)?;
-        Ok(place.is_free().then(|| Arrival {
-            state: start.clone(),
-            g: C::ZERO,
-            parent: NO_PARENT,
-            place,
-        }))
+        Ok(place.is_free().then_some(Arrival { g: C::ZERO, parent: NO_PARENT, place }))
     }
 
     /// Calls `improve` with the way to `state` by a move from `parent`, if no known way is as cheap.
     #[inline(always)]
-    pub fn relax(
+    pub fn relax<K: Keys<T>>(
         &mut self,
-        (parent, state, cost, key): (Id, T, C, u64),
+        (parent, so_far): (Id, C),
+        (state, cost, key): (T, C, u64),
         meter: &mut Meter,
-        improve: impl FnOnce(&mut Self, Arrival<T, C>, &mut Meter) -> Result<(), Halt>,
+        improve: impl FnOnce(&mut Self, T, Arrival<C>, &mut Meter) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let place = self.table.probe(key, &state)?;
-        let so_far = self.g(parent);
+        let Some(place) = K::probe(&self.table, key, &state) else {
+            return Err(
+                Error::rank_out_of_range(state, key as usize, self.table.cells.len()).into()
+            );
+        };
+        let known = self.table.nodes.get((place.taken as usize).wrapping_sub(1));
         match so_far.checked_add(cost) {
-            Some(g) if place.id().is_some_and(|id| g >= self.g(id)) => Ok(()),
-            Some(g) => improve(self, Arrival { state, g, parent, place }, meter),
+            Some(g) if known.is_some_and(|known| g >= known.data) => Ok(()),
+            Some(g) => improve(self, state, Arrival { g, parent, place }, meter),
             None => self.set_aside(state, so_far, cost, meter),
         }
     }
 
-    /// Stores the arrival and queues it by `priority(g + estimate)`. `None` if it is pruned.
+    /// Stores the arrival and queues it by `priority(g + estimate)`, unless it is pruned. Then
+    /// it calls `opened` with the id.
     #[inline(always)]
     pub fn open(
         &mut self,
-        Arrival { state, g, parent, place }: Arrival<T, C>,
+        (state, Arrival { g, parent, place }): (T, Arrival<C>),
         estimate: C,
         priority: impl FnOnce(C) -> C,
+        opened: impl FnOnce(Id),
         meter: &mut Meter,
-    ) -> Result<Option<Id>, Halt> {
-        if !estimate.is_valid() {
-            return Err(Error::invalid_estimate(state, estimate).into());
-        }
-        let Some(f) = g.checked_add(estimate) else {
-            if !is_infinite(estimate) {
-                self.set_aside(state, g, estimate, meter)?;
-            }
-            return Ok(None);
+    ) -> Result<(), Halt> {
+        let Some(f) = g.checked_add(estimate).filter(|_| estimate.is_valid()) else {
+            return self.refuse(state, g, estimate, meter);
         };
         if meter.limits.depth != usize::MAX && !self.note_depth(parent, place.id(), f, meter)? {
-            return Ok(None);
+            return Ok(());
         }
-        let id = match place.id() {
-            Some(id) => {
-                self.table.nodes[id as usize].reopen(parent, g);
-                id
+        let id = match self.table.nodes.get_mut((place.taken as usize).wrapping_sub(1)) {
+            Some(node) => {
+                node.reopen(parent, g);
+                place.taken - 1
             }
             None => {
                 meter.store()?;
-                self.table.insert(place, Node::new(state, parent, g))
+                self.table.add(place, Node::new(state, parent, g), &mut meter.memory)?
             }
         };
-        if self.nearest.is_none_or(|(lowest, _)| estimate < lowest) {
-            self.nearest = Some((estimate, id));
+        if estimate < self.nearest.0 {
+            self.nearest = (estimate, id);
         }
         self.open.push(priority(f), estimate, id, &mut meter.memory)?;
-        Ok(Some(id))
+        opened(id);
+        Ok(())
+    }
+
+    /// Deals with a state for which g + `estimate` has no value.
+    #[cold]
+    #[inline(never)]
+    fn refuse(&mut self, state: T, g: C, estimate: C, meter: &mut Meter) -> Result<(), Halt> {
+        if !estimate.is_valid() {
+            return Err(Error::invalid_estimate(state, estimate).into());
+        }
+        if is_infinite(estimate) { Ok(()) } else { self.set_aside(state, g, estimate, meter) }
     }
 
     /// Records an arrival's depth. One that is too deep is refused, and since the cheapest path

@@ -1,6 +1,6 @@
 //! A ring of unsorted buckets in one arena.
 
-use super::appender::Appender;
+use super::appender::extend_if;
 use super::memory::Memory;
 use super::pool::{Exchange, Scratch};
 use crate::vocabulary::stats::StopReason;
@@ -59,33 +59,24 @@ impl<E: Copy> Buckets<E> {
     pub fn push(
         &mut self,
         bucket: u64,
-        blank: E,
+        blank: impl Fn() -> E,
         memory: &mut Memory,
     ) -> Result<&mut E, StopReason> {
         let bucket = bucket as usize % RING;
-        let mut at = self.ends[bucket];
+        let end = &mut self.ends[bucket];
+        let mut at = *end;
         if at.is_multiple_of(CHUNK) {
             if self.free == 0 {
-                self.add_chunk(blank, memory)?;
+                self.free = add_chunk(&mut self.items, &mut self.links, blank, memory)?;
             }
             let chunk = self.free / CHUNK - 1;
             self.free = std::mem::replace(&mut self.links[chunk], at);
             self.occupied[bucket / 64] |= 1 << (bucket % 64);
             at = chunk * CHUNK;
         }
-        self.ends[bucket] = at + 1;
+        *end = at + 1;
         self.len += 1;
         Ok(&mut self.items[at])
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn add_chunk(&mut self, blank: E, memory: &mut Memory) -> Result<(), StopReason> {
-        memory.reserve(&mut self.items, CHUNK)?;
-        memory.push(&mut self.links, 0)?;
-        self.items.extend([blank; CHUNK]);
-        self.free = self.items.len();
-        Ok(())
     }
 
     /// How many buckets past `current` the furthest occupied one lies.
@@ -121,17 +112,32 @@ impl<E: Copy> Buckets<E> {
         memory: &mut Memory,
     ) -> Result<(), StopReason> {
         let bucket = bucket as usize % RING;
-        while let Some(last) = self.ends[bucket].checked_sub(1) {
+        let end = &mut self.ends[bucket];
+        while let Some(last) = end.checked_sub(1) {
             let chunk = last / CHUNK;
             let items = &self.items[chunk * CHUNK..=last];
             memory.reserve(out, CHUNK)?;
-            let mut out = Appender::new(out);
-            items.iter().for_each(|item| _ = out.push_if(is_wanted(item), *item));
+            extend_if(out, items, &is_wanted);
             self.len -= items.len();
-            self.ends[bucket] = std::mem::replace(&mut self.links[chunk], self.free);
+            *end = std::mem::replace(&mut self.links[chunk], self.free);
             self.free = (chunk + 1) * CHUNK;
         }
         self.occupied[bucket / 64] &= !(1 << (bucket % 64));
         Ok(())
     }
+}
+
+/// Gives the end of the new chunk.
+#[cold]
+#[inline(never)]
+fn add_chunk<E: Copy>(
+    items: &mut Vec<E>,
+    links: &mut Vec<usize>,
+    blank: impl Fn() -> E,
+    memory: &mut Memory,
+) -> Result<usize, StopReason> {
+    memory.reserve(items, CHUNK)?;
+    memory.push(links, 0)?;
+    items.extend([blank(); CHUNK]);
+    Ok(items.len())
 }

@@ -66,7 +66,7 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
 
         if let (None, Some(count)) = (self.ranks, index.map(|index| index.count())) {
             let size = if IDS { count } else { marks::cells_for(count) };
-            let worthwhile = nodes_worth_ranking(size);
+            let worthwhile = nodes_worth_ranking(size, size <= self.cells.capacity());
             if needed < worthwhile {
                 room = room.min(worthwhile - 1);
             } else if size <= memory.available() / 8 && memory.resize(&mut self.cells, size).is_ok()
@@ -141,10 +141,10 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
 
 /// How many nodes make `size` ranked cells a fair price. A small array costs only its clearing;
 /// a large one is memory that a sparse search should not have to find.
-fn nodes_worth_ranking(size: usize) -> usize {
+fn nodes_worth_ranking(size: usize, is_held: bool) -> usize {
     match size {
         ..=4096 => 0,
-        4097..=0x20_0000 => size / 128,
+        4097..=0x20_0000 => size / if is_held { 1024 } else { 128 },
         _ => size / 16,
     }
 }

@@ -1,7 +1,10 @@
 //! Advice to the processor and the kernel. It changes speed and nothing else.
 #![allow(unsafe_code)]
 
-/// Starts loading `items[at]` into the cache. `at` may be out of range.
+/// Starts loading `items[at]` into the processor's cache, without waiting. `at` may be out of range.
+///
+/// It is meant for [`StateSpace::prefetch`](crate::StateSpace::prefetch), and does nothing on
+/// processors other than x86-64.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], at: usize) {
     let address = items.as_ptr().wrapping_add(at);

@@ -30,11 +30,16 @@ pub struct Entry<C> {
 }
 
 impl<C: Cost> Entry<C> {
+    #[inline(always)]
+    fn blank() -> Self {
+        Self { priority: C::ZERO, estimate: C::ZERO, id: 0 }
+    }
+
     /// Of equal priorities the lower estimate, which is the larger g, goes first.
     #[inline(always)]
     fn precedes(&self, other: &Self) -> bool {
         (self.priority < other.priority)
-            | ((self.priority == other.priority) & (self.estimate < other.estimate))
+            | ((self.priority <= other.priority) & (self.estimate < other.estimate))
     }
 }
 
@@ -112,27 +117,25 @@ impl<C: Cost> OpenList<C> {
         memory: &mut Memory,
     ) -> Result<(), StopReason> {
         let entry = || Entry { priority, estimate, id };
-        let blank = Entry { priority: C::ZERO, estimate: C::ZERO, id: 0 };
         let bucket = self.bucket(priority);
-        if bucket > self.current {
-            if bucket - self.current < RING as u64 {
-                *self.ring.push(bucket, blank, memory)? = entry();
-                return Ok(());
-            }
-        } else if self.stack.len() < REACH
-            || !self.stack[self.stack.len() - REACH].precedes(&entry())
+        if bucket.wrapping_sub(self.current + 1) < RING as u64 - 1 {
+            *self.ring.push(bucket, Entry::blank, memory)? = entry();
+            return Ok(());
+        } else if bucket <= self.current
+            && (self.stack.len() < REACH
+                || !self.stack[self.stack.len() - REACH].precedes(&entry()))
         {
-            memory.push(&mut self.stack, blank)?;
-            let stack = &mut self.stack[..];
-            let mut at = stack.len() - 1;
-            while at > 0 && stack[at - 1].precedes(&entry()) {
-                stack[at] = stack[at - 1];
-                at -= 1;
-            }
-            stack[at] = entry();
+            memory.push(&mut self.stack, Entry::blank())?;
+            sink(&mut self.stack, priority, estimate, id);
             return Ok(());
         }
         self.push_to_heap(priority, estimate, id, memory)
+    }
+
+    /// Whether the best entry is at the end of `best`.
+    #[inline(always)]
+    pub fn is_ready(&self) -> bool {
+        !self.stack.is_empty() && self.heap.peek().is_none_or(|far| !far.precedes(&self.last()))
     }
 
     /// Brings the best entry to the end of `best`; false if there is none. Entries whose id is no
@@ -143,13 +146,10 @@ impl<C: Cost> OpenList<C> {
         is_wanted: impl Fn(Id) -> bool,
         memory: &mut Memory,
     ) -> Result<bool, StopReason> {
-        if self
-            .stack
-            .last()
-            .is_none_or(|near| self.heap.peek().is_some_and(|far| far.precedes(near)))
-        {
-            self.refill(is_wanted, memory)?;
+        if self.is_ready() {
+            return Ok(true);
         }
+        self.refill(is_wanted, memory)?;
         Ok(!self.stack.is_empty())
     }
 
@@ -157,6 +157,13 @@ impl<C: Cost> OpenList<C> {
     #[inline(always)]
     pub fn best(&self) -> &[Entry<C>] {
         &self.stack
+    }
+
+    /// The last of `best`, copied field by field.
+    #[inline(always)]
+    pub fn last(&self) -> Entry<C> {
+        let Entry { priority, estimate, id } = self.stack[self.stack.len() - 1];
+        Entry { priority, estimate, id }
     }
 
     /// Removes the last `count` of `best`.
@@ -188,7 +195,7 @@ impl<C: Cost> OpenList<C> {
     /// It never decreases as the priority grows, which is all that the order of pops relies on.
     #[inline(always)]
     fn bucket(&self, priority: C) -> u64 {
-        (magnitude(priority) * self.scale + BASE).to_bits() & u64::MAX >> 1
+        (magnitude(priority) * self.scale + BASE).to_bits()
     }
 
     /// Moves on to the next bucket that holds anything wanted.
@@ -211,7 +218,7 @@ impl<C: Cost> OpenList<C> {
             self.current = next;
             self.ring.drain(next, &mut self.stack, |entry| is_wanted(entry.id), memory)?;
         }
-        self.stack.sort_unstable();
+        sort(&mut self.stack);
         Ok(())
     }
 
@@ -268,6 +275,41 @@ impl<C: Cost> OpenList<C> {
         self.heap = buffer.into();
         result
     }
+}
+
+/// Most buckets are short, and their entries often tie.
+#[inline(always)]
+fn sort<C: Cost>(entries: &mut [Entry<C>]) {
+    if entries.len() > 32 {
+        let (first, mut is_level) = (entries[0], true);
+        for entry in &*entries {
+            is_level &= (entry.priority == first.priority) & (entry.estimate == first.estimate);
+        }
+        if is_level {
+            return;
+        }
+        return entries.sort_unstable_by(
+            #[inline(always)]
+            |a, b| if b.precedes(a) { Ordering::Less } else { a.precedes(b).cmp(&false) },
+        );
+    }
+    for next in 1..entries.len() {
+        let Entry { priority, estimate, id } = entries[next];
+        sink(&mut entries[..=next], priority, estimate, id);
+    }
+}
+
+/// Sorts an entry in from the last place, which it need not hold.
+#[inline(always)]
+fn sink<C: Cost>(entries: &mut [Entry<C>], priority: C, estimate: C, id: Id) {
+    let mut at = entries.len() - 1;
+    while let Some(below) = entries.get(at.wrapping_sub(1))
+        && below.precedes(&Entry { priority, estimate, id })
+    {
+        entries[at] = *below;
+        at -= 1;
+    }
+    entries[at] = Entry { priority, estimate, id };
 }
 
 #[inline(always)]

@@ -3,15 +3,16 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::appender::Appender;
-use super::batch;
-use super::best_first::BestFirst;
+use super::appender::{Appender, take_all};
+use super::batch::{self};
+use super::best_first::{BestFirst, Order};
 use super::hints::prefetch;
+use super::keys::Keys;
 use super::meter::{Halt, Meter};
-use super::table::{Id, Node, Table};
+use super::open_list::Entry;
+use super::table::Id;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Fault;
-use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::{Collect, Sink};
 
@@ -25,97 +26,77 @@ pub struct Step<S: StateSpace> {
 }
 
 impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
-    /// Closes the front and fills `batch` with its moves: all of them, or only those that might
-    /// improve a state. The table then has room for each.
+    /// Closes `front` and fills `batch` with its moves: all of them, or all but the one back. If
+    /// they do not fit, it only lengthens the batch. A hashed table must have room for a full one.
     #[inline(always)]
     pub fn expand<const ALL: bool, S: StateSpace<State = T, Cost = C>>(
         &mut self,
+        front: Entry<C>,
         space: &S,
-        index: Option<&impl StateIndex<T>>,
+        keys: impl Keys<T>,
         batch: &mut Vec<Step<S>>,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        loop {
-            batch::ready(batch, &mut meter.memory)?;
-            self.table.reserve(batch.capacity(), index, meter)?;
-            let (table, front, out, mut fault) =
-                (&self.table, self.front(), Appender::new(batch), None);
-            let node = &table.nodes[front.id as usize];
-            let (generated, overflowed) = match index {
-                Some(index) if !ALL && table.ranks.is_some() => {
-                    let (cells, nodes) = (&table.cells[..], &table.nodes[..]);
-                    let filter =
-                        Filter { index, cells, nodes, parent: front.id, g: node.data, out };
-                    let mut sink = Sink::new(filter, &mut fault);
-                    sink.expand(space, &node.state)?;
-                    (sink.generated, sink.collector.out.overflowed())
-                }
-                _ => {
-                    let best = self.open.best();
-                    prefetch(&table.nodes, best[best.len().saturating_sub(3)].id as usize);
-                    let back = node.parent().filter(|_| !ALL).map(|parent| table.state(parent));
-                    let index = index.filter(|_| ALL);
-                    let lookup = Lookup { table, index, parent: front.id, back, out };
-                    let mut sink = Sink::new(lookup, &mut fault);
-                    sink.expand(space, &node.state)?;
-                    (sink.generated, sink.collector.out.overflowed())
-                }
-            };
-            if !overflowed {
-                meter.expanded += 1;
-                meter.generated += generated;
-                self.close(front);
-                return Ok(());
-            }
-            batch::lengthen(batch, &mut meter.memory)?;
+        let (cells, nodes, best) = (&self.table.cells[..], &self.table.nodes[..], self.open.best());
+        prefetch(nodes, best[best.len().saturating_sub(3)].id as usize);
+        let (node, out, mut fault) = (&nodes[front.id as usize], Appender::new(batch), None);
+        let back = node.parent().filter(|_| !ALL).map(|parent| self.table.state(parent));
+        let mut sink = Sink::new(Lookup { keys, cells, parent: front.id, back, out }, &mut fault);
+        sink.expand(space, &node.state)?;
+        let (generated, overflowed) = (sink.generated, sink.collector.out.overflowed());
+        drop(sink);
+        if overflowed {
+            batch.clear();
+            return Ok(batch::lengthen(batch, &mut meter.memory)?);
         }
+        meter.expanded += 1;
+        meter.generated += generated;
+        self.close(front);
+        Ok(())
     }
-}
 
-/// Keeps the moves that may improve a state of a ranked table.
-struct Filter<'a, S: StateSpace, I> {
-    index: &'a I,
-    cells: &'a [u32],
-    nodes: &'a [Node<S::State, S::Cost>],
-    parent: Id,
-    g: S::Cost,
-    out: Appender<'a, Step<S>>,
-}
-
-impl<S: StateSpace, I: StateIndex<S::State>> Collect<S> for Filter<'_, S, I> {
+    /// Opens each state that a move of `batch`, from a state with this estimate, reaches more cheaply.
     #[inline(always)]
-    fn take(&mut self, action: S::Action, state: S::State, cost: S::Cost) -> Result<(), Fault> {
-        let rank = self.index.rank(&state);
-        // A rank out of range and a sum that overflows both pass, to be reported later.
-        let known =
-            self.cells.get(rank).and_then(|&cell| self.nodes.get((cell as usize).wrapping_sub(1)));
-        if known.zip(self.g.checked_add(cost)).is_none_or(|(known, g)| g < known.data) {
-            self.out
-                .push_if(true, Step { action, state, cost, key: rank as u64, parent: self.parent });
+    pub fn follow<S: StateSpace<State = T, Cost = C>, K: Keys<T>>(
+        &mut self,
+        space: &S,
+        batch: &mut Vec<Step<S>>,
+        estimate: C,
+        order: &impl Order<S>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        for Step { action, state, cost, key, parent } in take_all(batch) {
+            self.relax::<K>(
+                (parent, self.g(parent)),
+                (state, cost, key),
+                meter,
+                #[inline(always)]
+                |search, state, arrival, meter| {
+                    space.prefetch(&state);
+                    let h = order.estimate(search.table.state(parent), estimate, &action, &state);
+                    let priority = |f| order.priority(arrival.g, h, f);
+                    search.open((state, arrival), h, priority, drop, meter)
+                },
+            )?;
         }
         Ok(())
     }
 }
 
 /// Starts the lookup of each move but the one `back`.
-pub(super) struct Lookup<'a, S: StateSpace, I> {
-    pub table: &'a Table<S::State, S::Cost, true>,
-    pub index: Option<&'a I>,
+pub(super) struct Lookup<'a, S: StateSpace, K> {
+    pub keys: K,
+    pub cells: &'a [u32],
     pub parent: Id,
     pub back: Option<&'a S::State>,
     pub out: Appender<'a, Step<S>>,
 }
 
-impl<S: StateSpace, I: StateIndex<S::State>> Collect<S> for Lookup<'_, S, I> {
+impl<S: StateSpace, K: Keys<S::State>> Collect<S> for Lookup<'_, S, K> {
     #[inline(always)]
     fn take(&mut self, action: S::Action, state: S::State, cost: S::Cost) -> Result<(), Fault> {
-        let key = self.table.key(self.index, &state);
-        let is_ranked = self.index.is_some() && self.table.ranks.is_some();
-        if is_ranked {
-            prefetch(&self.table.cells, key as usize)
-        } else {
-            self.table.prefetch_cell(key)
-        }
+        let key = self.keys.of(&state);
+        prefetch(self.cells, K::first_cell(key, self.cells));
         let wanted = self.back != Some(&state);
         self.out.push_if(wanted, Step { action, state, cost, key, parent: self.parent });
         Ok(())

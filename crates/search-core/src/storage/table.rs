@@ -11,9 +11,9 @@ use std::hash::Hash;
 use super::hash::hash_of;
 use super::hints::prefetch;
 use super::marks;
-use super::memory::extend_path;
+use super::memory::{Memory, extend_path};
 use super::pool::{Exchange, Scratch};
-use super::probe::{Place, guess, home, probe};
+use super::probe::{Place, home, probe};
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::stats::StopReason;
@@ -94,6 +94,11 @@ impl<T, D, const IDS: bool> Scratch for Table<T, D, IDS> {
 
 impl<T, D, const IDS: bool> Table<T, D, IDS> {
     #[inline(always)]
+    pub fn is_ranked(&self) -> bool {
+        self.ranks.is_some()
+    }
+
+    #[inline(always)]
     pub fn state(&self, id: Id) -> &T {
         &self.nodes[id as usize].state
     }
@@ -144,19 +149,6 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
     #[inline(always)]
     pub fn prefetch_cell(&self, hash: u64) {
         prefetch(&self.cells, home(hash, self.cells.len()).0);
-    }
-
-    /// Starts loading the nodes that probes for `keys` will most likely read, if the table is large.
-    #[inline(always)]
-    pub fn prefetch_nodes(&self, keys: impl Iterator<Item = u64>) {
-        let (cells, nodes) = (&self.cells[..], &self.nodes[..]);
-        match self.ranks {
-            _ if self.size <= CACHED_CELLS => {}
-            Some(_) => keys
-                .filter_map(|rank| cells.get(rank as usize))
-                .for_each(|&cell| prefetch(nodes, cell.saturating_sub(1) as usize)),
-            None => keys.for_each(|hash| prefetch(nodes, guess(cells, hash) as usize)),
-        }
     }
 
     #[inline(always)]
@@ -232,5 +224,35 @@ impl<T: Eq + Hash> Table<T, (), false> {
                 !probe(&self.cells, hash_of(state), |id| self.nodes[id].state == *state).is_free()
             }),
         }
+    }
+}
+
+impl<T, D> Table<T, D, true> {
+    /// As `insert`, but a ranked table needs no room reserved.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        place: Place,
+        node: Node<T, D>,
+        memory: &mut Memory,
+    ) -> Result<Id, StopReason> {
+        if self.nodes.len() >= self.room {
+            self.lengthen(memory)?;
+        }
+        let id = self.nodes.len() as Id;
+        self.nodes.push(node);
+        place.fill(&mut self.cells, id);
+        Ok(id)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn lengthen(&mut self, memory: &mut Memory) -> Result<(), StopReason> {
+        if self.nodes.len() >= NO_PARENT as usize {
+            return Err(StopReason::OutOfIds);
+        }
+        memory.reserve(&mut self.nodes, 1)?;
+        self.room = self.nodes.capacity().min(NO_PARENT as usize);
+        Ok(())
     }
 }

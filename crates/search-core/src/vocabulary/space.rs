@@ -68,6 +68,11 @@ pub trait StateSpace {
     fn is_undirected(&self) -> bool {
         false
     }
+
+    /// Says that `state` may be expanded soon. A space whose moves lie in tables too large for the
+    /// cache can [`prefetch`](crate::prefetch) them here. It changes nothing but speed.
+    #[inline]
+    fn prefetch(&self, _state: &Self::State) {}
 }
 
 /// A space that can be searched backward.
