@@ -1,5 +1,7 @@
 //! The lock of four decimal wheels, whose moves come from small tables.
 
+use std::hint::cold_path;
+
 use search_core::Moves;
 
 use crate::{Code, Lock, Turn};
@@ -21,9 +23,9 @@ static STEPS: [[[i16; 4]; 100]; 2] = [steps(1), steps(100)];
 
 /// The code that each turn leads to. Turns come in pairs that undo each other.
 #[inline(always)]
-fn neighbours(code: usize) -> [u64; 8] {
+fn neighbours(code: usize) -> impl Fn(usize) -> u64 {
     let halves = [&STEPS[0][code % CODES % 100], &STEPS[1][code % CODES / 100]];
-    std::array::from_fn(|turn| (code as u64).wrapping_add_signed(halves[turn / 4][turn % 4].into()))
+    move |turn| (code as u64).wrapping_add_signed(halves[turn / 4][turn % 4].into())
 }
 
 /// For each code, a bit for each turn that would enter a dead end.
@@ -36,7 +38,7 @@ impl Blocked {
     }
 
     pub fn add_dead_end(&mut self, code: u16) {
-        for (turn, neighbour) in neighbours(code.into()).into_iter().enumerate() {
+        for (turn, neighbour) in (0..8).map(neighbours(code.into())).enumerate() {
             self.0[neighbour as usize] |= 1 << (turn ^ 1);
         }
     }
@@ -46,11 +48,18 @@ impl Blocked {
         if code >= CODES as u64 {
             return;
         }
-        let (blocked, neighbours) = (self.0[code as usize], neighbours(code as usize));
-        for (turn, next) in (0..8).zip(neighbours) {
-            if blocked & 1 << turn == 0 {
-                out.push(Turn { wheel: 4 - turn / 2, up: turn % 2 == 0 }, Code(next));
-            }
+        let (blocked, neighbour) = (self.0[code as usize], neighbours(code as usize));
+        // Unrolled, so that each turn's branches are predicted apart from the others'.
+        macro_rules! turn {
+            ($($turn:literal)*) => {$(
+                if blocked & 1 << $turn == 0 {
+                    let turn = Turn { wheel: 4 - $turn / 2, up: $turn % 2 == 0 };
+                    out.push(turn, Code(neighbour($turn)));
+                } else {
+                    cold_path();
+                }
+            )*};
         }
+        turn!(0 1 2 3 4 5 6 7);
     }
 }

@@ -6,7 +6,7 @@ use search_core::Heuristic;
 
 use crate::board::Board;
 use crate::position::{Packing, Position, SLOTS};
-use crate::slide::Slide;
+use crate::slide::{Direction, Slide};
 use crate::space::Tiles;
 
 /// The sum of the tiles' distances from their cells in a target. It is consistent, is updated
@@ -15,6 +15,8 @@ use crate::space::Tiles;
 pub struct Manhattan {
     /// By cell, then by tile.
     distances: [[u8; SLOTS]; SLOTS],
+    /// What each slide adds, by its [number](Slide::number).
+    changes: [i8; Slide::NUMBERS],
 }
 
 impl Manhattan {
@@ -28,7 +30,17 @@ impl Manhattan {
             }
             row[0] = 0;
         }
-        Self { distances }
+        let mut changes = [0; Slide::NUMBERS];
+        for from in 0..target.cells() {
+            for direction in Direction::ALL {
+                let Some(to) = target.beside(from, direction.offset()) else { continue };
+                let row = &mut changes[usize::from(Slide::row(to, direction))..][..SLOTS];
+                for (tile, change) in row.iter_mut().enumerate() {
+                    *change = distances[to][tile] as i8 - distances[from][tile] as i8;
+                }
+            }
+        }
+        Self { distances, changes }
     }
 
     #[inline(always)]
@@ -45,9 +57,7 @@ impl<P: Packing> Heuristic<Tiles<P>> for Manhattan {
 
     #[inline(always)]
     fn update(&self, _: &Position<P>, before: u32, slide: &Slide, _: &Position<P>) -> u32 {
-        before
-            .wrapping_add(self.distance(slide.to(), slide.tile))
-            .wrapping_sub(self.distance(slide.from(), slide.tile))
+        before.wrapping_add_signed(self.changes[slide.number()].into())
     }
 }
 

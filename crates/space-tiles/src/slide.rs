@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::position::SLOTS;
+
 /// The way in which a tile slides. The blank goes the other way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "the names say it all")]
@@ -42,10 +44,24 @@ pub struct Slide {
     pub(crate) tile: u8,
     pub(crate) from: u8,
     pub(crate) to: u8,
+    /// The number of this slide for the tile 0.
+    pub(crate) row: u16,
     pub(crate) direction: Direction,
 }
 
 impl Slide {
+    pub(crate) const NUMBERS: usize = SLOTS * 4 * SLOTS;
+
+    pub(crate) fn row(to: usize, direction: Direction) -> u16 {
+        ((to * 4 + direction as usize) * SLOTS) as u16
+    }
+
+    /// Its place in a table of all slides.
+    #[inline(always)]
+    pub(crate) fn number(&self) -> usize {
+        (usize::from(self.row) + usize::from(self.tile)) % Self::NUMBERS
+    }
+
     /// The tile's number.
     #[inline]
     pub fn tile(&self) -> u8 {

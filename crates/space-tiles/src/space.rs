@@ -44,6 +44,7 @@ struct Entrance<P> {
     carry: P,
     from_bit: u8,
     from: u8,
+    row: u16,
     direction: Direction,
 }
 
@@ -51,7 +52,13 @@ impl<P: Packing> Entrance<P> {
     #[inline(always)]
     fn push(&self, position: Position<P>, blank: usize, out: &mut impl Moves<Tiles<P>>) {
         let tile = position.tile_at_bit(self.from_bit.into());
-        let slide = Slide { tile, from: self.from, to: blank as u8, direction: self.direction };
+        let slide = Slide {
+            tile,
+            row: self.row,
+            from: self.from,
+            to: blank as u8,
+            direction: self.direction,
+        };
         out.push(slide, Position(position.0.plus(self.carry.times(tile))));
     }
 }
@@ -69,8 +76,13 @@ impl<P: Packing> Tiles<P> {
         if goal.cells() > P::CELLS {
             return Err(Error::NarrowPacking { cells: goal.cells() });
         }
-        let unused =
-            Entrance { carry: P::default(), from_bit: 0, from: 0, direction: Direction::Up };
+        let unused = Entrance {
+            carry: P::default(),
+            from_bit: 0,
+            row: 0,
+            from: 0,
+            direction: Direction::Up,
+        };
         let (mut entrances, mut counts) = ([[unused; 4]; SLOTS], [0; SLOTS]);
         for direction in Direction::ALL {
             for from in 0..goal.cells() {
@@ -79,6 +91,7 @@ impl<P: Packing> Tiles<P> {
                     carry: P::carry(from, to),
                     from_bit: (from * P::CELL_BITS) as u8,
                     from: from as u8,
+                    row: Slide::row(to, direction),
                     direction,
                 };
                 counts[to] += 1;

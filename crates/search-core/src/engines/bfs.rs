@@ -70,9 +70,11 @@ pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H>(
     loop {
         let stop =
             defer_stop(wave.grow(space, &problem.starts, problem.max_cost, meter, &mut expand))?;
-        if let Some(goal) =
-            wave.tree.examine(|new| new.iter().position(|node| problem.is_goal(&node.state)))
-        {
+        if let Some(goal) = wave.tree.examine(|new| {
+            new.iter()
+                .find(|node| problem.is_goal(&node.state))
+                .and_then(|goal| new.element_offset(goal))
+        }) {
             return Ok(Some(wave.tree.table.path_to(goal)?));
         }
         stop?;

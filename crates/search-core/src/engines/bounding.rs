@@ -1,13 +1,10 @@
 //! Sorting a state's successors into those within a deepening search's bound and those beyond.
 
 use std::fmt::Debug;
-use std::hint::select_unpredictable;
 
-use crate::storage::appender::Appender;
 use crate::vocabulary::cost::{Cost, is_infinite};
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::space::StateSpace;
-use crate::vocabulary::visit::Collect;
 
 /// What the bound measures, and how the rest of the way is estimated.
 pub trait Gauge<S: StateSpace> {
@@ -50,20 +47,17 @@ impl<M> Default for Beyond<M> {
 }
 
 impl<M: Cost> Beyond<M> {
-    /// Deals with a move to `state` for which g + price + h has no value. A return to
-    /// the trail leads nowhere new, whatever it costs.
+    /// Deals with a move to `state` for which `g` + price + h has no value. A return to the trail
+    /// leads nowhere new, whatever it costs.
     #[cold]
-    #[inline(never)]
-    fn refuse<T: Eq + Debug>(
+    pub fn refuse<T: Debug>(
         &mut self,
-        state: T,
-        trail: &[(T, u32)],
+        (state, price, h): (T, M, M),
         g: M,
-        price: M,
-        h: M,
+        is_on_trail: impl Fn(&T) -> bool,
     ) -> Result<(), Fault> {
         match g.checked_add(price) {
-            _ if trail.iter().any(|(earlier, _)| *earlier == state) => Ok(()),
+            _ if is_on_trail(&state) => Ok(()),
             Some(g) => self.total(&state, g, h).map(drop),
             None => self.set_aside(&state, g, price),
         }
@@ -90,67 +84,9 @@ impl<M: Cost> Beyond<M> {
     }
 }
 
-/// A running minimum that is updated without a branch.
-#[derive(Clone, Copy)]
-pub struct Least<M> {
-    value: M,
-    is_unset: bool,
-}
-
-impl<M: Cost> Least<M> {
-    #[inline(always)]
-    pub fn new(value: Option<M>) -> Self {
-        Self { value: value.unwrap_or(M::ZERO), is_unset: value.is_none() }
-    }
-
-    #[inline(always)]
-    pub fn get(self) -> Option<M> {
-        (!self.is_unset).then_some(self.value)
-    }
-
-    #[inline(always)]
-    fn offer_unless(&mut self, is_ignored: bool, value: M) {
-        if self.is_unset {
-            std::hint::cold_path();
-            *self = Self { value, is_unset: is_ignored };
-        } else {
-            let lower = if value < self.value { value } else { self.value };
-            self.value = select_unpredictable(is_ignored, self.value, lower);
-        }
-    }
-}
-
-/// Keeps the successors within the bound, without a branch on whether each is.
-pub struct Bounded<'a, 'b, T, M, Y> {
-    pub gauge: &'a Y,
-    pub state: &'a T,
-    pub parent: &'a T,
-    pub trail: &'a [(T, u32)],
-    pub g: M,
-    pub h: M,
-    /// That of the successors.
-    pub depth: u32,
-    pub bound: M,
-    pub next_bound: Least<M>,
-    pub beyond: &'a mut Beyond<M>,
-    pub out: &'a mut Appender<'b, Pending<T, M>>,
-}
-
-impl<S: StateSpace, Y: Gauge<S>> Collect<S> for Bounded<'_, '_, S::State, Y::Measure, Y> {
-    #[inline(always)]
-    fn take(&mut self, action: S::Action, next: S::State, cost: S::Cost) -> Result<(), Fault> {
-        if next == *self.parent {
-            return Ok(());
-        }
-        let price = self.gauge.price(cost);
-        let h = self.gauge.update(self.state, self.h, &action, &next);
-        let sums = self.g.checked_add(price).and_then(|g| Some((g, g.checked_add(h)?)));
-        let Some((g, f)) = sums.filter(|_| h.is_valid()) else {
-            return self.beyond.refuse(next, self.trail, self.g, price, h);
-        };
-        let is_within = f <= self.bound;
-        self.next_bound.offer_unless(is_within, f);
-        self.out.push_if(is_within, Pending { state: next, g, h, depth: self.depth });
-        Ok(())
-    }
+/// g and f after a move, if both have a value.
+#[inline(always)]
+pub fn sums<M: Cost>(g: M, price: M, h: M) -> Option<(M, M)> {
+    let g = g.checked_add(price).filter(|_| h.is_valid())?;
+    Some((g, g.checked_add(h)?))
 }

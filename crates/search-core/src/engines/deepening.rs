@@ -5,9 +5,8 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::bounding::{Beyond, Bounded, Gauge, Least, Pending};
+use super::bounding::{Beyond, Gauge, Pending, sums};
 use super::driver::Run;
-use crate::storage::appender::Appender;
 use crate::storage::memory::extend_path;
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::pool::{Exchange, Scratch};
@@ -15,7 +14,7 @@ use crate::storage::trail::Trail;
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
-use crate::vocabulary::visit::Sink;
+use crate::vocabulary::visit::for_each_successor;
 
 pub struct Deepening<T, M> {
     pub trail: Trail<T>,
@@ -86,7 +85,6 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
         gauge: &impl Gauge<S, Measure = M>,
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
-        // This loop does all that is rare for the next state, and `sprint` goes on from there.
         while let (Some(bound), Some(next)) = (self.bound, self.pending.last()) {
             let (depth, state) = (next.depth as usize, &next.state);
             self.trail.truncate(depth);
@@ -102,18 +100,18 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
                 self.trail.lengthen(state, &mut meter.memory)?;
             }
             if gauge.is_goal(state) {
-                self.trail.steps().set::<false>(depth, state.clone(), 0);
-                self.trail.len += 1;
+                self.trail.push::<false>(state.clone());
                 return Ok(true);
             }
             meter.grant_at(|| bound.magnitude())?;
-            // A state nearer the goal than any before is expanded alone, so that its path can be marked.
-            let (is_nearest, lowest, most) = match self.lowest {
-                Some(lowest) if next.h >= lowest => (false, lowest, meter.grant(usize::MAX)?),
-                _ => (true, next.h, 1),
-            };
-            self.lowest = Some(lowest);
-            self.sprint::<CYCLES, S>(space, gauge, (bound, lowest), most, meter)?;
+            // The path to a state nearer the goal than any before is marked.
+            let is_nearest = self.lowest.is_none_or(|lowest| next.h < lowest);
+            if is_nearest {
+                self.lowest = Some(next.h);
+            }
+            if is_nearest || !self.sprint::<CYCLES, S>(space, gauge, meter)? {
+                self.expand::<CYCLES, S>(space, gauge, bound, meter)?;
+            }
             if is_nearest {
                 self.trail.mark();
             }
@@ -121,67 +119,44 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
         Ok(false)
     }
 
-    /// Expands the next state, and then others, up to `most`, for as long as they are ordinary.
+    /// Moves the next state to the trail, and puts those of its successors that are within `bound`
+    /// in its place.
     #[inline(never)]
-    fn sprint<const CYCLES: bool, S: StateSpace<State = T>>(
+    fn expand<const CYCLES: bool, S: StateSpace<State = T>>(
         &mut self,
         space: &S,
         gauge: &impl Gauge<S, Measure = M>,
-        (bound, lowest): (M, M),
-        most: usize,
+        bound: M,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let (mut steps, mut out) = (self.trail.steps(), Appender::new(&mut self.pending));
-        let (mut next_bound, beyond) = (Least::new(self.beyond.next_bound), &mut self.beyond);
-        let (mut left, mut generated, mut len, mut fault, mut redo) = (most, 0, 0, None, None);
-        while let Some(Pending { state, g, h, depth }) = out.pop() {
-            let at = depth as usize;
-            if let Some(slot) = steps.vacancy::<CYCLES>(at, &state) {
-                steps.set::<CYCLES>(at, state, slot);
-                let (state, parent) = (steps.state(at), steps.state(at.saturating_sub(1)));
-                let out = &mut out;
-                let bounded = Bounded {
-                    gauge,
-                    state,
-                    parent,
-                    trail: steps.first(at + 1),
-                    g,
-                    h,
-                    depth: depth + 1,
-                    bound,
-                    next_bound,
-                    beyond,
-                    out,
-                };
-                let mut sink = Sink::new(bounded, &mut fault);
-                sink.expand(space, state)?;
-                (next_bound, len) = (sink.collector.next_bound, at + 1);
-                if sink.collector.out.overflowed() {
-                    redo = Some(Pending { state: state.clone(), g, h, depth });
-                    break;
+        let Some(next) = self.pending.pop() else { return Ok(()) };
+        self.trail.push::<CYCLES>(next.state.clone());
+        let Self { trail, pending, beyond, .. } = self;
+        let parent = trail.state(next.depth.saturating_sub(1) as usize);
+        let mut follow = |action, state: T, cost| {
+            let (price, h) =
+                (gauge.price(cost), gauge.update(&next.state, next.h, &action, &state));
+            match sums(next.g, price, h) {
+                Some((g, f)) if f <= bound => {
+                    meter.memory.push(pending, Pending { state, g, h, depth: next.depth + 1 })?
                 }
-                (left, generated) = (left - 1, generated + sink.generated);
+                Some((_, f)) => beyond.next_bound = least(beyond.next_bound, f),
+                None => beyond.refuse((state, price, h), next.g, |state| {
+                    trail.states().any(|earlier| earlier == state)
+                })?,
             }
-            let is_ordinary = |next: &Pending<T, M>| {
-                steps.is_ready_for(next.depth as usize)
-                    && next.h >= lowest
-                    && !gauge.is_goal(&next.state)
-            };
-            if left == 0 || !out.last().is_some_and(is_ordinary) {
-                break;
+            Ok::<_, Halt>(())
+        };
+        let (mut followed, mut generated) = (Ok(()), 0);
+        for_each_successor(space, &next.state, |action, state, cost| {
+            generated += 1;
+            if followed.is_ok() && state != *parent {
+                followed = follow(action, state, cost);
             }
-        }
-        drop(out);
-        (self.trail.len, self.beyond.next_bound) = (len, next_bound.get());
-        meter.expanded += (most - left) as u64;
+        })?;
+        meter.expanded += 1;
         meter.generated += generated;
-        // The stack was too short for a state's successors, so that state goes back on a longer one.
-        if let Some(again) = redo {
-            meter.memory.reserve(&mut self.pending, 1)?;
-            while self.pending.pop_if(|next| next.depth > again.depth).is_some() {}
-            self.pending.push(again);
-        }
-        Ok(())
+        followed
     }
 }
 

@@ -10,4 +10,5 @@ pub mod driver;
 pub mod ida_star;
 pub mod iddfs;
 pub mod paused;
+mod sprint;
 mod two_sided;

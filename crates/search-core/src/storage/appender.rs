@@ -11,41 +11,27 @@ use std::mem::needs_drop;
 pub struct Appender<'a, T> {
     items: &'a mut Vec<T>,
     start: *mut T,
-    /// The items below this are lent out.
-    floor: *mut T,
     next: *mut T,
     end: *mut T,
     overflowed: bool,
 }
 
 impl<'a, T> Appender<'a, T> {
-    /// The items so far, and room for at most `most` more behind them.
-    #[inline(always)]
-    pub fn split(items: &'a mut Vec<T>, most: usize) -> (&'a [T], Self) {
-        const { assert!(size_of::<T>() > 0) };
-        let (start, len) = (items.as_mut_ptr(), items.len());
-        let next = start.wrapping_add(len);
-        let end = next.wrapping_add(most.min(items.capacity() - len));
-        // SAFETY: the first `len` items are initialised. For all of 'a the vector is borrowed by
-        // the appender, which neither moves its buffer nor touches what lies below `floor`.
-        let earlier = unsafe { std::slice::from_raw_parts(start, len) };
-        (earlier, Self { items, start, floor: next, next, end, overflowed: false })
-    }
-
     #[inline(always)]
     pub fn new(items: &'a mut Vec<T>) -> Self {
-        let mut whole = Self::split(items, usize::MAX).1;
-        whole.floor = whole.start;
-        whole
+        const { assert!(size_of::<T>() > 0) };
+        let start = items.as_mut_ptr();
+        let (next, end) = (start.wrapping_add(items.len()), start.wrapping_add(items.capacity()));
+        Self { items, start, next, end, overflowed: false }
     }
 
-    /// Appends `item` if `wanted`. False if there is no room, wanted or not.
+    /// Appends `item` if `wanted`.
     #[inline(always)]
-    pub fn push_if(&mut self, wanted: bool, item: T) -> bool {
+    pub fn push_if(&mut self, wanted: bool, item: T) {
         if self.next >= self.end {
             cold_path();
             self.overflowed |= wanted;
-            return false;
+            return;
         }
         if wanted || !needs_drop::<T>() {
             // SAFETY: `next` is before `end`, so within the capacity, and holds no live item. An
@@ -53,30 +39,30 @@ impl<'a, T> Appender<'a, T> {
             unsafe { self.next.write(item) };
         }
         self.next = self.next.wrapping_add(usize::from(wanted));
-        true
     }
 
-    /// Every item of the vector.
+    /// As `Vec::pop_if`.
     #[inline(always)]
-    pub fn items(&self) -> &[T] {
-        // SAFETY: the items from `start` to `next` are initialised, and only `&mut self` changes them.
-        unsafe { std::slice::from_raw_parts(self.start, self.len()) }
-    }
-
-    /// The last item, unless it is lent out.
-    #[inline(always)]
-    pub fn last(&self) -> Option<&T> {
+    pub fn pop_if(&mut self, is_wanted: impl FnOnce(&T) -> bool) -> Option<T> {
+        let last = self.next.wrapping_sub(1);
         // SAFETY: the item before `next` is initialised.
-        (self.next > self.floor).then(|| unsafe { &*self.next.sub(1) })
+        if self.next == self.start || !is_wanted(unsafe { &*last }) {
+            return None;
+        }
+        self.next = last;
+        // SAFETY: the item is initialised, and no longer counts as part of the vector.
+        Some(unsafe { last.read() })
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<T> {
-        self.last()?;
-        self.next = self.next.wrapping_sub(1);
-        // SAFETY: the item is initialised, nothing borrows it since it is not below `floor`, and
-        // it no longer counts as part of the vector.
-        Some(unsafe { self.next.read() })
+    pub fn is_full(&self) -> bool {
+        self.next >= self.end
+    }
+
+    /// Makes it full for good.
+    #[inline(always)]
+    pub fn seal(&mut self) {
+        self.end = std::ptr::null_mut();
     }
 
     /// Whether a wanted item was lost for lack of room.
@@ -98,61 +84,6 @@ impl<T> Drop for Appender<'_, T> {
         let len = self.len();
         // SAFETY: `next` is within the capacity, and moved only past slots that `push_if` wrote.
         unsafe { self.items.set_len(len) };
-    }
-}
-
-/// A vector whose items are used by number while more arrive. It never allocates.
-pub struct Numbered<'a, T> {
-    vector: &'a mut Vec<T>,
-    start: *mut T,
-    len: usize,
-    /// At most the capacity.
-    room: usize,
-}
-
-impl<'a, T> Numbered<'a, T> {
-    /// It is full at `room` items, or sooner if the capacity is less.
-    #[inline(always)]
-    pub fn new(vector: &'a mut Vec<T>, room: usize) -> Self {
-        Self {
-            start: vector.as_mut_ptr(),
-            len: vector.len(),
-            room: room.min(vector.capacity()),
-            vector,
-        }
-    }
-
-    #[inline(always)]
-    pub fn items(&mut self) -> &mut [T] {
-        // SAFETY: the first `len` items are initialised, and the vector is borrowed.
-        unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
-    }
-
-    #[inline(always)]
-    pub fn is_full(&self) -> bool {
-        self.len >= self.room
-    }
-
-    /// Makes it full.
-    #[inline(always)]
-    pub fn seal(&mut self) {
-        self.room = 0;
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, item: T) {
-        assert!(!self.is_full());
-        // SAFETY: the slot is within the capacity, and holds no live item.
-        unsafe { self.start.add(self.len).write(item) };
-        self.len += 1;
-    }
-}
-
-impl<T> Drop for Numbered<'_, T> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        // SAFETY: `len` is within the capacity, and grew only past slots that `push` wrote.
-        unsafe { self.vector.set_len(self.len) };
     }
 }
 

@@ -1,17 +1,13 @@
-//! The inner loops of a breadth-first tree: expanding a run of parents into a buffer.
+//! Expanding a run of parents into a batch, for a hashed tree too large for the cache.
 
-use std::fmt::Debug;
-use std::hash::Hash;
 use std::mem::needs_drop;
 
 use super::appender::{Appender, keep_if};
 use super::hash::hash_of;
 use super::hints::prefetch;
-use super::marks::{Bits, Bytes, Marks};
-use super::probe::{guess, home, probe};
+use super::probe::{guess, home};
 use super::table::{Id, Node, Table};
-use crate::vocabulary::error::{Error, Fault};
-use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::error::Fault;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::{Collect, Sink};
 
@@ -27,6 +23,8 @@ pub struct Gathered {
     pub generated: u64,
     /// Whether it ended because the next parent's moves did not fit.
     pub overflowed: bool,
+    /// Whether it ended because a move reached a state that it watched for.
+    pub has_met: bool,
 }
 
 /// A successor waiting to be looked up.
@@ -37,92 +35,6 @@ pub struct Hashed<T> {
     pub parent: Id,
     /// The node most likely to hold this state already.
     guess: Id,
-}
-
-/// Appends the successors that are not marked in `cells`, and marks them. A parent whose successors
-/// do not fit may be expanded again with more room: those that did fit are marked.
-///
-/// If `few_are_new`, a branch on that is seldom mispredicted, and cheaper than doing without.
-#[inline(always)]
-pub fn mark_successors<S: StateSpace>(
-    space: &S,
-    (index, ranks): (&impl StateIndex<S::State>, usize),
-    parents: Parents<'_, S::State>,
-    cells: &mut [u32],
-    out: Appender<'_, Node<S::State, ()>>,
-    few_are_new: bool,
-) -> Result<Gathered, Fault> {
-    match Bytes::of(cells, ranks) {
-        Some(marks) if few_are_new => {
-            append(space, parents, out, Marker::<_, _, true> { index, ranks, marks })
-        }
-        Some(marks) => append(space, parents, out, Marker::<_, _, false> { index, ranks, marks }),
-        None => append(
-            space,
-            parents,
-            out,
-            Marker::<_, _, false> { index, ranks, marks: Bits::of(cells, ranks) },
-        ),
-    }
-}
-
-/// As `mark_successors`, for hashed cells.
-#[inline(always)]
-pub fn enter_successors<S: StateSpace>(
-    space: &S,
-    parents: Parents<'_, S::State>,
-    cells: &mut [u32],
-    out: Appender<'_, Node<S::State, ()>>,
-) -> Result<Gathered, Fault> {
-    append(space, parents, out, Prober(cells))
-}
-
-/// Appends a successor if it is new, and remembers it.
-trait Sieve<T> {
-    fn offer(
-        &mut self,
-        state: T,
-        parent: Id,
-        out: &mut Appender<'_, Node<T, ()>>,
-    ) -> Result<(), Fault>;
-}
-
-struct Sifted<'a, T, V> {
-    sieve: V,
-    parent: Id,
-    out: Appender<'a, Node<T, ()>>,
-}
-
-impl<S: StateSpace, V: Sieve<S::State>> Collect<S> for Sifted<'_, S::State, V> {
-    #[inline(always)]
-    fn take(&mut self, _: S::Action, next: S::State, _: S::Cost) -> Result<(), Fault> {
-        self.sieve.offer(next, self.parent, &mut self.out)
-    }
-}
-
-#[inline(always)]
-fn append<S: StateSpace>(
-    space: &S,
-    parents: Parents<'_, S::State>,
-    out: Appender<'_, Node<S::State, ()>>,
-    sieve: impl Sieve<S::State>,
-) -> Result<Gathered, Fault> {
-    let (mut fault, mut generated) = (None, 0);
-    let mut sink = Sink::new(Sifted { sieve, parent: parents.first as Id, out }, &mut fault);
-    for node in parents.nodes {
-        sink.expand(space, &node.state)?;
-        if sink.collector.out.overflowed() {
-            break;
-        }
-        sink.collector.parent += 1;
-        generated = sink.generated;
-    }
-    let Sifted { parent, out, .. } = sink.collector;
-    Ok(Gathered {
-        expanded: parent as usize - parents.first,
-        generated,
-        overflowed: out.overflowed(),
-    })
 }
 
 /// Hashes successors into the empty `batch` until it is half full, and then drops most of those
@@ -156,7 +68,7 @@ pub fn hash_successors<S: StateSpace>(
     drop(sink);
     batch.truncate(whole);
     drop_known(table, batch);
-    Ok(Gathered { expanded, generated: whole as u64, overflowed })
+    Ok(Gathered { expanded, generated: whole as u64, overflowed, has_met: false })
 }
 
 /// Most successors are repeats, and most repeats lie in their home group. Finding
@@ -170,51 +82,6 @@ fn drop_known<T: Eq>(table: &Table<T, (), false>, batch: &mut Vec<Hashed<T>>) {
     }
     if !needs_drop::<T>() && size_of::<T>() <= 32 {
         keep_if(batch, |found| nodes[found.guess as usize].state != found.state);
-    }
-}
-
-struct Marker<'a, I, M, const BRANCH: bool> {
-    index: &'a I,
-    ranks: usize,
-    marks: M,
-}
-
-impl<T: Debug, I: StateIndex<T>, M: Marks, const BRANCH: bool> Sieve<T>
-    for Marker<'_, I, M, BRANCH>
-{
-    #[inline(always)]
-    fn offer(
-        &mut self,
-        state: T,
-        parent: Id,
-        out: &mut Appender<'_, Node<T, ()>>,
-    ) -> Result<(), Fault> {
-        let rank = self.index.rank(&state);
-        let Some(is_marked) = self.marks.get(rank) else {
-            return Err(Error::rank_out_of_range(state, rank, self.ranks));
-        };
-        if !(BRANCH && is_marked) && out.push_if(!is_marked, Node::new(state, parent, ())) {
-            self.marks.set(rank);
-        }
-        Ok(())
-    }
-}
-
-struct Prober<'a>(&'a mut [u32]);
-
-impl<T: Eq + Hash> Sieve<T> for Prober<'_> {
-    #[inline(always)]
-    fn offer(
-        &mut self,
-        state: T,
-        parent: Id,
-        out: &mut Appender<'_, Node<T, ()>>,
-    ) -> Result<(), Fault> {
-        let place = probe(self.0, hash_of(&state), |id| out.items()[id].state == state);
-        if place.is_free() && out.push_if(true, Node::new(state, parent, ())) {
-            place.fill(self.0, out.len() as Id - 1);
-        }
-        Ok(())
     }
 }
 

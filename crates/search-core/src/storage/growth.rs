@@ -66,7 +66,7 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
 
         if let (None, Some(count)) = (self.ranks, index.map(|index| index.count())) {
             let size = if IDS { count } else { marks::cells_for(count) };
-            let worthwhile = nodes_worth_ranking(size, size <= self.cells.capacity());
+            let worthwhile = nodes_worth_ranking(size, IDS && size <= self.cells.capacity());
             if needed < worthwhile {
                 room = room.min(worthwhile - 1);
             } else if size <= memory.available() / 8 && memory.resize(&mut self.cells, size).is_ok()
@@ -84,6 +84,15 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
             room = room.min(hashed_room(self.size));
         }
         Ok(room)
+    }
+
+    /// Whether the cells are a byte for each rank, and have been for long enough that this does not
+    /// depend on when room was made.
+    #[inline(always)]
+    pub(super) fn has_settled_on_bytes(&self) -> bool {
+        self.ranks.is_some_and(|count| count <= marks::MOST_BYTES)
+            && self.rebuilt.is_none()
+            && self.nodes.len() >= nodes_worth_ranking(self.size, false)
     }
 
     /// Finishes any rebuild that is under way.
@@ -132,7 +141,7 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
                 self.prefetch_cell(*hash);
             }
             for (&hash, id) in hashes.iter().zip(group) {
-                probe(&self.cells, hash, |_| false).fill(&mut self.cells, id as Id);
+                probe(&self.cells, hash, &[(); 0], |_| false).fill(&mut self.cells, id as Id);
             }
         }
         Ok(())

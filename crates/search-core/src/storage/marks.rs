@@ -4,7 +4,7 @@
 //! a bit beyond that.
 #![allow(unsafe_code)]
 
-const MOST_BYTES: usize = 1 << 19;
+pub const MOST_BYTES: usize = 1 << 19;
 
 pub fn cells_for(ranks: usize) -> usize {
     ranks.div_ceil(if ranks <= MOST_BYTES { 4 } else { 32 })
@@ -30,17 +30,57 @@ pub fn first_marked(
     if ranks > MOST_BYTES {
         return found.position(|rank| rank >= ranks || cells[rank / 32] & 1 << (rank % 32) != 0);
     }
-    // SAFETY: the same memory is borrowed as bytes.
-    let bytes: &[u8] =
-        unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), size_of_val(cells)) };
-    let bytes = &bytes[..ranks];
+    let bytes = &as_bytes(cells)[..ranks];
     found.position(|rank| bytes.get(rank) != Some(&0))
+}
+
+#[inline(always)]
+fn as_bytes(cells: &[u32]) -> &[u8] {
+    // SAFETY: the same memory is borrowed as bytes.
+    unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), size_of_val(cells)) }
 }
 
 pub trait Marks {
     /// Whether `rank` is marked; `None` if it is out of range.
     fn get(&self, rank: usize) -> Option<bool>;
     fn set(&mut self, rank: usize);
+
+    /// Whether a run should end at `rank`, which is in range.
+    #[inline(always)]
+    fn is_watched(&self, _rank: usize) -> bool {
+        false
+    }
+}
+
+/// One side's marks, and as many of the other side's.
+pub struct Watched<'a> {
+    own: Bytes<'a>,
+    theirs: &'a [u8],
+}
+
+impl<'a> Watched<'a> {
+    #[inline(always)]
+    pub fn new(own: Bytes<'a>, theirs: &'a [u32]) -> Self {
+        Self { theirs: &as_bytes(theirs)[..own.0.len()], own }
+    }
+}
+
+impl Marks for Watched<'_> {
+    #[inline(always)]
+    fn get(&self, rank: usize) -> Option<bool> {
+        self.own.get(rank)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, rank: usize) {
+        self.own.set(rank);
+    }
+
+    #[inline(always)]
+    fn is_watched(&self, rank: usize) -> bool {
+        // SAFETY: `new` made both sides the same length.
+        rank < self.own.0.len() && unsafe { *self.theirs.get_unchecked(rank) } != 0
+    }
 }
 
 pub struct Bytes<'a>(&'a mut [u8]);

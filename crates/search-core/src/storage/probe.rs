@@ -40,21 +40,23 @@ impl Place {
 #[inline(always)]
 pub fn home(hash: u64, size: usize) -> (usize, u32, u32) {
     let mask = size.wrapping_sub(1);
-    (hash as usize & mask & !(GROUP - 1), (hash >> 32) as u32 & !(mask as u32), mask as u32)
+    (hash as usize & size.wrapping_sub(GROUP), (hash >> 32) as u32 & !(mask as u32), mask as u32)
 }
 
-/// The place of the state with this hash, which `is_state` recognises by its id.
+/// The place of the node with this hash, which `is_sought` recognises among `nodes`.
 #[inline(always)]
-pub fn probe(cells: &[u32], hash: u64, is_state: impl Fn(usize) -> bool) -> Place {
+pub fn probe<N>(cells: &[u32], hash: u64, nodes: &[N], is_sought: impl Fn(&N) -> bool) -> Place {
     let (mut at, tag, mask) = home(hash, cells.len());
     loop {
-        let group = &cells.as_chunks().0[at / GROUP];
+        let group = group_at(cells, at);
         let mut tagged = matching(group, !mask, tag);
         while tagged != 0 {
             let step = tagged.trailing_zeros() as usize % GROUP;
-            // An empty cell has the tag 0, and nothing lies beyond it.
+            // An empty cell has the tag 0, and names no node.
             let taken = group[step] & mask;
-            if taken == 0 || is_state(taken as usize - 1) {
+            if nodes.get((taken as usize).wrapping_sub(1)).is_some_and(&is_sought) {
+                // SAFETY: 0 would have wrapped to an id that no slice has.
+                unsafe { std::hint::assert_unchecked(taken != 0) };
                 return Place { cell: at + step, mark: tag, taken };
             }
             tagged &= tagged - 1;
@@ -63,7 +65,7 @@ pub fn probe(cells: &[u32], hash: u64, is_state: impl Fn(usize) -> bool) -> Plac
         if empty != 0 {
             return Place { cell: at + empty.trailing_zeros() as usize, mark: tag, taken: 0 };
         }
-        at = (at + GROUP) & (cells.len() - 1);
+        at = (at + GROUP) & (cells.len() - GROUP);
     }
 }
 
@@ -71,10 +73,18 @@ pub fn probe(cells: &[u32], hash: u64, is_state: impl Fn(usize) -> bool) -> Plac
 #[inline(always)]
 pub fn guess(cells: &[u32], hash: u64) -> u32 {
     let (at, tag, mask) = home(hash, cells.len());
-    let group = &cells.as_chunks().0[at / GROUP];
+    let group = group_at(cells, at);
     let tagged = matching(group, !mask, tag);
     let cell = group[(tagged | 1 << GROUP).trailing_zeros() as usize % GROUP];
     std::hint::select_unpredictable(tagged == 0, 0, cell & mask).saturating_sub(1)
+}
+
+/// The group that starts at the cell `at`, of a number of cells that is a power of two.
+#[inline(always)]
+fn group_at(cells: &[u32], at: usize) -> &[u32; GROUP] {
+    let last = cells.len().checked_sub(GROUP).expect("a table has cells");
+    // SAFETY: the masked position is at most `last`, so a whole group follows it.
+    unsafe { &*cells.as_ptr().add(at & last).cast() }
 }
 
 /// A bit for each cell of the group whose `bits` equal `value`.

@@ -8,10 +8,10 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::hint::cold_path;
 
-use super::appender::Numbered;
 use super::best_first::{BestFirst, Order};
 use super::memory::Memory;
 use super::meter::{Halt, Meter};
+use super::numbered::Numbered;
 use super::open_list::{Entry, OpenList};
 use super::steps::Step;
 use super::table::{Id, Node};
@@ -48,7 +48,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         let (cells, open) = (&mut self.table.cells[..], &mut self.open);
         let mut generated = 0;
         'run: loop {
-            let node = &mut nodes.items()[front.id as usize];
+            let node = &mut nodes.items_mut()[front.id as usize];
             node.close();
             open.remove(1);
             self.latest = (front.estimate, front.id);
@@ -74,7 +74,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
                 if left == 0 || nodes.is_full() {
                     break 'run;
                 }
-                let known = &*nodes.items();
+                let known = nodes.items();
                 let surfaced = open.surface(|id| !known[id as usize].is_closed(), rare.memory);
                 if surfaced != Ok(true) {
                     rare.stop = surfaced.err();
@@ -130,7 +130,7 @@ struct Relaxer<'a, 'b, 'c, S: StateSpace, I, O> {
     index: &'a I,
     order: &'a O,
     cells: &'a mut [u32],
-    nodes: &'a mut Numbered<'b, Node<S::State, S::Cost>>,
+    nodes: &'a mut Numbered<'b, Node<S::State, S::Cost>, false>,
     open: &'a mut OpenList<S::Cost>,
     nearest: &'a mut (S::Cost, Id),
     rare: &'a mut Rare<'c, S>,
@@ -157,14 +157,14 @@ impl<S: StateSpace, I: StateIndex<S::State>, O: Order<S>> Collect<S>
             let Some(f) = g.checked_add(h).filter(|_| h.is_valid() && !is_full) else {
                 break 'ordinary;
             };
-            let id = match self.nodes.items().get_mut(known) {
+            let id = match self.nodes.items_mut().get_mut(known) {
                 Some(node) => {
                     node.reopen(parent, g);
                     known as Id
                 }
                 None => {
                     self.space.prefetch(&state);
-                    self.nodes.push(Node::new(state, parent, g));
+                    self.nodes.push_if(true, Node::new(state, parent, g));
                     *cell = self.nodes.items().len() as Id;
                     *cell - 1
                 }

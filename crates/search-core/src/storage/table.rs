@@ -169,7 +169,7 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
 
     #[inline(always)]
     pub fn probe_hashed(&self, hash: u64, state: &T) -> Place {
-        probe(&self.cells, hash, |id| self.nodes[id].state == *state)
+        probe(&self.cells, hash, &self.nodes, |node| node.state == *state)
     }
 
     /// The id of `state`, if it is stored.
@@ -221,7 +221,8 @@ impl<T: Eq + Hash> Table<T, (), false> {
                 marks::first_marked(&self.cells, count, states.map(|state| index.rank(state)))
             }
             (_, None) => states.position(|state| {
-                !probe(&self.cells, hash_of(state), |id| self.nodes[id].state == *state).is_free()
+                !probe(&self.cells, hash_of(state), &self.nodes, |node| node.state == *state)
+                    .is_free()
             }),
         }
     }

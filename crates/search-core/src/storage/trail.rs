@@ -41,6 +41,10 @@ impl<T> Trail<T> {
         self.steps.len()
     }
 
+    pub fn state(&self, depth: usize) -> &T {
+        &self.steps[depth].0
+    }
+
     pub fn states(&self) -> impl Iterator<Item = &T> {
         self.steps[..self.len].iter().map(|(state, _)| state)
     }
@@ -80,6 +84,15 @@ impl<T: Clone + Eq + Hash> Trail<T> {
         self.len = len;
     }
 
+    /// Adds a step for which there is room, unless the path already has its state.
+    pub fn push<const CYCLES: bool>(&mut self, state: T) {
+        let (depth, mut steps) = (self.len, self.steps());
+        if let Some(slot) = steps.vacancy::<CYCLES>(depth, &state) {
+            steps.set::<CYCLES>(depth, state, slot);
+            self.len += 1;
+        }
+    }
+
     /// Makes room for one more step, which `filler` holds for now.
     pub fn lengthen(&mut self, filler: &T, memory: &mut Memory) -> Result<(), StopReason> {
         let longest = self.steps.len() + 1;
@@ -117,18 +130,12 @@ impl<T: Eq + Hash> Steps<'_, T> {
     /// Whether a step at `depth` needs neither `truncate` nor `lengthen` first.
     #[inline(always)]
     pub fn is_ready_for(&self, depth: usize) -> bool {
-        self.shared <= depth && depth < self.steps.len()
+        self.shared < depth && depth < self.steps.len()
     }
 
     #[inline(always)]
-    pub fn state(&self, depth: usize) -> &T {
-        &self.steps[depth].0
-    }
-
-    /// The first `len` steps, each with its slot.
-    #[inline(always)]
-    pub fn first(&self, len: usize) -> &[(T, u32)] {
-        &self.steps[..len]
+    pub fn state_and_parent(&self, depth: usize) -> (&T, &T) {
+        (&self.steps[depth].0, &self.steps[depth - 1].0)
     }
 
     /// The free slot for `state`, or `None` if it is among the first `depth` steps.

@@ -4,13 +4,11 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::appender::Appender;
 use super::batch::{self, LARGE_BATCH};
-use super::gather::{
-    Gathered, Hashed, Parents, enter_successors, hash_successors, mark_successors,
-};
+use super::gather::{Gathered, Hashed, Parents, hash_successors};
 use super::meter::{Halt, Meter};
 use super::pool::{Exchange, Scratch};
+use super::sieve::{Nodes, Outlook, enter_successors, mark_successors};
 use super::table::{CACHED_CELLS, Id, NO_PARENT, Node, Table};
 use crate::vocabulary::error::Error;
 use crate::vocabulary::index::StateIndex;
@@ -35,6 +33,8 @@ pub struct Tree<T> {
     pub examined: usize,
     /// Whether few of the last chunk's moves reached new states.
     few_are_new: bool,
+    /// Whether the chunk is the rest of the layer, and ends as soon as it meets another tree.
+    is_watching: bool,
     batch: Vec<Hashed<T>>,
 }
 
@@ -48,6 +48,7 @@ impl<T> Default for Tree<T> {
             chunk_end: 0,
             examined: 0,
             few_are_new: false,
+            is_watching: false,
             batch: Vec::new(),
         }
     }
@@ -134,18 +135,37 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
 
     /// Expands one chunk of the layer. Chunks do not depend on pauses, so neither do results.
     #[inline]
-    pub fn grow<S>(
+    pub fn grow<S: StateSpace<State = T>>(
         &mut self,
         space: &S,
         index: Option<&impl StateIndex<T>>,
         meter: &mut Meter,
-    ) -> Result<(), Halt>
-    where
-        S: StateSpace<State = T>,
-    {
+    ) -> Result<(), Halt> {
+        self.grow_toward(None, space, index, meter)
+    }
+
+    /// As `grow`. If `other` is given, only the new states that it holds need to be examined.
+    #[inline(always)]
+    pub fn grow_toward<S: StateSpace<State = T>>(
+        &mut self,
+        other: Option<&Self>,
+        space: &S,
+        index: Option<&impl StateIndex<T>>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
         if self.next >= self.chunk_end {
-            self.chunk_end = self.layer.end.min(self.next + (1 + self.next / 4).min(MAX_CHUNK));
+            self.is_watching = other.is_some_and(|other| {
+                let (own, other) = (&self.table, &other.table);
+                own.has_settled_on_bytes()
+                    && other.has_settled_on_bytes()
+                    && own.ranks == other.ranks
+            });
+            self.chunk_end = match self.is_watching {
+                true => self.layer.end,
+                false => self.layer.end.min(self.next + (1 + self.next / 4).min(MAX_CHUNK)),
+            };
         }
+        let watched = other.filter(|_| self.is_watching).map(|other| &other.table.cells[..]);
         while self.next < self.chunk_end {
             let count = meter.grant(self.chunk_end - self.next)?;
             // A batch could meet the limit on states at a different state each time.
@@ -158,35 +178,32 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
                 }
             } else {
                 self.table.reserve(HEADROOM, index, meter)?;
-                self.expand_in_place(space, index, count, meter)?;
+                self.expand_in_place(space, index, watched, count, meter)?;
             }
         }
         Ok(())
     }
 
     /// Looks successors up as the space gives them.
-    #[inline(never)]
+    #[inline(always)]
     fn expand_in_place<S: StateSpace<State = T>>(
         &mut self,
         space: &S,
         index: Option<&impl StateIndex<T>>,
+        watched: Option<&[u32]>,
         count: usize,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let table = &mut self.table;
         let before = table.nodes.len();
-        let (nodes, out) =
-            Appender::split(&mut table.nodes, (table.room - before).min(meter.states_left()));
+        let room = table.room.min(before.saturating_add(meter.states_left()));
+        let (nodes, out) = Nodes::split(&mut table.nodes, room);
         let parents = Parents { nodes: &nodes[self.next..][..count], first: self.next };
+        let outlook = Outlook { few_are_new: self.few_are_new, watched };
         let gathered = match (index, table.ranks) {
-            (Some(index), Some(ranks)) => mark_successors(
-                space,
-                (index, ranks),
-                parents,
-                &mut table.cells,
-                out,
-                self.few_are_new,
-            )?,
+            (Some(index), Some(ranks)) => {
+                mark_successors(space, (index, ranks), parents, &mut table.cells, out, outlook)?
+            }
             (None, Some(_)) => return Err(Error::SpaceChanged.into()),
             (_, None) => enter_successors(space, parents, &mut table.cells, out)?,
         };
@@ -194,6 +211,15 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
         meter.stored += new;
         self.few_are_new = (new as u64) * 4 < gathered.generated;
         self.count(&gathered, meter);
+        if watched.is_some() {
+            // Only the last parent can have reached the other tree.
+            let last = Some((self.next - usize::from(gathered.has_met)) as Id);
+            let children = self.table.nodes.iter().rev().take_while(|node| node.parent() == last);
+            self.examined = self.table.nodes.len() - children.count();
+        }
+        if gathered.has_met {
+            self.chunk_end = self.next;
+        }
         if gathered.overflowed && meter.states_left() == 0 {
             Err(StopReason::States.into())
         } else {

@@ -3,10 +3,11 @@
 use rayon::prelude::*;
 
 use super::{Part, SMALLEST_PART};
-use crate::storage::appender::{Appender, keep_if};
-use crate::storage::gather::{Parents, mark_successors};
+use crate::storage::appender::keep_if;
+use crate::storage::gather::Parents;
 use crate::storage::marks;
 use crate::storage::meter::Halt;
+use crate::storage::sieve::{Nodes, Outlook, mark_successors};
 use crate::storage::table::Table;
 use crate::vocabulary::error::Error;
 use crate::vocabulary::index::StateIndex;
@@ -40,8 +41,8 @@ impl<T> Part<T> {
                 (&index, ranks),
                 parents,
                 &mut self.words,
-                Appender::new(&mut self.nodes),
-                false,
+                Nodes::split(&mut self.nodes, usize::MAX).1,
+                Outlook::default(),
             )?;
             self.count(&gathered);
         }
