@@ -20,7 +20,8 @@ use crate::vocabulary::space::{Heuristic, Informed, StateSpace};
 /// A*: the cheapest path, guided by a heuristic.
 ///
 /// The heuristic, from an [`Informed`] space or from the query, must never overestimate. It need
-/// not be consistent: a state is reopened when a cheaper way to it turns up. Ties go to the larger g.
+/// not be consistent: a state is reopened when a cheaper way to it turns up. Ties go to the larger g,
+/// though a large search may take several at once.
 ///
 /// ```
 /// use search_core::{AStar, Query, space_from_fn};
@@ -138,7 +139,7 @@ impl<S: StateSpace, G: Goal<S::State>, H> Advance<S, G, H> for Dijkstra {
 
 /// The A* loop over one problem. The analyses run it too.
 ///
-/// `BLIND` says that the heuristic is zero, so that states which tie can be expanded together.
+/// `BLIND` says that the heuristic is zero.
 pub struct Expander<'a, S: StateSpace, E, G, H, const BLIND: bool = false> {
     pub space: &'a S,
     pub heuristic: E,
@@ -229,18 +230,9 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool>
         moves: &mut Vec<Step<S>>,
         meter: &mut Meter,
     ) -> Result<Option<Entry<S::Cost>>, Halt> {
-        while BLIND && search.has_ties() || search.has_open(meter)? {
-            if BLIND && !search.has_ties() {
-                search.take_ties();
-            }
-            let is_tie = BLIND && search.has_ties();
-            let best = if is_tie { search.tie() } else { search.front() };
+        while let Some(best) = search.best(self, meter)? {
             if self.is_goal(search.table.state(best.id)) {
-                if is_tie {
-                    search.close_tie()
-                } else {
-                    search.close(best)
-                };
+                search.close_best(best);
                 return Ok(Some(best));
             }
             meter.grant_at(|| best.priority.magnitude())?;
@@ -251,15 +243,16 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool>
                     return self.expand_to_goal(search, index, ranks, moves, meter);
                 }
             }
-            if is_tie {
-                search.expand_ties(self.space, keys, self, moves, meter)?;
-            } else if let Some(index) = index.filter(|_| K::ARE_RANKS && search.can_sprint(meter)) {
-                search.sprint::<BLIND, S>(self.space, index, self, moves, meter)?;
-                search.follow::<S, K>(self.space, moves, search.latest.0, self, meter)?;
-            } else {
-                search.expand::<false, S>(best, self.space, keys, moves, meter)?;
-                search.follow::<S, K>(self.space, moves, best.estimate, self, meter)?;
+            match index {
+                _ if search.has_ties() => {
+                    search.expand_ties(self.space, keys, self, moves, meter)?
+                }
+                Some(index) if K::ARE_RANKS && search.can_sprint(meter) => {
+                    search.sprint(self.space, index, self, moves, meter)?
+                }
+                _ => search.expand::<false, S>(best, self.space, keys, moves, meter)?,
             }
+            search.follow::<S, K>(self.space, moves, self, meter)?;
         }
         Ok(None)
     }
@@ -268,6 +261,13 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool>
 impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool> Order<S>
     for Expander<'_, S, E, G, H, BLIND>
 {
+    const IS_BLIND: bool = BLIND;
+
+    #[inline(always)]
+    fn is_unweighted(&self) -> bool {
+        BLIND || self.weight <= 1.0
+    }
+
     #[inline(always)]
     fn is_goal(&self, state: &S::State) -> bool {
         self.problem.is_goal(state)
@@ -287,7 +287,7 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool> Or
     /// Any priority from f to g + weight × h keeps the bound, so f stands in if the latter overflows.
     #[inline(always)]
     fn priority(&self, g: S::Cost, h: S::Cost, f: S::Cost) -> S::Cost {
-        if BLIND || self.weight <= 1.0 {
+        if self.is_unweighted() {
             f
         } else {
             h.weighted(self.weight).and_then(|h| g.checked_add(h)).unwrap_or(f)

@@ -9,6 +9,7 @@ use super::open_list::{Entry, OpenList};
 use super::pool::{Block, Exchange, Scratch};
 use super::probe::Place;
 use super::table::{Id, NO_PARENT, Node, Table};
+use super::ties::Ties;
 use crate::vocabulary::cost::{Cost, is_infinite, least};
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
@@ -25,6 +26,12 @@ pub struct Arrival<C> {
 
 /// How a search estimates and ranks the states that it opens.
 pub trait Order<S: StateSpace> {
+    /// Whether every estimate is zero.
+    const IS_BLIND: bool;
+
+    /// Whether a priority is g + h, and not some other sum.
+    fn is_unweighted(&self) -> bool;
+
     fn is_goal(&self, state: &S::State) -> bool;
 
     /// The estimate of `child`, given that of `parent`.
@@ -36,27 +43,19 @@ pub trait Order<S: StateSpace> {
         child: &S::State,
     ) -> S::Cost;
 
+    /// The place in line of a state for which `f` is `g + h`.
     fn priority(&self, g: S::Cost, h: S::Cost, f: S::Cost) -> S::Cost;
 }
 
-pub const MOST_TIES: usize = 16;
 /// A kept batch larger than this is freed, since the table reserves a node for each of its places.
 const MOST_KEPT_BYTES: usize = 32 << 10;
-
-/// States of equal cost that have left the open list and are not yet closed.
-#[derive(Debug, Default)]
-pub(super) struct Ties {
-    pub ids: [Id; MOST_TIES],
-    pub next: usize,
-    pub end: usize,
-}
 
 /// A node's data is g, the cost of the best way known to it.
 #[derive(Debug)]
 pub struct BestFirst<T, C> {
     pub table: Table<T, C, true>,
     pub(super) open: OpenList<C>,
-    pub(super) ties: Ties,
+    pub(super) ties: Ties<C>,
     /// The node with the lowest estimate, and the one closed last.
     pub(super) nearest: (C, Id),
     pub latest: (C, Id),

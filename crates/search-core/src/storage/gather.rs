@@ -1,5 +1,6 @@
 //! Expanding a run of parents into a batch, for a hashed tree too large for the cache.
 
+use std::hint::select_unpredictable;
 use std::mem::needs_drop;
 
 use super::appender::{Appender, keep_if};
@@ -48,17 +49,21 @@ pub fn hash_successors<S: StateSpace>(
 ) -> Result<Gathered, Fault> {
     let half = batch.capacity() / 2;
     let mut fault = None;
-    let hasher =
-        Hasher { cells: &table.cells, out: Appender::new(batch), parent: parents.first as Id };
+    let (cells, out) = (&table.cells[..], Appender::new(batch));
+    let hasher = Hasher { cells, out, parent: parents.first as Id, back: None };
     let mut sink = Sink::new(hasher, &mut fault);
-    let mut whole = 0;
+    let (mut whole, mut generated) = (0, 0);
     for node in parents.nodes {
+        if is_plain::<S::State>() {
+            let back = node.parent().and_then(|parent| table.nodes.get(parent as usize));
+            sink.collector.back = Some(&back.unwrap_or(node).state);
+        }
         sink.expand(space, &node.state)?;
         if sink.collector.out.overflowed() {
             break;
         }
         sink.collector.parent += 1;
-        whole = sink.collector.out.len();
+        (whole, generated) = (sink.collector.out.len(), sink.generated);
         if whole > half {
             break;
         }
@@ -68,7 +73,7 @@ pub fn hash_successors<S: StateSpace>(
     drop(sink);
     batch.truncate(whole);
     drop_known(table, batch);
-    Ok(Gathered { expanded, generated: whole as u64, overflowed, has_met: false })
+    Ok(Gathered { expanded, generated, overflowed, has_met: false })
 }
 
 /// Most successors are repeats, and most repeats lie in their home group. Finding
@@ -80,23 +85,30 @@ fn drop_known<T: Eq>(table: &Table<T, (), false>, batch: &mut Vec<Hashed<T>>) {
         found.guess = guess(&table.cells, found.hash);
         prefetch(nodes, found.guess as usize);
     }
-    if !needs_drop::<T>() && size_of::<T>() <= 32 {
+    if is_plain::<T>() {
         keep_if(batch, |found| nodes[found.guess as usize].state != found.state);
     }
+}
+
+/// Whether comparing two states is likely to be cheaper than a mispredicted branch.
+const fn is_plain<T>() -> bool {
+    !needs_drop::<T>() && size_of::<T>() <= 32
 }
 
 struct Hasher<'a, T> {
     cells: &'a [u32],
     out: Appender<'a, Hashed<T>>,
     parent: Id,
+    /// A stored state that a move is likely to reach: the one before the parent.
+    back: Option<&'a T>,
 }
 
 impl<S: StateSpace> Collect<S> for Hasher<'_, S::State> {
     #[inline(always)]
     fn take(&mut self, _: S::Action, state: S::State, _: S::Cost) -> Result<(), Fault> {
-        let hash = hash_of(&state);
-        prefetch(self.cells, home(hash, self.cells.len()).0);
-        self.out.push_if(true, Hashed { state, hash, parent: self.parent, guess: 0 });
+        let (hash, is_wanted) = (hash_of(&state), self.back != Some(&state));
+        prefetch(self.cells, select_unpredictable(is_wanted, home(hash, self.cells.len()).0, 0));
+        self.out.push_if(is_wanted, Hashed { state, hash, parent: self.parent, guess: 0 });
         Ok(())
     }
 }

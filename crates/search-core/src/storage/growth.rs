@@ -78,7 +78,11 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
         if self.ranks.is_none() {
             if needed > hashed_room(self.size) {
                 let size = hashed_size(needed);
+                let must_move = size > self.cells.capacity();
                 memory.resize(&mut self.cells, size)?;
+                if must_move {
+                    memory.renew(&mut self.cells)?;
+                }
                 self.restart(size);
             }
             room = room.min(hashed_room(self.size));

@@ -17,6 +17,14 @@ pub fn prefetch<T>(items: &[T], at: usize) {
     let _ = address;
 }
 
+/// `bytes`, rounded to a size that, with an allocator's header, fills whole huge pages. Linux
+/// aligns such a block, so its huge pages survive when it grows and moves.
+pub fn whole_huge_pages(bytes: usize) -> usize {
+    const HUGE_PAGE: usize = 2 << 20;
+    const HEADER: usize = 64;
+    bytes.next_multiple_of(HUGE_PAGE) - HEADER
+}
+
 /// Asks for huge pages under a large buffer, which spares most page faults and TLB misses.
 pub fn use_huge_pages<T>(buffer: &Vec<T>) {
     #[cfg(target_os = "linux")]

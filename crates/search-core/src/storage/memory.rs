@@ -1,10 +1,10 @@
 //! The one door through which an engine's buffers grow.
 
-use super::hints::use_huge_pages;
+use super::hints::{use_huge_pages, whole_huge_pages};
 use super::pool::Block;
 use crate::vocabulary::stats::StopReason;
 
-/// From this size a buffer grows by a quarter, not fourfold or double: the allocator then moves
+/// From this size a buffer grows by about a fifth, not fourfold or double: the allocator then moves
 /// pages instead of bytes, so small steps are cheap and waste little.
 const LARGE: usize = 4 << 20;
 const SMALL: usize = 64 << 10;
@@ -50,7 +50,7 @@ impl Memory {
             0 => (512 / size).min(32),
             1..SMALL => capacity * 4,
             SMALL..LARGE => capacity * 2,
-            _ => capacity + capacity / 4,
+            _ => whole_huge_pages(capacity * size / 5 * 6) / size,
         };
         let needed = buffer.len().saturating_add(more);
         self.resize(buffer, generous.min(self.available() / size).max(needed))
@@ -72,6 +72,18 @@ impl Memory {
         self.peak = self.peak.max(self.held);
         if bytes >= LARGE && !self.is_paused {
             use_huge_pages(buffer);
+        }
+        Ok(())
+    }
+
+    /// Empties `buffer`, and swaps it for a new one if it is large: one that has been moved has
+    /// lost its huge pages.
+    pub fn renew<T>(&mut self, buffer: &mut Vec<T>) -> Result<(), StopReason> {
+        let capacity = buffer.capacity();
+        buffer.clear();
+        if capacity * size_of::<T>() >= LARGE && !self.is_paused {
+            self.free(std::mem::take(buffer));
+            self.resize(buffer, capacity)?;
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ use super::numbered::Numbered;
 use super::open_list::{Entry, OpenList};
 use super::steps::Step;
 use super::table::{Id, Node};
-use super::ties::has_many_ties;
+use super::ties;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Fault;
 use crate::vocabulary::index::StateIndex;
@@ -29,10 +29,10 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         self.ceiling.is_none() && meter.limits.depth == usize::MAX
     }
 
-    /// Expands the front, and then others until one is a goal or, if `BLIND`, many tie. The moves
+    /// Expands the front, and then others until one is a goal or many tie. The moves
     /// that it could not follow are left in `batch`.
     #[inline(never)]
-    pub fn sprint<const BLIND: bool, S: StateSpace<State = T, Cost = C>>(
+    pub fn sprint<S: StateSpace<State = T, Cost = C>>(
         &mut self,
         space: &S,
         index: &impl StateIndex<T>,
@@ -84,7 +84,9 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
                 let node = &known[next.id as usize];
                 if node.is_closed() {
                     open.remove(1);
-                } else if order.is_goal(&node.state) || BLIND && has_many_ties(open) {
+                } else if order.is_goal(&node.state)
+                    || ties::are_many(open, order, known.len(), self.nearest.0)
+                {
                     break 'run;
                 } else {
                     break next;
@@ -110,15 +112,7 @@ struct Rare<'a, S: StateSpace> {
 impl<S: StateSpace> Rare<'_, S> {
     #[cold]
     #[inline(never)]
-    fn defer(
-        &mut self,
-        action: S::Action,
-        state: S::State,
-        cost: S::Cost,
-        rank: usize,
-        parent: Id,
-    ) {
-        let step = Step { action, state, cost, key: rank as u64, parent };
+    fn defer(&mut self, step: Step<S>) {
         if let Err(reason) = self.memory.push(self.batch, step) {
             self.stop = Some(reason);
         }
@@ -183,7 +177,8 @@ impl<S: StateSpace, I: StateIndex<S::State>, O: Order<S>> Collect<S>
         }
         // The later moves wait too, so that all are followed in order.
         self.nodes.seal();
-        self.rare.defer(action, state, cost, rank, parent);
+        let (key, estimate) = (rank as u64, self.front.estimate);
+        self.rare.defer(Step { action, state, cost, key, parent, estimate });
         Ok(())
     }
 }

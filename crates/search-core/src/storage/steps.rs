@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::appender::{Appender, take_all};
-use super::batch::{self};
+use super::batch;
 use super::best_first::{BestFirst, Order};
 use super::hints::prefetch;
 use super::keys::Keys;
@@ -23,6 +23,8 @@ pub struct Step<S: StateSpace> {
     pub cost: S::Cost,
     pub key: u64,
     pub parent: Id,
+    /// The parent's.
+    pub estimate: S::Cost,
 }
 
 impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
@@ -41,7 +43,8 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         prefetch(nodes, best[best.len().saturating_sub(3)].id as usize);
         let (node, out, mut fault) = (&nodes[front.id as usize], Appender::new(batch), None);
         let back = node.parent().filter(|_| !ALL).map(|parent| self.table.state(parent));
-        let mut sink = Sink::new(Lookup { keys, cells, parent: front.id, back, out }, &mut fault);
+        let lookup = Lookup { keys, cells, parent: front.id, estimate: front.estimate, back, out };
+        let mut sink = Sink::new(lookup, &mut fault);
         sink.expand(space, &node.state)?;
         let (generated, overflowed) = (sink.generated, sink.collector.out.overflowed());
         drop(sink);
@@ -55,17 +58,16 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         Ok(())
     }
 
-    /// Opens each state that a move of `batch`, from a state with this estimate, reaches more cheaply.
+    /// Opens each state that a move of `batch` reaches more cheaply.
     #[inline(always)]
     pub fn follow<S: StateSpace<State = T, Cost = C>, K: Keys<T>>(
         &mut self,
         space: &S,
         batch: &mut Vec<Step<S>>,
-        estimate: C,
         order: &impl Order<S>,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        for Step { action, state, cost, key, parent } in take_all(batch) {
+        for Step { action, state, cost, key, parent, estimate } in take_all(batch) {
             self.relax::<K>(
                 (parent, self.g(parent)),
                 (state, cost, key),
@@ -88,6 +90,7 @@ pub(super) struct Lookup<'a, S: StateSpace, K> {
     pub keys: K,
     pub cells: &'a [u32],
     pub parent: Id,
+    pub estimate: S::Cost,
     pub back: Option<&'a S::State>,
     pub out: Appender<'a, Step<S>>,
 }
@@ -98,7 +101,8 @@ impl<S: StateSpace, K: Keys<S::State>> Collect<S> for Lookup<'_, S, K> {
         let key = self.keys.of(&state);
         prefetch(self.cells, K::first_cell(key, self.cells));
         let wanted = self.back != Some(&state);
-        self.out.push_if(wanted, Step { action, state, cost, key, parent: self.parent });
+        let (parent, estimate) = (self.parent, self.estimate);
+        self.out.push_if(wanted, Step { action, state, cost, key, parent, estimate });
         Ok(())
     }
 }

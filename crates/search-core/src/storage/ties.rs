@@ -1,30 +1,66 @@
-//! Expanding states of equal cost together, which a search with no heuristic may do.
+//! Expanding states of equal priority together.
 //!
-//! None of them can improve another, so their moves are looked up as one batch and the cache
-//! misses overlap. They leave the open list in one step, so the order of the search does not depend
-//! on where it pauses.
+//! Any of them may go first, so their moves are looked up as one batch and the cache misses overlap.
+//! They leave the open list in one step, so the order of the search does not depend on where it
+//! pauses.
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::appender::Appender;
 use super::batch::{self, LARGE_BATCH};
-use super::best_first::{BestFirst, MOST_TIES, Order};
+use super::best_first::{BestFirst, Order};
 use super::hints::prefetch;
 use super::keys::Keys;
 use super::meter::{Halt, Meter};
 use super::open_list::{Entry, OpenList};
 use super::steps::{Lookup, Step};
-use super::table::CACHED_CELLS;
+use super::table::{CACHED_CELLS, Id};
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::Sink;
 
+const TIES: usize = 16;
+/// A guided search of fewer states does well in the cache, and keeps strictly to its order.
+const FEWEST_GUIDED_STATES: usize = 1 << 18;
+
+/// States of one priority that have left the open list, of which `next..end` are not yet expanded.
+#[derive(Debug)]
+pub(super) struct Ties<C> {
+    priority: C,
+    states: [Tie<C>; TIES],
+    next: usize,
+    end: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Tie<C> {
+    id: Id,
+    g: C,
+    estimate: C,
+}
+
+impl<C: Cost> Default for Ties<C> {
+    fn default() -> Self {
+        let states = [Tie { id: 0, g: C::ZERO, estimate: C::ZERO }; TIES];
+        Self { priority: C::ZERO, states, next: 0, end: 0 }
+    }
+}
+
+/// Whether the best of `open` should go together, in a search that holds `stored` states.
+///
+/// A state with the `lowest` estimate so far may be on its way straight to a goal, so it goes alone.
 #[inline(always)]
-pub(super) fn has_many_ties<C: Cost>(open: &OpenList<C>) -> bool {
-    open.best()
-        .last_chunk::<MOST_TIES>()
-        .is_some_and(|[first, .., last]| first.priority == last.priority)
+pub(super) fn are_many<S: StateSpace, O: Order<S>>(
+    open: &OpenList<S::Cost>,
+    order: &O,
+    stored: usize,
+    lowest: S::Cost,
+) -> bool {
+    (O::IS_BLIND || stored > FEWEST_GUIDED_STATES && order.is_unweighted())
+        && open.best().last_chunk::<TIES>().is_some_and(|[last, .., front]| {
+            last.priority == front.priority && (O::IS_BLIND || front.estimate > lowest)
+        })
 }
 
 impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
@@ -34,75 +70,110 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         self.ties.next < self.ties.end
     }
 
+    /// The state to expand next.
+    #[inline(always)]
+    pub fn best<S: StateSpace<Cost = C>>(
+        &mut self,
+        order: &impl Order<S>,
+        meter: &mut Meter,
+    ) -> Result<Option<Entry<C>>, Halt> {
+        if !self.has_ties() {
+            if !self.has_open(meter)? {
+                return Ok(None);
+            }
+            self.take_ties(order);
+        }
+        if !self.has_ties() {
+            return Ok(Some(self.front()));
+        }
+        let Tie { id, estimate, .. } = self.ties.states[self.ties.next % TIES];
+        Ok(Some(Entry { priority: self.ties.priority, estimate, id }))
+    }
+
+    #[inline(always)]
+    pub fn close_best(&mut self, best: Entry<C>) {
+        if self.has_ties() { self.close_tie() } else { self.close(best) }
+    }
+
     /// Takes the front off the open list with those that tie with it, if they are many.
     #[inline(always)]
-    pub fn take_ties(&mut self) {
-        if has_many_ties(&self.open) {
-            let mut end = 0;
-            for entry in self.open.best().iter().rev().take(MOST_TIES) {
-                self.ties.ids[end % MOST_TIES] = entry.id;
-                end += usize::from(!self.table.nodes[entry.id as usize].is_closed());
-            }
-            (self.ties.next, self.ties.end) = (0, end);
-            self.open.remove(MOST_TIES);
+    fn take_ties<S: StateSpace<Cost = C>, O: Order<S>>(&mut self, order: &O) {
+        let (nodes, ties) = (&self.table.nodes[..], &mut self.ties);
+        if !are_many(&self.open, order, nodes.len(), self.nearest.0) {
+            return;
         }
+        let (best, mut end) = (&self.open.best()[self.open.best().len() - TIES..], 0);
+        for at in 0..TIES {
+            // The highest estimate goes first, so that children arrive in the open list's order.
+            let Entry { id, estimate, .. } = best[if O::IS_BLIND { TIES - 1 - at } else { at }];
+            let node = &nodes[id as usize];
+            ties.states[end % TIES] = Tie { id, g: node.data, estimate };
+            end += usize::from(!node.is_closed());
+            if !O::IS_BLIND {
+                prefetch(nodes, node.parent().unwrap_or(0) as usize);
+            }
+        }
+        (ties.priority, ties.next, ties.end) = (best[0].priority, 0, end);
+        self.open.remove(TIES);
+        self.open.best().iter().rev().take(TIES).for_each(|next| prefetch(nodes, next.id as usize));
     }
 
+    /// A tie that an earlier one has improved stays open, as it would if both had gone in one batch.
     #[inline(always)]
-    pub fn tie(&self) -> Entry<C> {
-        let id = self.ties.ids[self.ties.next % MOST_TIES];
-        Entry { priority: self.g(id), estimate: C::ZERO, id }
-    }
-
-    #[inline(always)]
-    pub fn close_tie(&mut self) {
-        let id = self.ties.ids[self.ties.next % MOST_TIES];
+    fn close_tie(&mut self) {
+        let Tie { id, g, estimate } = self.ties.states[self.ties.next % TIES];
         self.ties.next += 1;
-        self.table.nodes[id as usize].close();
-        self.latest = (C::ZERO, id);
+        let node = &mut self.table.nodes[id as usize];
+        if node.data >= g {
+            node.close();
+        }
+        self.latest = (estimate, id);
     }
 
-    /// Closes some of the ties, up to the first goal, and follows their moves. A hashed table must
-    /// have room for a full `batch`.
+    /// Closes some of the ties, up to the first goal, and fills `batch` with their moves. If those of
+    /// the first do not fit, it only lengthens the batch. A hashed table must have room for a full one.
     #[inline(never)]
-    pub fn expand_ties<S: StateSpace<State = T, Cost = C>, K: Keys<T>>(
+    pub fn expand_ties<S: StateSpace<State = T, Cost = C>, K: Keys<T>, O: Order<S>>(
         &mut self,
         space: &S,
         keys: K,
-        order: &impl Order<S>,
+        order: &O,
         batch: &mut Vec<Step<S>>,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let (table, half, first) = (&self.table, batch.capacity() / 2, self.ties.next);
         // Near the limit on states they go one by one, so that it is met at the same state each time.
         let wanted = if meter.states_left() < batch.capacity() { 1 } else { self.ties.end - first };
-        let ids = &self.ties.ids[first..][..meter.grant(wanted)?];
-        let (mut fault, mut taken, mut whole) = (None, 0, 0);
-        let lookup =
-            Lookup { keys, cells: &table.cells, parent: 0, back: None, out: Appender::new(batch) };
+        let ties = &self.ties.states[first..][..meter.grant(wanted)?];
+        let (mut fault, mut taken, mut whole, mut generated) = (None, 0, 0, 0);
+        let (cells, nodes, out) = (&table.cells[..], &table.nodes[..], Appender::new(batch));
+        let lookup = Lookup { keys, cells, parent: 0, estimate: C::ZERO, back: None, out };
         let mut sink = Sink::new(lookup, &mut fault);
-        for &id in ids {
-            if whole > half || (taken > 0 && order.is_goal(table.state(id))) {
+        for &Tie { id, estimate, .. } in ties {
+            let node = &nodes[id as usize];
+            if whole > half || (taken > 0 && order.is_goal(&node.state)) {
                 break;
             }
             sink.collector.parent = id;
-            sink.expand(space, table.state(id))?;
+            if !O::IS_BLIND {
+                sink.collector.estimate = estimate;
+                sink.collector.back = node.parent().map(|parent| table.state(parent));
+            }
+            sink.expand(space, &node.state)?;
             if sink.collector.out.overflowed() {
                 break;
             }
-            (taken, whole) = (taken + 1, sink.collector.out.len());
+            (taken, whole, generated) = (taken + 1, sink.collector.out.len(), sink.generated);
         }
         let overflowed = sink.collector.out.overflowed();
         drop(sink);
         batch.truncate(whole);
         meter.expanded += taken;
-        meter.generated += whole as u64;
+        meter.generated += generated;
         if table.size > CACHED_CELLS {
-            let (cells, nodes) = (&table.cells[..], &table.nodes[..]);
             batch.iter().for_each(|step| prefetch(nodes, K::likely_node(step.key, cells)));
         }
         (0..taken).for_each(|_| self.close_tie());
-        self.follow::<S, K>(space, batch, C::ZERO, order, meter)?;
         if overflowed || (half < LARGE_BATCH / 2 && self.table.nodes.len() > 16 * LARGE_BATCH) {
             batch::lengthen(batch, &mut meter.memory)?;
         }
