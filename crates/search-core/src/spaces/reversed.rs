@@ -44,6 +44,14 @@ impl<S: Reversible> StateSpace for Reversed<S> {
 
     keep_states_of!(self => self.0);
 
+    /// The inner space loads its successors, which need not be its predecessors.
+    #[inline]
+    fn prefetch(&self, state: &S::State) {
+        if self.0.is_undirected() {
+            self.0.prefetch(state);
+        }
+    }
+
     fn is_undirected(&self) -> bool {
         self.0.is_undirected()
     }

@@ -12,6 +12,9 @@ use crate::vocabulary::error::Fault;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::{Collect, Sink};
 
+/// How many parents ahead the space is told what is coming.
+pub const AHEAD: usize = 4;
+
 /// Consecutive nodes to expand, and the id of the first.
 pub struct Parents<'a, T> {
     pub nodes: &'a [Node<T, ()>],
@@ -53,7 +56,10 @@ pub fn hash_successors<S: StateSpace>(
     let hasher = Hasher { cells, out, parent: parents.first as Id, back: None };
     let mut sink = Sink::new(hasher, &mut fault);
     let (mut whole, mut generated) = (0, 0);
-    for node in parents.nodes {
+    for (node, id) in parents.nodes.iter().zip(parents.first..) {
+        if let Some(later) = table.nodes.get(id + AHEAD) {
+            space.prefetch(&later.state);
+        }
         if is_plain::<S::State>() {
             let back = node.parent().and_then(|parent| table.nodes.get(parent as usize));
             sink.collector.back = Some(&back.unwrap_or(node).state);

@@ -78,6 +78,9 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
         if self.ranks.is_none() {
             if needed > hashed_room(self.size) {
                 let size = hashed_size(needed);
+                // A rebuild costs far more than clearing cells that an earlier query left behind.
+                let is_held = size > CACHED_CELLS && size <= self.cells.capacity() / 2;
+                let size = if is_held { size * 2 } else { size };
                 let must_move = size > self.cells.capacity();
                 memory.resize(&mut self.cells, size)?;
                 if must_move {

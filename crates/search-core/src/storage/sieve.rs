@@ -5,7 +5,7 @@
 use std::hash::Hash;
 use std::hint::cold_path;
 
-use super::gather::{Gathered, Parents};
+use super::gather::{AHEAD, Gathered, Parents};
 use super::hash::hash_of;
 use super::marks::{Bits, Bytes, Marks, Watched};
 use super::numbered::Numbered;
@@ -17,9 +17,6 @@ use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::{Collect, Sink, for_each_successor};
 
 pub type Nodes<'a, T> = Numbered<'a, Node<T, ()>, true>;
-
-/// How many parents ahead the space is told what is coming.
-const AHEAD: usize = 4;
 
 /// The reasons to end a run after a parent, one bit each.
 const OVERFLOWED: u8 = 1;
@@ -52,12 +49,7 @@ pub fn mark_successors<S: StateSpace, I: StateIndex<S::State>>(
     let (gathered, is_in_range) = match (Bytes::of(cells, ranks), outlook.watched) {
         (Some(marks), None) => run.on(marks),
         (Some(marks), Some(theirs)) => run.on(Watched::new(marks, theirs)),
-        (None, _) => sift(
-            space,
-            run.parents,
-            run.out,
-            Marker::<_, _, false> { index, marks: Bits::of(cells, ranks) },
-        ),
+        (None, _) => run.on(Bits::of(cells, ranks)),
     }?;
     if is_in_range {
         Ok(gathered)

@@ -209,13 +209,18 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
         };
         let new = table.nodes.len() - before;
         meter.stored += new;
-        self.few_are_new = (new as u64) * 4 < gathered.generated;
+        // A parent that is expanded again has marked states that may meet the other tree, and the
+        // loop for few new states would pass over those.
+        self.few_are_new = !gathered.overflowed && (new as u64) * 4 < gathered.generated;
         self.count(&gathered, meter);
         if watched.is_some() {
-            // Only the last parent can have reached the other tree.
-            let last = Some((self.next - usize::from(gathered.has_met)) as Id);
-            let children = self.table.nodes.iter().rev().take_while(|node| node.parent() == last);
-            self.examined = self.table.nodes.len() - children.count();
+            self.examined = self.table.nodes.len();
+            if gathered.has_met || gathered.overflowed {
+                // Only the last parent can have reached the other tree.
+                let last = Some((self.next - usize::from(gathered.has_met)) as Id);
+                let latest = self.table.nodes.iter().rev();
+                self.examined -= latest.take_while(|node| node.parent() == last).count();
+            }
         }
         if gathered.has_met {
             self.chunk_end = self.next;

@@ -9,6 +9,7 @@ mod census;
 mod checker;
 mod contract;
 mod graph;
+mod inner_loops;
 mod large_liars;
 mod liars;
 mod limits;

@@ -34,7 +34,7 @@ fn in_slices(
     })
 }
 
-fn assert_same_in_slices(kind: Kind, puzzle: &Puzzle, limits: &Limits, slices: &[Option<u64>]) {
+pub fn assert_same_in_slices(kind: Kind, puzzle: &Puzzle, limits: &Limits, slices: &[Option<u64>]) {
     let summary = |outcome: OutcomeOf<Graph>| {
         let stats = *outcome.stats();
         let partial =

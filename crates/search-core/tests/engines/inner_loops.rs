@@ -1,0 +1,128 @@
+//! Searches shaped to reach the tight loops in storage, and the ways out of them.
+
+use std::cell::RefCell;
+
+use search_core::{
+    AStar, Banned, Bfs, Dijkstra, IdaStar, Limits, Moves, Query, StateSpace, space_from_fn,
+};
+
+use crate::graph::{Graph, STORAGES, Storage};
+use crate::kinds::Kind;
+use crate::oracle::{Puzzle, distances};
+use crate::pauses::assert_same_in_slices;
+
+/// The last state of the first layer reaches the other side, and then `fan` new states. The first
+/// begins a decoy that is one move longer.
+#[test]
+fn a_meeting_counts_though_its_parent_outgrows_the_table() {
+    let [start, target, meeting, decoy] = [0, 1, 2, 3];
+    let (layer, behind) = (10..30, 100..400);
+    for fan in 0..150 {
+        let mut moves = vec![(layer.start, decoy), (decoy, behind.start)];
+        moves.extend(layer.clone().map(|state| (start, state)));
+        moves.extend(layer.clone().flat_map(|state| [(state, start); 30]));
+        moves.extend([(layer.end - 1, meeting), (meeting, target)]);
+        moves.extend((400..400 + fan).map(|state| (layer.end - 1, state)));
+        moves.extend(behind.clone().map(|state| (state, target)));
+        let graph = Graph::new(600, moves.into_iter().map(|(from, to)| (from, to, 1_u64)));
+        let graph = Graph { storage: Storage::Ranked, ..graph };
+        let outcome = Kind::BidirectionalBfs.search(&graph, Query::new(start, target)).unwrap();
+        assert_eq!(outcome.path().unwrap().moves(), 3, "fan {fan}");
+    }
+}
+
+/// Costs of 0, 1 and 2, and from 1 to 60 moves a state.
+fn crowded(size: u32, seed: u64) -> Graph {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut moves = Vec::new();
+    for from in 0..size {
+        let count = if random.u8(..16) == 0 { random.u32(1..=60) } else { random.u32(1..=3) };
+        moves.extend((0..count).map(|_| (from, random.u32(..size), random.u64(..8).div_ceil(4))));
+    }
+    Graph::new(size, moves)
+}
+
+#[test]
+fn crowds_of_ties_give_the_right_path_at_any_slice_size() {
+    for seed in 0..40 {
+        let mut puzzle = Puzzle::new(crowded(3000, seed), &[0], &[2999], seed % 4);
+        let few_states = Limits::none().max_states(seed as usize * 20);
+        for storage in STORAGES {
+            puzzle.graph.storage = storage;
+            for kind in Kind::storing() {
+                puzzle.expect(kind, kind.search(&puzzle.graph, puzzle.query()));
+                assert_same_in_slices(kind, &puzzle, &Limits::none(), &[Some(1), Some(7)]);
+                assert_same_in_slices(kind, &puzzle, &few_states, &[Some(1), Some(7)]);
+            }
+        }
+    }
+}
+
+/// The estimates are inconsistent, so one tie can improve another.
+#[test]
+fn a_large_guided_search_takes_ties_together_and_stays_right() {
+    let (graph, mut random) = (Graph::tangle(400_000, 2, 5), fastrand::Rng::with_seed(5));
+    let costs = distances(&graph, &[0], true, |cost| cost);
+    let farthest = (0..graph.size()).max_by_key(|&state| costs[state as usize]).unwrap();
+    let mut puzzle = Puzzle::new(graph, &[0], &[farthest], 4);
+    puzzle.graph.to_goal.iter_mut().for_each(|estimate| *estimate = random.u64(..=*estimate));
+    for storage in [Storage::Hashed, Storage::Ranked] {
+        puzzle.graph.storage = storage;
+        let outcome = Kind::AStar.search(&puzzle.graph, puzzle.query()).unwrap();
+        assert!(outcome.stats().stored > 350_000);
+        puzzle.expect(Kind::AStar, Ok(outcome));
+        assert_same_in_slices(Kind::AStar, &puzzle, &Limits::none(), &[Some(3)]);
+    }
+    let guided = AStar::new().all_paths(&puzzle.graph, puzzle.query()).unwrap();
+    let blind = Dijkstra::new().all_paths(&puzzle.graph, puzzle.query()).unwrap();
+    assert_eq!(guided.iter().count(), blind.iter().count());
+}
+
+#[test]
+fn an_exact_estimate_leads_straight_to_the_goal_however_far() {
+    const FAR: u32 = 200_000;
+    let quadrant = space_from_fn(|&(x, y): &(u32, u32), out| {
+        out.push((), (x + 1, y));
+        out.push((), (x, y + 1));
+        out.push((), (x.abs_diff(1), y));
+    });
+    let estimate = |&(x, y): &(u32, u32)| FAR.abs_diff(x) + FAR.abs_diff(y);
+    let query = || Query::new((0, 0), (FAR, FAR)).heuristic(estimate);
+    let expanded = [
+        AStar::new().search(&quadrant, query()).unwrap().stats().expanded,
+        IdaStar::new().search(&quadrant, query()).unwrap().stats().expanded,
+    ];
+    assert_eq!(expanded, [2 * u64::from(FAR); 2]);
+}
+
+/// A binary tree that notes the states it is told to prefetch.
+#[derive(Default)]
+struct Warned(RefCell<Vec<u32>>);
+
+impl StateSpace for Warned {
+    type State = u32;
+    type Action = ();
+    type Cost = u32;
+
+    fn successors(&self, &state: &u32, out: &mut impl Moves<Self>) {
+        out.push((), 2 * state);
+        out.push((), 2 * state + 1);
+    }
+
+    fn prefetch(&self, &state: &u32) {
+        self.0.borrow_mut().push(state);
+    }
+}
+
+#[test]
+fn a_space_hears_of_coming_states_through_its_adapters() {
+    let tree = Warned::default();
+    let space = Banned::new(&tree, |&state: &u32| state == 5);
+    let assert_warned = |moves: usize| {
+        let warned = tree.0.take();
+        assert_eq!(moves, 9);
+        assert!(warned.len() > 100 && !warned.contains(&5) && !warned.contains(&10), "{warned:?}");
+    };
+    assert_warned(Bfs::new().path(&space, 1, 1000).unwrap().unwrap().moves());
+    assert_warned(Dijkstra::new().path(&space, 1, 1000).unwrap().unwrap().moves());
+}
