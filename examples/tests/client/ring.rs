@@ -68,6 +68,10 @@ impl StateSpace for Ring {
     fn is_undirected(&self) -> bool {
         true
     }
+
+    fn prefetch(&self, &hour: &u8) {
+        search_core::prefetch(&[0_u8; 12], hour.into());
+    }
 }
 
 impl Reversible for Ring {
