@@ -23,14 +23,17 @@ struct Account {
     peak: isize,
     calls: usize,
     ceiling: isize,
+    /// Which of the large blocks to refuse, counting from 1.
+    refusal: isize,
 }
 
-const OPEN: Account = Account { held: 0, peak: 0, calls: 0, ceiling: isize::MAX };
+const OPEN: Account = Account { held: 0, peak: 0, calls: 0, ceiling: isize::MAX, refusal: 0 };
 
 thread_local!(static ACCOUNT: Cell<Account> = const { Cell::new(OPEN) });
 
 /// Blocks this small are always granted, as a real allocator finds them in its free lists.
 const SMALL: usize = 1024;
+const LARGE: usize = 4 << 20;
 
 /// Its `realloc` is the default one, which holds the old block and the new at once.
 struct Accountant;
@@ -38,7 +41,14 @@ struct Accountant;
 // SAFETY: every block comes from the system allocator and goes back to it with the same layout.
 unsafe impl GlobalAlloc for Accountant {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let before = ACCOUNT.get();
+        let mut before = ACCOUNT.get();
+        if layout.size() >= LARGE {
+            before.refusal -= 1;
+            ACCOUNT.set(before);
+            if before.refusal == 0 {
+                return std::ptr::null_mut();
+            }
+        }
         let held = before.held + layout.size() as isize;
         if held > before.ceiling && layout.size() > SMALL {
             return std::ptr::null_mut();
@@ -184,6 +194,27 @@ fn a_refused_allocation_is_a_clean_stop() {
                 assert_eq!(counted.unwrap().stopped(), Some(StopReason::OutOfMemory));
             }
         }
+    }
+}
+
+/// Threads leave a round that fails to one thread, which goes on in the same table.
+#[test]
+#[cfg(feature = "parallel")]
+fn a_table_outlives_one_refusal() {
+    let tree = search_core::space_from_fn(|&n: &u32, out| {
+        out.push((), 2 * n);
+        out.push((), 2 * n + 1);
+    });
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    for refusal in 1..=6 {
+        let outcome = threads.install(|| {
+            ACCOUNT.set(Account { refusal, ..OPEN });
+            let outcome = search_core::Bfs::new().par_search(&tree, Query::new(1, 1 << 20));
+            assert!(ACCOUNT.replace(OPEN).refusal <= 0, "nothing was refused");
+            outcome.unwrap()
+        });
+        let is_found = outcome.path().is_some_and(|path| path.moves() == 20);
+        assert!(is_found || stop_reason(&outcome) == Some(StopReason::OutOfMemory), "{refusal}");
     }
 }
 

@@ -5,8 +5,9 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::bounding::{Beyond, Gauge, Pending, sums};
 use super::driver::Run;
+use crate::storage::bounding::{Beyond, Gauge, Pending, sums};
+use crate::storage::dive::dive;
 use crate::storage::memory::extend_path;
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::pool::{Exchange, Scratch};
@@ -104,16 +105,23 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
                 return Ok(true);
             }
             meter.grant_at(|| bound.magnitude())?;
-            // The path to a state nearer the goal than any before is marked.
-            let is_nearest = self.lowest.is_none_or(|lowest| next.h < lowest);
-            if is_nearest {
+            let Some(lowest) = self.lowest.filter(|&lowest| next.h >= lowest) else {
+                // The path to a state nearer the goal than any before is marked.
                 self.lowest = Some(next.h);
-            }
-            if is_nearest || !self.sprint::<CYCLES, S>(space, gauge, meter)? {
                 self.expand::<CYCLES, S>(space, gauge, bound, meter)?;
-            }
-            if is_nearest {
                 self.trail.mark();
+                continue;
+            };
+            let stacks = (&mut self.trail, &mut self.pending);
+            if !dive::<CYCLES, S, M>(
+                space,
+                gauge,
+                stacks,
+                (bound, lowest),
+                &mut self.beyond,
+                meter,
+            )? {
+                self.expand::<CYCLES, S>(space, gauge, bound, meter)?;
             }
         }
         Ok(false)

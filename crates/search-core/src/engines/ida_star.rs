@@ -1,8 +1,8 @@
 //! Iterative-deepening A*.
 
-use super::bounding::Gauge;
 use super::deepening::Deepening;
 use super::driver::{Advance, Algorithm, Verdict, entry_points};
+use crate::storage::bounding::Gauge;
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::pool::Pool;
 use crate::vocabulary::cost::Cost;

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 use super::bfs::within_cost;
-use super::bounding::Gauge;
 use super::deepening::Deepening;
 use super::driver::{Advance, Algorithm, Run, Verdict, entry_points};
+use crate::storage::bounding::Gauge;
 use crate::storage::meter::Meter;
 use crate::storage::pool::{Exchange, Pool, Scratch};
 use crate::vocabulary::cost::{Cost, least};

@@ -3,8 +3,8 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use crate::engines::bounding::Pending;
 use crate::engines::deepening::Deepening;
+use crate::storage::bounding::Pending;
 use crate::storage::meter::{Halt, Meter};
 use crate::vocabulary::cost::{Cost, least};
 

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::engines::bounding::Pending;
 use crate::engines::deepening::Deepening;
 use crate::engines::driver::{OutcomeOf, Verdict, run_whole};
 use crate::engines::ida_star::{IdaStar, by_cost, deepen};
+use crate::storage::bounding::Pending;
 use crate::storage::meter::{Halt, Meter, Slice};
 use crate::vocabulary::error::Error;
 use crate::vocabulary::goal::Goal;

@@ -220,6 +220,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         match so_far.checked_add(cost) {
             Some(g) if known.is_some_and(|known| g >= known.data) => Ok(()),
             Some(g) => improve(self, state, Arrival { g, parent, place }, meter),
+            None if known.is_some_and(|known| so_far >= known.data) => Ok(()),
             None => self.set_aside(state, so_far, cost, meter),
         }
     }

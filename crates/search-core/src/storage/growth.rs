@@ -84,6 +84,8 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
                 let must_move = size > self.cells.capacity();
                 memory.resize(&mut self.cells, size)?;
                 if must_move {
+                    // If the new cells are refused, the table is left with none, as at its start.
+                    (self.size, self.rebuilt, self.room) = (0, None, 0);
                     memory.renew(&mut self.cells)?;
                 }
                 self.restart(size);

@@ -3,9 +3,11 @@
 pub mod appender;
 pub mod batch;
 pub mod best_first;
+pub mod bounding;
 mod buckets;
 #[cfg(feature = "parallel")]
 pub mod crew;
+pub mod dive;
 mod gather;
 mod growth;
 mod hash;

@@ -33,16 +33,19 @@ pub(super) struct Ties<C> {
     end: usize,
 }
 
+/// A state as it was when it left the open list. An earlier tie may improve it.
 #[derive(Clone, Copy, Debug)]
 struct Tie<C> {
     id: Id,
+    /// Its own id, if it is a start.
+    parent: Id,
     g: C,
     estimate: C,
 }
 
 impl<C: Cost> Default for Ties<C> {
     fn default() -> Self {
-        let states = [Tie { id: 0, g: C::ZERO, estimate: C::ZERO }; TIES];
+        let states = [Tie { id: 0, parent: 0, g: C::ZERO, estimate: C::ZERO }; TIES];
         Self { priority: C::ZERO, states, next: 0, end: 0 }
     }
 }
@@ -107,10 +110,11 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
             // The highest estimate goes first, so that children arrive in the open list's order.
             let Entry { id, estimate, .. } = best[if O::IS_BLIND { TIES - 1 - at } else { at }];
             let node = &nodes[id as usize];
-            ties.states[end % TIES] = Tie { id, g: node.data, estimate };
+            let parent = node.parent().unwrap_or(id);
+            ties.states[end % TIES] = Tie { id, parent, g: node.data, estimate };
             end += usize::from(!node.is_closed());
             if !O::IS_BLIND {
-                prefetch(nodes, node.parent().unwrap_or(0) as usize);
+                prefetch(nodes, parent as usize);
             }
         }
         (ties.priority, ties.next, ties.end) = (best[0].priority, 0, end);
@@ -121,7 +125,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
     /// A tie that an earlier one has improved stays open, as it would if both had gone in one batch.
     #[inline(always)]
     fn close_tie(&mut self) {
-        let Tie { id, g, estimate } = self.ties.states[self.ties.next % TIES];
+        let Tie { id, g, estimate, .. } = self.ties.states[self.ties.next % TIES];
         self.ties.next += 1;
         let node = &mut self.table.nodes[id as usize];
         if node.data >= g {
@@ -149,7 +153,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         let (cells, nodes, out) = (&table.cells[..], &table.nodes[..], Appender::new(batch));
         let lookup = Lookup { keys, cells, parent: 0, estimate: C::ZERO, back: None, out };
         let mut sink = Sink::new(lookup, &mut fault);
-        for &Tie { id, estimate, .. } in ties {
+        for &Tie { id, parent, estimate, .. } in ties {
             let node = &nodes[id as usize];
             if whole > half || (taken > 0 && order.is_goal(&node.state)) {
                 break;
@@ -157,7 +161,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
             sink.collector.parent = id;
             if !O::IS_BLIND {
                 sink.collector.estimate = estimate;
-                sink.collector.back = node.parent().map(|parent| table.state(parent));
+                sink.collector.back = Some(table.state(parent));
             }
             sink.expand(space, &node.state)?;
             if sink.collector.out.overflowed() {

@@ -6,7 +6,7 @@ use search_core::{
     AStar, Banned, Bfs, Dijkstra, IdaStar, Limits, Moves, Query, StateSpace, space_from_fn,
 };
 
-use crate::graph::{Graph, STORAGES, Storage};
+use crate::graph::{G, Graph, S, STORAGES, Storage};
 use crate::kinds::Kind;
 use crate::oracle::{Puzzle, distances};
 use crate::pauses::assert_same_in_slices;
@@ -76,6 +76,42 @@ fn a_large_guided_search_takes_ties_together_and_stays_right() {
     let guided = AStar::new().all_paths(&puzzle.graph, puzzle.query()).unwrap();
     let blind = Dijkstra::new().all_paths(&puzzle.graph, puzzle.query()).unwrap();
     assert_eq!(guided.iter().count(), blind.iter().count());
+}
+
+/// A, B and C tie. A improves B, whose move back to its first parent P then improves P.
+#[test]
+fn a_tie_that_another_improves_does_the_same_in_slices() {
+    let mut moves = Graph::<u64>::parse("S>A S>C:52 S>P:50 P>G:200 P>B A>B A>C B>P C>P").moves;
+    let (p, size) = (15, 300_000);
+    moves.extend((30..43).map(|dead_end| (p, dead_end, 20)));
+    moves.splice(..0, (43..size).map(|dead_end| (S, dead_end, 1_000_000)));
+    let mut puzzle = Puzzle::new(Graph::new(size, moves), &[S], &[G], 0);
+    let estimates = &mut puzzle.graph.to_goal;
+    estimates[..3].copy_from_slice(&[99, 49, 48]);
+    estimates[30..43].fill(30);
+    puzzle.expect(Kind::AStar, Kind::AStar.search(&puzzle.graph, puzzle.query()));
+    assert_same_in_slices(Kind::AStar, &puzzle, &Limits::none(), &[Some(1)]);
+}
+
+#[test]
+fn a_move_that_overflows_on_its_way_back_is_no_error() {
+    let cost = |n| (1_u32, if n == 199 { 200_u8 } else { 0 });
+    let moves = (0..399).flat_map(|n| [(n, n + 1, cost(n)), (n + 1, n, cost(n))]);
+    for storage in STORAGES {
+        let graph = Graph { storage, ..Graph::new(400, moves.clone()) };
+        for kind in [Kind::Dijkstra, Kind::AStar] {
+            let outcome = kind.search(&graph, Query::new(0, 300)).unwrap();
+            assert_eq!(outcome.path().unwrap().cost(), (300, 200), "{kind:?} {storage:?}");
+        }
+    }
+}
+
+#[test]
+fn a_cycle_cuts_the_partial_path_alike_in_slices() {
+    let puzzle = Puzzle::new(Graph::parse("S>D D>D C>D D>B S>C"), &[S], &[G], 0);
+    for kind in [Kind::Iddfs, Kind::IdaStar] {
+        assert_same_in_slices(kind, &puzzle, &Limits::none().max_depth(3), &[Some(1)]);
+    }
 }
 
 #[test]
