@@ -202,18 +202,18 @@ fn a_refused_allocation_is_a_clean_stop() {
 #[cfg(feature = "parallel")]
 fn a_table_outlives_one_refusal() {
     let tree = search_core::space_from_fn(|&n: &u32, out| {
-        out.push((), 2 * n);
-        out.push((), 2 * n + 1);
+        (0..3).for_each(|digit| out.push((), 3 * n + digit));
     });
     let threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     for refusal in 1..=6 {
         let outcome = threads.install(|| {
             ACCOUNT.set(Account { refusal, ..OPEN });
-            let outcome = search_core::Bfs::new().par_search(&tree, Query::new(1, 1 << 20));
+            let outcome =
+                search_core::Bfs::new().par_search(&tree, Query::new(1, 3_u32.pow(13) + 500_000));
             assert!(ACCOUNT.replace(OPEN).refusal <= 0, "nothing was refused");
             outcome.unwrap()
         });
-        let is_found = outcome.path().is_some_and(|path| path.moves() == 20);
+        let is_found = outcome.path().is_some_and(|path| path.moves() == 13);
         assert!(is_found || stop_reason(&outcome) == Some(StopReason::OutOfMemory), "{refusal}");
     }
 }
