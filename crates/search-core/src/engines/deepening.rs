@@ -112,15 +112,9 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
                 self.trail.mark();
                 continue;
             };
-            let stacks = (&mut self.trail, &mut self.pending);
-            if !dive::<CYCLES, S, M>(
-                space,
-                gauge,
-                stacks,
-                (bound, lowest),
-                &mut self.beyond,
-                meter,
-            )? {
+            let Self { trail, pending, beyond, .. } = self;
+            if !dive::<CYCLES, S, M>(space, gauge, trail, pending, (bound, lowest), beyond, meter)?
+            {
                 self.expand::<CYCLES, S>(space, gauge, bound, meter)?;
             }
         }

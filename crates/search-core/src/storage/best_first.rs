@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use super::growth::nodes_worth_ranking;
 use super::keys::Keys;
 use super::meter::{Halt, Meter};
 use super::open_list::{Entry, OpenList};
@@ -184,6 +185,8 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
             meter.memory.free_block(&mut self.batch);
         }
         self.table.reserve(starts, index, meter)?;
+        self.ties.guided_until =
+            index.map_or(usize::MAX, |index| nodes_worth_ranking(index.count(), false));
         (self.ceiling, self.is_seeded) = (max_cost, true);
         Ok(())
     }

@@ -20,7 +20,8 @@ use crate::vocabulary::visit::{Collect, Sink};
 pub fn dive<const CYCLES: bool, S: StateSpace, M: Cost>(
     space: &S,
     gauge: &impl Gauge<S, Measure = M>,
-    (trail, pending): (&mut Trail<S::State>, &mut Vec<Pending<S::State, M>>),
+    trail: &mut Trail<S::State>,
+    pending: &mut Vec<Pending<S::State, M>>,
     (bound, lowest): (M, M),
     beyond: &mut Beyond<M>,
     meter: &mut Meter,

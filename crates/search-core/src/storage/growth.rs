@@ -159,7 +159,7 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
 
 /// How many nodes make `size` ranked cells a fair price. A small array costs only its clearing;
 /// a large one is memory that a sparse search should not have to find.
-fn nodes_worth_ranking(size: usize, is_held: bool) -> usize {
+pub fn nodes_worth_ranking(size: usize, is_held: bool) -> usize {
     match size {
         ..=4096 => 0,
         4097..=0x20_0000 => size / if is_held { 1024 } else { 128 },

@@ -15,7 +15,6 @@ use super::numbered::Numbered;
 use super::open_list::{Entry, OpenList};
 use super::steps::Step;
 use super::table::{Id, Node};
-use super::ties;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Fault;
 use crate::vocabulary::index::StateIndex;
@@ -85,7 +84,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
                 if node.is_closed() {
                     open.remove(1);
                 } else if order.is_goal(&node.state)
-                    || ties::are_many(open, order, known.len(), self.nearest.0)
+                    || self.ties.are_many(open, order, known.len(), self.nearest.0)
                 {
                     break 'run;
                 } else {

@@ -27,6 +27,9 @@ const FEWEST_GUIDED_STATES: usize = 1 << 18;
 /// States of one priority that have left the open list, of which `next..end` are not yet expanded.
 #[derive(Debug)]
 pub(super) struct Ties<C> {
+    /// A guided search that holds this many states can use its index, and is then quicker taking
+    /// them one by one. It does not depend on when the table really turns ranked.
+    pub guided_until: usize,
     priority: C,
     states: [Tie<C>; TIES],
     next: usize,
@@ -46,24 +49,28 @@ struct Tie<C> {
 impl<C: Cost> Default for Ties<C> {
     fn default() -> Self {
         let states = [Tie { id: 0, parent: 0, g: C::ZERO, estimate: C::ZERO }; TIES];
-        Self { priority: C::ZERO, states, next: 0, end: 0 }
+        Self { guided_until: 0, priority: C::ZERO, states, next: 0, end: 0 }
     }
 }
 
-/// Whether the best of `open` should go together, in a search that holds `stored` states.
-///
-/// A state with the `lowest` estimate so far may be on its way straight to a goal, so it goes alone.
-#[inline(always)]
-pub(super) fn are_many<S: StateSpace, O: Order<S>>(
-    open: &OpenList<S::Cost>,
-    order: &O,
-    stored: usize,
-    lowest: S::Cost,
-) -> bool {
-    (O::IS_BLIND || stored > FEWEST_GUIDED_STATES && order.is_unweighted())
-        && open.best().last_chunk::<TIES>().is_some_and(|[last, .., front]| {
-            last.priority == front.priority && (O::IS_BLIND || front.estimate > lowest)
-        })
+impl<C: Cost> Ties<C> {
+    /// Whether the best of `open` should go together, in a search that holds `stored` states.
+    ///
+    /// A state with the `lowest` estimate so far may be on its way straight to a goal, so it goes alone.
+    #[inline(always)]
+    pub fn are_many<S: StateSpace, O: Order<S>>(
+        &self,
+        open: &OpenList<C>,
+        order: &O,
+        stored: usize,
+        lowest: C,
+    ) -> bool {
+        let is_large = (FEWEST_GUIDED_STATES..self.guided_until).contains(&stored);
+        (O::IS_BLIND || is_large && order.is_unweighted())
+            && open.best().last_chunk::<TIES>().is_some_and(|[last, .., front]| {
+                last.priority == front.priority && (O::IS_BLIND || front.estimate > lowest)
+            })
+    }
 }
 
 impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
@@ -102,7 +109,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
     #[inline(always)]
     fn take_ties<S: StateSpace<Cost = C>, O: Order<S>>(&mut self, order: &O) {
         let (nodes, ties) = (&self.table.nodes[..], &mut self.ties);
-        if !are_many(&self.open, order, nodes.len(), self.nearest.0) {
+        if !ties.are_many(&self.open, order, nodes.len(), self.nearest.0) {
             return;
         }
         let (best, mut end) = (&self.open.best()[self.open.best().len() - TIES..], 0);

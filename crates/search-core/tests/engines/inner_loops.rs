@@ -66,7 +66,7 @@ fn a_large_guided_search_takes_ties_together_and_stays_right() {
     let farthest = (0..graph.size()).max_by_key(|&state| costs[state as usize]).unwrap();
     let mut puzzle = Puzzle::new(graph, &[0], &[farthest], 4);
     puzzle.graph.to_goal.iter_mut().for_each(|estimate| *estimate = random.u64(..=*estimate));
-    for storage in [Storage::Hashed, Storage::Ranked] {
+    for storage in STORAGES {
         puzzle.graph.storage = storage;
         let outcome = Kind::AStar.search(&puzzle.graph, puzzle.query()).unwrap();
         assert!(outcome.stats().stored > 350_000);
