@@ -31,6 +31,17 @@ pub struct Gathered {
     pub has_met: bool,
 }
 
+impl Gathered {
+    /// Whether the next run should expect few new states, after this one found `new`.
+    ///
+    /// Not after an overflow: the parent that is expanded again has marked states that may meet
+    /// another tree, and the loop for few new states would pass over those.
+    #[inline(always)]
+    pub fn has_few(&self, new: usize) -> bool {
+        !self.overflowed && (new as u64) * 4 < self.generated
+    }
+}
+
 /// A successor waiting to be looked up.
 #[derive(Debug)]
 pub struct Hashed<T> {

@@ -25,7 +25,7 @@ use crate::vocabulary::visit::{Collect, Sink};
 impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
     #[inline(always)]
     pub fn can_sprint(&self, meter: &Meter) -> bool {
-        self.ceiling.is_none() && meter.limits.depth == usize::MAX
+        meter.limits.depth == usize::MAX
     }
 
     /// Expands the front, and then others until one is a goal or many tie. The moves
@@ -84,6 +84,9 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
                 if node.is_closed() {
                     open.remove(1);
                 } else if order.is_goal(&node.state)
+                    || self.ceiling.is_some_and(|ceiling| {
+                        node.data.checked_add(next.estimate).is_none_or(|f| f > ceiling)
+                    })
                     || self.ties.are_many(open, order, known.len(), self.nearest.0)
                 {
                     break 'run;

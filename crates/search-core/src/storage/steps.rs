@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::marker::PhantomData;
 
 use super::appender::{Appender, take_all};
 use super::batch;
@@ -43,7 +44,8 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         prefetch(nodes, best[best.len().saturating_sub(3)].id as usize);
         let (node, out, mut fault) = (&nodes[front.id as usize], Appender::new(batch), None);
         let back = node.parent().filter(|_| !ALL).map(|parent| self.table.state(parent));
-        let lookup = Lookup { keys, cells, parent: front.id, estimate: front.estimate, back, out };
+        let Entry { id: parent, estimate, .. } = front;
+        let lookup = Lookup { user: PhantomData::<()>, keys, cells, parent, estimate, back, out };
         let mut sink = Sink::new(lookup, &mut fault);
         sink.expand(space, &node.state)?;
         let (generated, overflowed) = (sink.generated, sink.collector.out.overflowed());
@@ -86,7 +88,9 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
 }
 
 /// Starts the lookup of each move but the one `back`.
-pub(super) struct Lookup<'a, S: StateSpace, K> {
+pub(super) struct Lookup<'a, S: StateSpace, K, U> {
+    /// Its user. Each thus has its own copy of `successors`, which one caller makes worth inlining.
+    pub user: PhantomData<U>,
     pub keys: K,
     pub cells: &'a [u32],
     pub parent: Id,
@@ -95,7 +99,7 @@ pub(super) struct Lookup<'a, S: StateSpace, K> {
     pub out: Appender<'a, Step<S>>,
 }
 
-impl<S: StateSpace, K: Keys<S::State>> Collect<S> for Lookup<'_, S, K> {
+impl<S: StateSpace, K: Keys<S::State>, U> Collect<S> for Lookup<'_, S, K, U> {
     #[inline(always)]
     fn take(&mut self, action: S::Action, state: S::State, cost: S::Cost) -> Result<(), Fault> {
         let key = self.keys.of(&state);

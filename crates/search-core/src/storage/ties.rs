@@ -6,6 +6,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::marker::PhantomData;
 
 use super::appender::Appender;
 use super::batch::{self, LARGE_BATCH};
@@ -36,7 +37,8 @@ pub(super) struct Ties<C> {
     end: usize,
 }
 
-/// A state as it was when it left the open list. An earlier tie may improve it.
+/// A state as it was when it left the open list, since an earlier tie may improve it. In a blind
+/// search none can, and only the id is set.
 #[derive(Clone, Copy, Debug)]
 struct Tie<C> {
     id: Id,
@@ -117,19 +119,28 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
             // The highest estimate goes first, so that children arrive in the open list's order.
             let Entry { id, estimate, .. } = best[if O::IS_BLIND { TIES - 1 - at } else { at }];
             let node = &nodes[id as usize];
-            let parent = node.parent().unwrap_or(id);
-            ties.states[end % TIES] = Tie { id, parent, g: node.data, estimate };
-            end += usize::from(!node.is_closed());
+            let tie = &mut ties.states[end % TIES];
+            tie.id = id;
             if !O::IS_BLIND {
-                prefetch(nodes, parent as usize);
+                *tie = Tie { id, parent: node.parent().unwrap_or(id), g: node.data, estimate };
+                prefetch(nodes, tie.parent as usize);
             }
+            end += usize::from(!node.is_closed());
         }
         (ties.priority, ties.next, ties.end) = (best[0].priority, 0, end);
         self.open.remove(TIES);
-        self.open.best().iter().rev().take(TIES).for_each(|next| prefetch(nodes, next.id as usize));
+        if !O::IS_BLIND {
+            self.open
+                .best()
+                .iter()
+                .rev()
+                .take(TIES)
+                .for_each(|next| prefetch(nodes, next.id as usize));
+        }
     }
 
     /// A tie that an earlier one has improved stays open, as it would if both had gone in one batch.
+    /// A blind search's `g` is zero, so its ties always close.
     #[inline(always)]
     fn close_tie(&mut self) {
         let Tie { id, g, estimate, .. } = self.ties.states[self.ties.next % TIES];
@@ -158,7 +169,15 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
         let ties = &self.ties.states[first..][..meter.grant(wanted)?];
         let (mut fault, mut taken, mut whole, mut generated) = (None, 0, 0, 0);
         let (cells, nodes, out) = (&table.cells[..], &table.nodes[..], Appender::new(batch));
-        let lookup = Lookup { keys, cells, parent: 0, estimate: C::ZERO, back: None, out };
+        let lookup = Lookup {
+            user: PhantomData::<O>,
+            keys,
+            cells,
+            parent: 0,
+            estimate: C::ZERO,
+            back: None,
+            out,
+        };
         let mut sink = Sink::new(lookup, &mut fault);
         for &Tie { id, parent, estimate, .. } in ties {
             let node = &nodes[id as usize];

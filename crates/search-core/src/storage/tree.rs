@@ -209,9 +209,7 @@ impl<T: Clone + Eq + Hash + Debug> Tree<T> {
         };
         let new = table.nodes.len() - before;
         meter.stored += new;
-        // A parent that is expanded again has marked states that may meet the other tree, and the
-        // loop for few new states would pass over those.
-        self.few_are_new = !gathered.overflowed && (new as u64) * 4 < gathered.generated;
+        self.few_are_new = gathered.has_few(new);
         self.count(&gathered, meter);
         if watched.is_some() {
             self.examined = self.table.nodes.len();

@@ -13,6 +13,9 @@ use crate::vocabulary::error::Error;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 
+/// How many parents are expanded with one outlook.
+const RUN: usize = 256;
+
 /// The number of parts and the parents in each: enough to outweigh copying `words` words.
 pub fn plan(parents: usize, words: usize) -> (usize, usize) {
     let parts = (parents / SMALLEST_PART.max(words / 32)).clamp(1, rayon::current_num_threads());
@@ -32,8 +35,11 @@ impl<T> Part<T> {
         self.words.clear();
         self.meter.memory.resize(&mut self.words, table.cells.len())?;
         self.words.extend_from_slice(&table.cells);
+        let mut outlook = Outlook::default();
         while !self.parents.is_empty() {
-            let (first, count) = (self.parents.start, self.meter.grant(self.parents.len())?);
+            let before = self.nodes.len();
+            let (first, count) =
+                (self.parents.start, self.meter.grant(self.parents.len().min(RUN))?);
             self.meter.memory.reserve(&mut self.nodes, 16)?;
             let parents = Parents { nodes: &table.nodes[first..][..count], first };
             let gathered = mark_successors(
@@ -42,8 +48,9 @@ impl<T> Part<T> {
                 parents,
                 &mut self.words,
                 Nodes::split(&mut self.nodes, usize::MAX).1,
-                Outlook::default(),
+                outlook,
             )?;
+            outlook.few_are_new = gathered.has_few(self.nodes.len() - before);
             self.count(&gathered);
         }
         Ok(())
