@@ -247,7 +247,7 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool>
                 _ if search.has_ties() => {
                     search.expand_ties(self.space, keys, self, moves, meter)?
                 }
-                Some(index) if K::ARE_RANKS && search.can_sprint(meter) => {
+                Some(index) if K::ARE_RANKS && meter.limits.depth == usize::MAX => {
                     search.sprint(self.space, index, self, moves, meter)?
                 }
                 _ => search.expand::<false, S>(best, self.space, keys, moves, meter)?,

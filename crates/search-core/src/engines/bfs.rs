@@ -70,6 +70,7 @@ pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H>(
     loop {
         let stop =
             defer_stop(wave.grow(space, &problem.starts, problem.max_cost, meter, &mut expand))?;
+        // Unlike `position`, this scan keeps no count.
         if let Some(goal) = wave.tree.examine(|new| {
             new.iter()
                 .find(|node| problem.is_goal(&node.state))

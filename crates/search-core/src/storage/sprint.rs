@@ -23,13 +23,9 @@ use crate::vocabulary::stats::StopReason;
 use crate::vocabulary::visit::{Collect, Sink};
 
 impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
-    #[inline(always)]
-    pub fn can_sprint(&self, meter: &Meter) -> bool {
-        meter.limits.depth == usize::MAX
-    }
-
-    /// Expands the front, and then others until one is a goal or many tie. The moves
-    /// that it could not follow are left in `batch`.
+    /// Expands the front, and then others until one is a goal or past the ceiling, or many tie. The
+    /// moves that it could not follow are left in `batch`. It keeps no depths, so it cannot serve
+    /// under a depth limit.
     #[inline(never)]
     pub fn sprint<S: StateSpace<State = T, Cost = C>>(
         &mut self,

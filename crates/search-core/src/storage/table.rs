@@ -206,7 +206,7 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
     }
 }
 
-impl<T: Eq + Hash> Table<T, (), false> {
+impl<T: Clone + Eq + Hash + Debug> Table<T, (), false> {
     /// The first of `nodes` for which `find` would give an id or an error. The cells must be built.
     #[inline(always)]
     pub fn first_held(
@@ -220,10 +220,9 @@ impl<T: Eq + Hash> Table<T, (), false> {
             (Some(index), Some(count)) => {
                 marks::first_marked(&self.cells, count, states.map(|state| index.rank(state)))
             }
-            (_, None) => states.position(|state| {
-                !probe(&self.cells, hash_of(state), &self.nodes, |node| node.state == *state)
-                    .is_free()
-            }),
+            (_, None) => {
+                states.position(|state| !self.probe_hashed(hash_of(state), state).is_free())
+            }
         }
     }
 }
