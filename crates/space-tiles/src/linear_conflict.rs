@@ -101,11 +101,11 @@ impl<P: Packing> Heuristic<Tiles<P>> for LinearConflict {
     #[inline(always)]
     fn update(&self, parent: &Position<P>, before: u32, slide: &Slide, child: &Position<P>) -> u32 {
         let estimate = self.manhattan.update(parent, before, slide, child);
-        let lines = match slide.direction {
+        let lines = match slide.direction() {
             Direction::Up | Direction::Down => &self.rows,
             Direction::Left | Direction::Right => &self.columns,
         };
-        let (home, _) = lines.homes[usize::from(slide.tile) % SLOTS];
+        let (home, _) = lines.homes[usize::from(slide.tile()) % SLOTS];
         if home != lines.of_cell[slide.from() % SLOTS] && home != lines.of_cell[slide.to() % SLOTS]
         {
             return estimate;

@@ -34,7 +34,7 @@ impl Manhattan {
         for from in 0..target.cells() {
             for direction in Direction::ALL {
                 let Some(to) = target.beside(from, direction.offset()) else { continue };
-                let row = &mut changes[usize::from(Slide::row(to, direction))..][..SLOTS];
+                let row = &mut changes[Slide::between(from, to, direction).number()..][..SLOTS];
                 for (tile, change) in row.iter_mut().enumerate() {
                     *change = distances[to][tile] as i8 - distances[from][tile] as i8;
                 }

@@ -62,7 +62,7 @@ macro_rules! packing {
                     / ((1 << $bits) - 1);
                 // Subtracting one from each cell first borrows at the blank.
                 let borrows = self.wrapping_sub(ONES) & !self & ONES << ($bits - 1);
-                (borrows | 1 << (<$word>::BITS - 1)).trailing_zeros() as usize / $bits
+                borrows.trailing_zeros() as usize / $bits
             }
 
             fn carry(from: usize, to: usize) -> Self {

@@ -39,56 +39,74 @@ impl fmt::Display for Direction {
 }
 
 /// One tile slides into the blank. It prints as `tile 5 up`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Slide {
-    pub(crate) tile: u8,
-    pub(crate) from: u8,
-    pub(crate) to: u8,
-    /// The number of this slide for the tile 0.
-    pub(crate) row: u16,
-    pub(crate) direction: Direction,
-}
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+// One word, so that it costs one addition to make and one store to keep. From the lowest digit:
+// the tile, the direction, the cell entered and the cell left.
+pub struct Slide(u32);
 
 impl Slide {
     pub(crate) const NUMBERS: usize = SLOTS * 4 * SLOTS;
 
-    pub(crate) fn row(to: usize, direction: Direction) -> u16 {
-        ((to * 4 + direction as usize) * SLOTS) as u16
+    /// The slide of the tile 0.
+    pub(crate) fn between(from: usize, to: usize, direction: Direction) -> Self {
+        Self((from * Self::NUMBERS + (to * 4 + direction as usize) * SLOTS) as u32)
+    }
+
+    /// This slide of the tile 0, by `tile` instead.
+    #[inline(always)]
+    pub(crate) fn by(self, tile: u8) -> Self {
+        Self(self.0 + u32::from(tile))
     }
 
     /// Its place in a table of all slides.
     #[inline(always)]
     pub(crate) fn number(&self) -> usize {
-        (usize::from(self.row) + usize::from(self.tile)) % Self::NUMBERS
+        self.0 as usize % Self::NUMBERS
     }
 
     /// The tile's number.
     #[inline]
     pub fn tile(&self) -> u8 {
-        self.tile
+        (self.number() % SLOTS) as u8
     }
 
     /// The way it slides.
     #[inline]
     pub fn direction(&self) -> Direction {
-        self.direction
+        match self.number() / SLOTS % 4 {
+            0 => Direction::Up,
+            1 => Direction::Down,
+            2 => Direction::Left,
+            _ => Direction::Right,
+        }
     }
 
     /// The cell that it leaves, counted from 0 in reading order.
     #[inline]
     pub fn from(&self) -> usize {
-        self.from.into()
+        self.0 as usize / Self::NUMBERS
     }
 
     /// The cell that it enters, where the blank was.
     #[inline]
     pub fn to(&self) -> usize {
-        self.to.into()
+        self.number() / (4 * SLOTS)
+    }
+}
+
+impl fmt::Debug for Slide {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Slide")
+            .field("tile", &self.tile())
+            .field("direction", &self.direction())
+            .field("from", &self.from())
+            .field("to", &self.to())
+            .finish()
     }
 }
 
 impl fmt::Display for Slide {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "tile {} {}", self.tile, self.direction)
+        write!(f, "tile {} {}", self.tile(), self.direction())
     }
 }

@@ -43,23 +43,14 @@ pub struct Tiles<P = u64> {
 struct Entrance<P> {
     carry: P,
     from_bit: u8,
-    from: u8,
-    row: u16,
-    direction: Direction,
+    slide: Slide,
 }
 
 impl<P: Packing> Entrance<P> {
     #[inline(always)]
-    fn push(&self, position: Position<P>, blank: usize, out: &mut impl Moves<Tiles<P>>) {
+    fn push(&self, position: Position<P>, out: &mut impl Moves<Tiles<P>>) {
         let tile = position.tile_at_bit(self.from_bit.into());
-        let slide = Slide {
-            tile,
-            row: self.row,
-            from: self.from,
-            to: blank as u8,
-            direction: self.direction,
-        };
-        out.push(slide, Position(position.0.plus(self.carry.times(tile))));
+        out.push(self.slide.by(tile), Position(position.0.plus(self.carry.times(tile))));
     }
 }
 
@@ -76,13 +67,8 @@ impl<P: Packing> Tiles<P> {
         if goal.cells() > P::CELLS {
             return Err(Error::NarrowPacking { cells: goal.cells() });
         }
-        let unused = Entrance {
-            carry: P::default(),
-            from_bit: 0,
-            row: 0,
-            from: 0,
-            direction: Direction::Up,
-        };
+        let slide = Slide::between(0, 0, Direction::Up);
+        let unused = Entrance { carry: P::default(), from_bit: 0, slide };
         let (mut entrances, mut counts) = ([[unused; 4]; SLOTS], [0; SLOTS]);
         for direction in Direction::ALL {
             for from in 0..goal.cells() {
@@ -90,9 +76,7 @@ impl<P: Packing> Tiles<P> {
                 entrances[to][usize::from(counts[to])] = Entrance {
                     carry: P::carry(from, to),
                     from_bit: (from * P::CELL_BITS) as u8,
-                    from: from as u8,
-                    row: Slide::row(to, direction),
-                    direction,
+                    slide: Slide::between(from, to, direction),
                 };
                 counts[to] += 1;
             }
@@ -130,13 +114,13 @@ impl<P: Packing> StateSpace for Tiles<P> {
         let (position, blank) = (*position, position.blank() % SLOTS);
         let (entrances, count) = (&self.entrances[blank], self.counts[blank]);
         // Unrolled, so that each move's branches are predicted apart from the others'.
-        entrances[0].push(position, blank, out);
-        entrances[1].push(position, blank, out);
+        entrances[0].push(position, out);
+        entrances[1].push(position, out);
         if count > 2 {
-            entrances[2].push(position, blank, out);
+            entrances[2].push(position, out);
         }
         if count > 3 {
-            entrances[3].push(position, blank, out);
+            entrances[3].push(position, out);
         }
     }
 
