@@ -14,7 +14,7 @@ use std::cell::Cell;
 
 use graph::{Graph, STORAGES, stop_reason};
 use kinds::Kind;
-use search_core::{Dijkstra, Distances, Error, Limits, Query, StopReason, census};
+use search_core::{Dijkstra, Distances, Error, IdaStar, Limits, Query, StopReason, census};
 
 /// One thread's use of the heap since a measurement began.
 #[derive(Clone, Copy, Debug)]
@@ -247,5 +247,19 @@ fn a_reused_engine_allocates_nothing_per_expansion() {
                 assert_eq!(again.calls, 0, "{kind:?} {storage:?}");
             });
         }
+    }
+}
+
+#[test]
+fn parent_only_ida_star_does_without_blocks_that_are_refused() {
+    let graph = forest();
+    let search = |engine: &mut IdaStar| engine.search(&graph, Query::new(0, 100_000)).unwrap();
+    let mut engine = IdaStar::new().parent_only();
+    let (ample, first) = measure(isize::MAX, || search(&mut engine));
+    let (_, again) = measure(isize::MAX, || search(&mut engine));
+    assert!(first.peak > 50_000 && again.peak < 1000, "{first:?} {again:?}");
+    for ceiling in sizes().filter(|&size| size > 10_000) {
+        let (outcome, _) = measure(ceiling as isize, || search(&mut IdaStar::new().parent_only()));
+        assert_eq!(outcome.path(), ample.path(), "{ceiling}");
     }
 }

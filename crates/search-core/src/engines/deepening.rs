@@ -11,6 +11,7 @@ use crate::storage::dive::dive;
 use crate::storage::memory::extend_path;
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::pool::{Exchange, Scratch};
+use crate::storage::sweep::{Ordinary, Sweep};
 use crate::storage::trail::Trail;
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::space::StateSpace;
@@ -20,6 +21,8 @@ use crate::vocabulary::visit::for_each_successor;
 pub struct Deepening<T, M> {
     pub trail: Trail<T>,
     pub pending: Vec<Pending<T, M>>,
+    /// A subtree that comes before all of `pending`, if one is being swept.
+    pub sweep: Sweep<T, M>,
     /// `None` until the first iteration.
     pub bound: Option<M>,
     pub beyond: Beyond<M>,
@@ -32,6 +35,7 @@ impl<T, M> Default for Deepening<T, M> {
         Self {
             trail: Trail::default(),
             pending: Vec::new(),
+            sweep: Sweep::default(),
             bound: None,
             beyond: Beyond::default(),
             lowest: None,
@@ -86,6 +90,9 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
         gauge: &impl Gauge<S, Measure = M>,
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
+        if !CYCLES && self.sweep.is_under_way() {
+            self.finish_sweep(space, gauge, meter)?;
+        }
         while let (Some(bound), Some(next)) = (self.bound, self.pending.last()) {
             let (depth, state) = (next.depth as usize, &next.state);
             self.trail.truncate(depth);
@@ -112,13 +119,39 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
                 self.trail.mark();
                 continue;
             };
-            let Self { trail, pending, beyond, .. } = self;
-            if !dive::<CYCLES, S, M>(space, gauge, trail, pending, (bound, lowest), beyond, meter)?
+            let Self { trail, pending, sweep, beyond, .. } = self;
+            let wait = if CYCLES { usize::MAX } else { sweep.wait(meter) };
+            if wait == 0
+                && beyond.next_bound.is_some()
+                && sweep.begin(trail, pending, &mut meter.memory)
             {
+                self.finish_sweep(space, gauge, meter)?;
+                continue;
+            }
+            let (before, run) = (meter.expanded, (bound, lowest, wait.max(1)));
+            if !dive::<CYCLES, S, M>(space, gauge, trail, pending, run, beyond, meter)? {
                 self.expand::<CYCLES, S>(space, gauge, bound, meter)?;
             }
+            self.sweep.credit += (meter.expanded - before) as i64;
         }
         Ok(false)
+    }
+
+    /// Sweeps as far as that goes, and takes back what is left.
+    #[inline(never)]
+    fn finish_sweep<S: StateSpace<State = T>>(
+        &mut self,
+        space: &S,
+        gauge: &impl Gauge<S, Measure = M>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        if let (Some(bound), Some(lowest), Some(next_bound)) =
+            (self.bound, self.lowest, &mut self.beyond.next_bound)
+        {
+            let ordinary = Ordinary { bound, lowest, depth: self.trail.longest() };
+            self.sweep.advance(space, gauge, ordinary, next_bound, meter)?;
+        }
+        Ok(self.sweep.hand_back(&mut self.trail, &mut self.pending, &mut meter.memory)?)
     }
 
     /// Moves the next state to the trail, and puts those of its successors that are within `bound`
@@ -166,6 +199,7 @@ impl<T, M> Scratch for Deepening<T, M> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
         self.trail.buffers(exchange);
         exchange.vec(&mut self.pending);
+        self.sweep.buffers(exchange);
     }
 }
 
@@ -174,7 +208,7 @@ impl<T, M> Run<T> for Deepening<T, M> {
     where
         T: 'a,
     {
-        self.pending.iter().map(|pending| &pending.state)
+        self.pending.iter().map(|pending| &pending.state).chain(self.sweep.frontier())
     }
 
     fn partial(&self) -> Option<Vec<T>>

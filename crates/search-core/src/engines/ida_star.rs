@@ -43,6 +43,9 @@ impl IdaStar {
     /// That is quicker where short cycles are rare, as in sliding tiles, and the path is still the
     /// cheapest. But on a space with a cycle only a limit ends a search for a goal that cannot be
     /// reached, or one that meets a cycle of cost zero.
+    ///
+    /// A long search over small states expands them in blocks. It returns the same path, for a few
+    /// more expansions and at most a few megabytes; a byte limit under 128 MiB turns blocks off.
     #[must_use]
     pub fn parent_only(self) -> Self {
         Self { parent_only: true, ..self }
@@ -128,6 +131,11 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Gauge<S>
     #[inline(always)]
     fn is_goal(&self, state: &S::State) -> bool {
         self.problem.is_goal(state)
+    }
+
+    #[inline(always)]
+    fn only_goal(&self) -> Option<&S::State> {
+        self.problem.targets.only().filter(|_| G::IS_LISTED)
     }
 
     #[inline(always)]

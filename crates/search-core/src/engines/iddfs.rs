@@ -83,6 +83,11 @@ impl<S: StateSpace, G: Goal<S::State>, H> Gauge<S> for ByMoves<'_, S::State, S::
     }
 
     #[inline(always)]
+    fn only_goal(&self) -> Option<&S::State> {
+        self.problem.targets.only().filter(|_| G::IS_LISTED)
+    }
+
+    #[inline(always)]
     fn price(&self, cost: S::Cost) -> u32 {
         if self.problem.max_cost.is_some() {
             self.cheapest_move.set(least(self.cheapest_move.get(), cost));

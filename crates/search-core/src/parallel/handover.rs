@@ -22,6 +22,7 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
     ) -> Result<(), Halt> {
         self.retrace(prefix.iter(), meter)?;
         self.pending.clear();
+        self.sweep.clear();
         Ok(meter.memory.push(&mut self.pending, next)?)
     }
 

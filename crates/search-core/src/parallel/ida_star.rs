@@ -136,6 +136,8 @@ where
         wanted: usize,
         meter: &mut Meter,
     ) -> Result<Vec<Subtree<S>>, Halt> {
+        // Each step must leave its successors in `pending`.
+        search.sweep.credit = i64::MIN / 2;
         let mut subtrees: Vec<_> = search
             .pending
             .drain(..)

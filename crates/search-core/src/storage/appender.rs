@@ -4,7 +4,7 @@
 //! to be most of a small search's time.
 #![allow(unsafe_code)]
 
-use std::hint::cold_path;
+use std::hint::{cold_path, select_unpredictable};
 use std::mem::needs_drop;
 
 /// The spare capacity of a vector. It never allocates: when it is full it says so.
@@ -38,7 +38,7 @@ impl<'a, T> Appender<'a, T> {
             // unwanted item needs no drop, so it may be overwritten.
             unsafe { self.next.write(item) };
         }
-        self.next = self.next.wrapping_add(usize::from(wanted));
+        self.next = select_unpredictable(wanted, self.next.wrapping_add(1), self.next);
     }
 
     /// As `Vec::pop_if`.
@@ -132,6 +132,31 @@ pub fn extend_if<T: Copy>(vector: &mut Vec<T>, items: &[T], is_wanted: impl Fn(&
     }
     // SAFETY: `len` grew only past slots that were written.
     unsafe { vector.set_len(len) };
+}
+
+/// Appends what `make` wants to keep of `sources`. It sees the items that `vector` had at first.
+/// There must be room for all.
+#[inline(always)]
+pub fn extend_by<T, U>(
+    vector: &mut Vec<T>,
+    sources: &[U],
+    mut make: impl FnMut(&[T], &U) -> (bool, T),
+) {
+    let (start, len) = (vector.as_mut_ptr(), vector.len());
+    assert!(sources.len() <= vector.capacity() - len);
+    // SAFETY: these items are initialised, and nothing below writes to them.
+    let earlier = unsafe { std::slice::from_raw_parts(start, len) };
+    let mut next = start.wrapping_add(len);
+    for source in sources {
+        let (wanted, item) = make(earlier, source);
+        if wanted || !needs_drop::<T>() {
+            // SAFETY: `next` has moved by less than the number of sources, for which there is room.
+            unsafe { next.write(item) };
+        }
+        next = select_unpredictable(wanted, next.wrapping_add(1), next);
+    }
+    // SAFETY: `next` moved only past slots that were written.
+    unsafe { vector.set_len(next.offset_from_unsigned(start)) };
 }
 
 /// As `Vec::retain`.

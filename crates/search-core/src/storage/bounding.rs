@@ -11,6 +11,8 @@ pub trait Gauge<S: StateSpace> {
     type Measure: Cost;
 
     fn is_goal(&self, state: &S::State) -> bool;
+    /// The goal, if it is one known state.
+    fn only_goal(&self) -> Option<&S::State>;
     fn price(&self, cost: S::Cost) -> Self::Measure;
     fn estimate(&self, state: &S::State) -> Self::Measure;
     fn update(

@@ -14,20 +14,20 @@ use crate::vocabulary::error::Fault;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::{Collect, Sink};
 
-/// Expands the last of `pending`, and then others for as long as they are ordinary: no goal, and no
-/// estimate below `lowest`. False if it could not do even the first.
+/// Expands the last of `pending`, and then up to `most` in all for as long as they are ordinary: no
+/// goal, and no estimate below `lowest`. False if it could not do even the first.
 #[inline(never)]
 pub fn dive<const CYCLES: bool, S: StateSpace, M: Cost>(
     space: &S,
     gauge: &impl Gauge<S, Measure = M>,
     trail: &mut Trail<S::State>,
     pending: &mut Vec<Pending<S::State, M>>,
-    (bound, lowest): (M, M),
+    (bound, lowest, most): (M, M, usize),
     beyond: &mut Beyond<M>,
     meter: &mut Meter,
 ) -> Result<bool, Halt> {
     let Some(mut next_bound) = beyond.next_bound else { return Ok(false) };
-    let most = meter.grant(usize::MAX)?;
+    let most = meter.grant(most)?;
     let (mut steps, mut out) = (trail.steps(), Appender::new(pending));
     let (mut left, mut generated, mut fault, mut last, mut redo) = (most, 0, None, 0, None);
     while let Some(Pending { state, g, h, depth }) = out.pop_if(|next| {

@@ -1,11 +1,10 @@
 //! Expanding a run of parents into a batch, for a hashed tree too large for the cache.
 
 use std::hint::select_unpredictable;
-use std::mem::needs_drop;
 
 use super::appender::{Appender, keep_if};
 use super::hash::hash_of;
-use super::hints::prefetch;
+use super::hints::{is_plain, prefetch};
 use super::probe::{guess, home};
 use super::table::{Id, Node, Table};
 use crate::vocabulary::error::Fault;
@@ -105,11 +104,6 @@ fn drop_known<T: Eq>(table: &Table<T, (), false>, batch: &mut Vec<Hashed<T>>) {
     if is_plain::<T>() {
         keep_if(batch, |found| nodes[found.guess as usize].state != found.state);
     }
-}
-
-/// Whether comparing two states is likely to be cheaper than a mispredicted branch.
-const fn is_plain<T>() -> bool {
-    !needs_drop::<T>() && size_of::<T>() <= 32
 }
 
 struct Hasher<'a, T> {

@@ -43,3 +43,8 @@ pub fn use_huge_pages<T>(buffer: &Vec<T>) {
     #[cfg(not(target_os = "linux"))]
     let _ = buffer;
 }
+
+/// Whether copying or comparing two states is likely to be cheaper than a mispredicted branch.
+pub const fn is_plain<T>() -> bool {
+    !std::mem::needs_drop::<T>() && size_of::<T>() <= 32
+}

@@ -4,6 +4,7 @@ pub mod appender;
 pub mod batch;
 pub mod best_first;
 pub mod bounding;
+mod brood;
 mod buckets;
 #[cfg(feature = "parallel")]
 pub mod crew;
@@ -23,6 +24,7 @@ mod probe;
 mod sieve;
 mod sprint;
 pub mod steps;
+pub mod sweep;
 pub mod table;
 mod ties;
 pub mod trail;

@@ -76,6 +76,11 @@ impl<T> TargetList<T> {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn only(&self) -> Option<&T> {
+        self.only.as_ref()
+    }
+
     pub(crate) fn as_slice(&self) -> &[T] {
         if self.only.is_some() { self.only.as_slice() } else { &self.many }
     }

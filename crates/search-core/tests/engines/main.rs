@@ -20,3 +20,4 @@ mod pauses;
 mod random;
 mod reuse;
 mod spaces;
+mod sweeps;

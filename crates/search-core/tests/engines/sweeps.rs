@@ -1,0 +1,215 @@
+//! Parent-only IDA* on searches long enough to be expanded in blocks, against a plain recursion.
+
+use search_core::{Cost, Error, IdaStar, Limits, Outcome, OutcomeOf, Query, StopReason};
+
+use crate::graph::{Graph, stop_reason};
+use crate::kinds::Kind;
+use crate::oracle::{Puzzle, distances};
+
+/// No block is formed before this many expansions.
+const PLAIN_START: usize = 1 << 15;
+
+/// IDA* as a textbook has it, but that it tries the last move first.
+struct Recursion<'a, C> {
+    puzzle: &'a Puzzle<C>,
+    path: Vec<u32>,
+    expanded: Vec<u32>,
+    next_bound: Option<C>,
+}
+
+impl<'a, C: Cost> Recursion<'a, C> {
+    fn solve(puzzle: &'a Puzzle<C>) -> Self {
+        let mut search = Self { puzzle, path: vec![], expanded: vec![], next_bound: Some(C::ZERO) };
+        while let Some(bound) = search.next_bound.take()
+            && !puzzle.starts.iter().any(|&start| search.visit(start, C::ZERO, bound))
+        {}
+        assert!(search.expanded.len() > 3 * PLAIN_START / 2, "only {}", search.expanded.len());
+        search
+    }
+
+    fn visit(&mut self, state: u32, g: C, bound: C) -> bool {
+        let graph = &self.puzzle.graph;
+        let Some(f) = g.checked_add(graph.to_goal[state as usize]) else { return false };
+        if f > bound {
+            self.next_bound = self.next_bound.filter(|&least| least < f).or(Some(f));
+            return false;
+        }
+        let parent = self.path.last().copied().unwrap_or(state);
+        self.path.push(state);
+        if self.puzzle.targets.contains(&state) {
+            return true;
+        }
+        self.expanded.push(state);
+        for &action in graph.outgoing[state as usize].iter().rev() {
+            let (_, next, cost) = graph.moves[action];
+            if next != parent && g.checked_add(cost).is_some_and(|g| self.visit(next, g, bound)) {
+                return true;
+            }
+        }
+        self.path.pop();
+        false
+    }
+
+    /// States that are first expanded once blocks have begun.
+    fn late_states(&self) -> Vec<u32> {
+        let mut is_seen = vec![false; self.puzzle.graph.size() as usize];
+        let is_late = |&(at, &state): &(usize, &u32)| {
+            !std::mem::replace(&mut is_seen[state as usize], true) && at > 3 * PLAIN_START / 2
+        };
+        self.expanded.iter().enumerate().filter(is_late).map(|(_, &state)| state).collect()
+    }
+
+    /// Asserts that the engine finds this path, and wastes little. Says how much.
+    fn assert_matched(&self) -> u64 {
+        let outcome = search(&self.puzzle.graph, self.puzzle.query()).unwrap();
+        self.puzzle.replay(outcome.path().unwrap());
+        assert_eq!(outcome.path().unwrap().states(), self.path);
+        let (plain, expanded) = (self.expanded.len() as u64, outcome.stats().expanded);
+        assert!((plain..plain + plain / 8).contains(&expanded), "{expanded} for {plain}");
+        expanded - plain
+    }
+}
+
+fn search<C: Cost>(graph: &Graph<C>, query: Query<u32, C>) -> Result<OutcomeOf<Graph<C>>, Error> {
+    IdaStar::new().parent_only().search(graph, query)
+}
+
+/// A tangle in which a quarter of the moves can be undone, with `targets` among its farthest states.
+fn maze<C: Cost>(seed: u64, targets: usize, cost: impl Fn(u64) -> C) -> Puzzle<C> {
+    let mut moves = Graph::tangle(60_000, 2, seed).moves;
+    moves.extend(moves.clone().into_iter().step_by(4).map(|(from, to, cost)| (to, from, cost)));
+    let graph = Graph::new(60_000, moves.into_iter().map(|(from, to, c)| (from, to, cost(c))));
+    let costs = distances(&graph, &[0, 1], true, |cost| cost);
+    let mut reached = Vec::from_iter((0..60_000).filter(|&state| costs[state as usize].is_some()));
+    reached.sort_by(|&a, &b| costs[a as usize].partial_cmp(&costs[b as usize]).unwrap());
+    Puzzle::new(graph, &[0, 1], &reached[54_000..][..targets], cost(seed % 2))
+}
+
+#[test]
+fn blocks_end_on_the_path_of_a_plain_recursion() {
+    let mut ahead = 0;
+    for seed in 0..6 {
+        let puzzle = maze(seed, [1, 3, 40][seed as usize / 2], |cost| cost);
+        let plain = Recursion::solve(&puzzle);
+        ahead += plain.assert_matched();
+
+        let query = Query::from_starts([0, 1]).goal(|state| puzzle.targets.contains(state));
+        let query = query.heuristic(|&state| puzzle.graph.to_goal[state as usize]);
+        let outcome = IdaStar::new().parent_only().search(&puzzle.graph, query).unwrap();
+        puzzle.judge(Kind::IdaStar, &outcome);
+        assert_eq!(outcome.path().unwrap().states(), plain.path);
+    }
+    assert!(ahead > 0, "no search ran ahead, so none used blocks");
+}
+
+#[test]
+fn a_block_may_hold_a_state_with_thousands_of_moves() {
+    let mut puzzle = maze(0, 1, |cost| cost);
+    let late = Recursion::solve(&puzzle).late_states();
+    let mut moves = puzzle.graph.moves;
+    for (&state, count) in late.iter().step_by(97).zip([300, 1023, 1024, 1025, 5000]) {
+        moves.extend((0..count).map(|_| (state, 60_000, 1)));
+    }
+    puzzle.graph = Graph::new(60_001, moves);
+    Recursion::solve(&puzzle).assert_matched();
+}
+
+#[test]
+fn dead_ends_and_sums_that_overflow_are_left_out_of_a_block() {
+    let mut puzzle = maze(3, 1, |cost| cost as u8);
+    let plain = Recursion::solve(&puzzle);
+    let mut late = plain.late_states();
+    late.retain(|state| !plain.path.contains(state));
+    for pair in late.chunks_exact(2).step_by(500) {
+        puzzle.graph.to_goal[pair[0] as usize] = u8::MAX - (pair[0] % 2) as u8;
+        puzzle.graph.moves[puzzle.graph.outgoing[pair[1] as usize][0]].2 = u8::MAX;
+    }
+    Recursion::solve(&puzzle).assert_matched();
+}
+
+#[test]
+fn a_fault_in_a_block_is_an_error() {
+    let mut puzzle = maze(0, 1, |cost| cost as f64);
+    let late = Recursion::solve(&puzzle).late_states();
+    for &state in late.iter().step_by(late.len() / 4) {
+        puzzle.graph.fails_at = Some(state);
+        assert!(matches!(search(&puzzle.graph, puzzle.query()), Err(Error::Space(_))));
+        puzzle.graph.fails_at = None;
+        puzzle.graph.to_goal[state as usize] = f64::NAN;
+        let result = search(&puzzle.graph, puzzle.query());
+        assert!(matches!(result, Err(Error::InvalidEstimate { .. })), "{result:?}");
+        puzzle.graph.to_goal[state as usize] = 0.0;
+    }
+}
+
+/// In a tree, the state left of the goal's parent shares its block, but comes after the goal.
+#[test]
+fn a_fault_beyond_the_goal_is_no_error() {
+    let (mut tree, faulty) = (binary_tree(), 50_001);
+    // The estimate keeps it out of every iteration before the goal's.
+    tree.to_goal[faulty as usize] = 1;
+    let clean = search(&tree, Query::new(1, 2 * faulty + 2)).unwrap();
+    tree.fails_at = Some(faulty);
+    let outcome = search(&tree, Query::new(1, 2 * faulty + 2)).unwrap();
+    assert_eq!(outcome.path(), clean.path());
+    assert_ne!(outcome.stats().expanded, clean.stats().expanded, "no block met the fault");
+    assert!(matches!(search(&tree, Query::new(1, 2 * faulty - 1)), Err(Error::Space(_))));
+}
+
+/// Rooted at 1, and 17 moves deep.
+fn binary_tree() -> Graph {
+    Graph::new(1 << 18, (2..1 << 18).map(|child| (child / 2, child, 1)))
+}
+
+#[test]
+fn blocks_keep_to_limits_and_are_the_same_in_slices() {
+    let puzzle = maze(1, 1, |cost| cost);
+    let summary = |outcome: OutcomeOf<Graph>| {
+        puzzle.judge(Kind::IdaStar, &outcome);
+        let (stats, reason) = (*outcome.stats(), stop_reason(&outcome));
+        let path = match outcome {
+            Outcome::Stopped { partial, .. } => partial,
+            found => found.path().cloned(),
+        };
+        (reason, stats.expanded, stats.generated, path.unwrap())
+    };
+    let (none, plain) = (Limits::none, Recursion::solve(&puzzle));
+    let moves = plain.path.len() - 1;
+    for (limits, reason) in [
+        (none(), None),
+        (none().max_bytes(20_000), None),
+        (none().max_expansions(60_001), Some(StopReason::Expansions)),
+        (none().max_depth(moves - 1), Some(StopReason::Depth)),
+    ] {
+        let query = || puzzle.query().limits(limits.clone());
+        let whole = summary(search(&puzzle.graph, query()).unwrap());
+        assert_eq!(whole.0, reason);
+        assert!(reason != Some(StopReason::Expansions) || whole.1 == 60_001);
+        for slice in [1, 100, 7777] {
+            let mut paused = IdaStar::new().parent_only().start(query());
+            let outcome = loop {
+                let before = paused.stats().expanded;
+                match paused.step(&puzzle.graph, slice).unwrap() {
+                    Some(outcome) => break outcome,
+                    None => assert_eq!(paused.stats().expanded, before + slice),
+                }
+            };
+            assert_eq!(summary(outcome), whole, "{limits:?} in slices of {slice}");
+        }
+    }
+}
+
+/// In a tree, an iteration expands the frontier and what lies below it, and nothing else.
+#[test]
+fn the_frontier_of_a_paused_block_is_what_remains() {
+    const DEPTH: u32 = 16;
+    let tree = binary_tree();
+    let before: u64 = (0..DEPTH).map(|bound| (2 << bound) - 1).sum();
+    let mut paused = IdaStar::new().parent_only().start(Query::new(1, 0));
+    assert!(paused.step(&tree, before).unwrap().is_none());
+    for _ in 0..100 {
+        assert!(paused.step(&tree, 1299).unwrap().is_none());
+        let below: u64 = paused.frontier().map(|state| (2 << (DEPTH - state.ilog2())) - 1).sum();
+        assert_eq!(paused.stats().expanded - before + below, (2 << DEPTH) - 1);
+    }
+}
