@@ -76,4 +76,11 @@ impl<'a> RowsView<'a> {
         let end = *self.starts.get(row as usize + 1)?;
         self.items.get(self.starts[row as usize] as usize..end as usize)
     }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, row: u32) {
+        if let Some(&start) = self.starts.get(row as usize) {
+            search_core::prefetch(self.items, start as usize);
+        }
+    }
 }

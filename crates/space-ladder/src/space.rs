@@ -1,6 +1,7 @@
 //! One query's view of a list.
 
 use std::fmt;
+use std::hint::cold_path;
 
 use search_core::{Heuristic, Informed, Moves, Reversible, StateIndex, StateSpace, index_by};
 use smallvec::SmallVec;
@@ -21,7 +22,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Word(pub(crate) u32);
 
-type Words = SmallVec<[Word; 64]>;
+/// The numbers of some words.
+type Words = SmallVec<[u32; 64]>;
 
 /// The ladders from one start, as a [`StateSpace`] for any engine.
 ///
@@ -239,14 +241,14 @@ impl<'a> LadderSpace<'a> {
 
     fn neighbours(&self, word: Word) -> Words {
         if let Some(outsider) = self.outsider_at(word) {
-            return Words::from_slice(&outsider.neighbours);
+            return outsider.neighbours.iter().map(|next| next.0).collect();
         }
         let (lexicon, id) = self.locate(word);
         let (shelves, length) = (&self.list.shelves, lexicon.length());
         let mut words = Words::new();
         let mut add = |length, ids: &[u32]| {
             let first = self.word(length, 0).0;
-            words.extend(ids.iter().map(|id| Word(first + id)));
+            words.extend(ids.iter().map(|id| first + id));
         };
         shelves.changes(length).runs(id).for_each(|ids| add(length, ids));
         if self.fixed.is_none() {
@@ -264,7 +266,7 @@ impl<'a> LadderSpace<'a> {
         }
         let mut words = self.neighbours(word);
         if self.has_bans() {
-            words.retain(|next| self.allows(next));
+            words.retain(|&mut next| self.allows(&Word(next)));
         }
         words
     }
@@ -286,10 +288,21 @@ impl StateSpace for LadderSpace<'_> {
 
     #[inline]
     fn successors(&self, &word: &Word, out: &mut impl Moves<Self>) {
-        match self.direct.get(word.0) {
-            Some(neighbours) => neighbours.iter().for_each(|&next| out.push((), Word(next))),
-            None => self.allowed_neighbours(word).iter().for_each(|&next| out.push((), next)),
-        }
+        let found;
+        let neighbours = match self.direct.get(word.0) {
+            Some(neighbours) => neighbours,
+            None => {
+                cold_path();
+                found = self.allowed_neighbours(word);
+                &found
+            }
+        };
+        neighbours.iter().for_each(|&next| out.push((), Word(next)));
+    }
+
+    #[inline]
+    fn prefetch(&self, word: &Word) {
+        self.direct.prefetch(word.0);
     }
 
     #[inline]
@@ -312,6 +325,7 @@ impl Reversible for LadderSpace<'_> {
     #[inline]
     fn predecessors(&self, word: &Word, out: &mut impl Moves<Self>) {
         if self.outsider.is_some() {
+            cold_path();
             if *word == self.start {
                 return;
             }
