@@ -3,6 +3,7 @@
 use super::driver::{Advance, Algorithm, Run, Verdict, entry_points};
 use crate::storage::meter::{Halt, Meter};
 use crate::storage::pool::{Exchange, Pool, Scratch};
+use crate::storage::scan::last_where;
 use crate::storage::tree::Tree;
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::goal::Goal;
@@ -70,11 +71,9 @@ pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H>(
     loop {
         let stop =
             defer_stop(wave.grow(space, &problem.starts, problem.max_cost, meter, &mut expand))?;
-        // Unlike `position`, this scan keeps no count.
-        if let Some(goal) = wave.tree.examine(|new| {
-            new.iter()
-                .find(|node| problem.is_goal(&node.state))
-                .and_then(|goal| new.element_offset(goal))
+        if let Some(goal) = wave.tree.examine(|new| match problem.only_goal() {
+            Some(goal) => last_where(new, |node| node.state == *goal),
+            None => new.iter().position(|node| problem.is_goal(&node.state)),
         }) {
             return Ok(Some(wave.tree.table.path_to(goal)?));
         }

@@ -135,7 +135,7 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Gauge<S>
 
     #[inline(always)]
     fn only_goal(&self) -> Option<&S::State> {
-        self.problem.targets.only().filter(|_| G::IS_LISTED)
+        self.problem.only_goal()
     }
 
     #[inline(always)]

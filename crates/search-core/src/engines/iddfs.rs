@@ -84,7 +84,7 @@ impl<S: StateSpace, G: Goal<S::State>, H> Gauge<S> for ByMoves<'_, S::State, S::
 
     #[inline(always)]
     fn only_goal(&self) -> Option<&S::State> {
-        self.problem.targets.only().filter(|_| G::IS_LISTED)
+        self.problem.only_goal()
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::appender::{Appender, extend_by};
 use super::bounding::Gauge;
+use super::scan::last_where;
 use crate::vocabulary::cost::{Cost, is_infinite};
 use crate::vocabulary::error::Fault;
 use crate::vocabulary::space::StateSpace;
@@ -110,9 +111,8 @@ pub fn last_rare<S: StateSpace, M: Cost>(
     nodes: &[Node<S::State, M>],
     lowest: M,
 ) -> Option<usize> {
-    let rare = match gauge.only_goal() {
-        Some(goal) => nodes.iter().rfind(|node| node.state == *goal || node.h < lowest),
-        None => nodes.iter().rfind(|node| gauge.is_goal(&node.state) || node.h < lowest),
-    };
-    rare.and_then(|node| nodes.element_offset(node))
+    match gauge.only_goal() {
+        Some(goal) => last_where(nodes, |node| node.state == *goal || node.h < lowest),
+        None => nodes.iter().rposition(|node| gauge.is_goal(&node.state) || node.h < lowest),
+    }
 }

@@ -21,6 +21,7 @@ mod numbered;
 pub mod open_list;
 pub mod pool;
 mod probe;
+pub mod scan;
 mod sieve;
 mod sprint;
 pub mod steps;

@@ -14,6 +14,7 @@ use super::marks;
 use super::memory::{Memory, extend_path};
 use super::pool::{Exchange, Scratch};
 use super::probe::{Place, home, probe};
+use super::scan::last_where;
 use crate::vocabulary::error::{Error, Fault};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::stats::StopReason;
@@ -184,7 +185,7 @@ impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
     /// Finds a state without the cells. The latest come first.
     #[inline(never)]
     pub fn scan(&self, state: &T) -> Option<Id> {
-        self.nodes.iter().rposition(|node| node.state == *state).map(|id| id as Id)
+        last_where(&self.nodes, |node| node.state == *state).map(|id| id as Id)
     }
 
     /// Stores `node` in a free place, for which room has been reserved.

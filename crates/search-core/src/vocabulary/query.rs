@@ -49,6 +49,12 @@ impl<T, C, G: Goal<T>, H> Problem<T, C, G, H> {
         self.goal.is_reached(&self.targets, state)
     }
 
+    /// The goal, if it is one known state.
+    #[inline(always)]
+    pub(crate) fn only_goal(&self) -> Option<&T> {
+        self.targets.only().filter(|_| G::IS_LISTED)
+    }
+
     /// Drops the ends that the space bans. False if that leaves nothing to search for.
     #[inline]
     pub(crate) fn prepare<S: StateSpace<State = T>>(&mut self, space: &S) -> bool {
