@@ -132,7 +132,7 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
             if !dive::<CYCLES, S, M>(space, gauge, trail, pending, run, beyond, meter)? {
                 self.expand::<CYCLES, S>(space, gauge, bound, meter)?;
             }
-            self.sweep.credit += (meter.expanded - before) as i64;
+            self.sweep.earn(meter.expanded - before);
         }
         Ok(false)
     }

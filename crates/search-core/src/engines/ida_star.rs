@@ -44,8 +44,9 @@ impl IdaStar {
     /// cheapest. But on a space with a cycle only a limit ends a search for a goal that cannot be
     /// reached, or one that meets a cycle of cost zero.
     ///
-    /// A long search over small states expands them in blocks. It returns the same path, for a few
-    /// more expansions and at most a few megabytes; a byte limit under 128 MiB turns blocks off.
+    /// A long search over small states with few moves expands them in blocks. It returns the same
+    /// path, for a few more expansions and at most a few megabytes. A byte limit under 128 MiB
+    /// turns blocks off.
     #[must_use]
     pub fn parent_only(self) -> Self {
         Self { parent_only: true, ..self }

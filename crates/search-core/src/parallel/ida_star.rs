@@ -137,7 +137,7 @@ where
         meter: &mut Meter,
     ) -> Result<Vec<Subtree<S>>, Halt> {
         // Each step must leave its successors in `pending`.
-        search.sweep.credit = i64::MIN / 2;
+        search.sweep.forbid();
         let mut subtrees: Vec<_> = search
             .pending
             .drain(..)

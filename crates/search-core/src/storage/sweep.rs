@@ -29,6 +29,10 @@ const MOST_NODES: usize = 1 << 15;
 const LEAST_BYTES: usize = 1 << 27;
 /// Handing back wastes the expansions that ran ahead. Each is paid for by this many others.
 const PRICE_OF_WASTE: i64 = 32;
+/// The last sweep of a search is always handed back, so a search starts in debt.
+const FIRST_CREDIT: i64 = -1024 * PRICE_OF_WASTE;
+/// Past this many moves a state, listing them costs more than the branches that it saves.
+const MOST_MOVES: u64 = 7;
 
 /// What a sweep leaves to the general loop.
 #[derive(Clone, Copy)]
@@ -53,8 +57,8 @@ pub struct Sweep<T, M> {
     /// How many parents are listed at once. It changes no result.
     stride: usize,
     children: Block,
-    /// Expansions so far, less the price of waste. A sweep begins only while this is positive.
-    pub credit: i64,
+    /// Expansions so far, less the price of waste. A sweep begins only while this is not negative.
+    credit: i64,
 }
 
 impl<T, M> Default for Sweep<T, M> {
@@ -67,8 +71,7 @@ impl<T, M> Default for Sweep<T, M> {
             is_spoilt: false,
             stride: 1,
             children: Block::default(),
-            // The last sweep of a search is always handed back.
-            credit: -1024 * PRICE_OF_WASTE,
+            credit: FIRST_CREDIT,
         }
     }
 }
@@ -83,11 +86,25 @@ impl<T, M> Scratch for Sweep<T, M> {
 
 impl<T, M> Sweep<T, M> {
     /// How many more expansions go depth first before a sweep may begin.
-    pub fn wait(&self, meter: &Meter) -> usize {
+    pub fn wait(&mut self, meter: &Meter) -> usize {
+        if self.credit >= 0 && meter.generated / MOST_MOVES > meter.expanded {
+            self.credit = FIRST_CREDIT;
+        }
         match is_plain::<T>() && meter.limits.bytes >= LEAST_BYTES {
             true => (-self.credit).max(0) as usize,
             false => usize::MAX,
         }
+    }
+
+    /// Notes expansions that went depth first.
+    pub fn earn(&mut self, expansions: u64) {
+        self.credit += expansions as i64;
+    }
+
+    /// Lets no sweep begin.
+    #[cfg(feature = "parallel")]
+    pub fn forbid(&mut self) {
+        self.credit = i64::MIN / 2;
     }
 
     pub fn is_under_way(&self) -> bool {
