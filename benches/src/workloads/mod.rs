@@ -1,5 +1,6 @@
 //! The workloads. All their data is built in, or generated from a fixed seed.
 
+mod blocks;
 mod crucible;
 mod dials;
 mod first_methods;
@@ -39,6 +40,7 @@ pub fn workloads() -> Vec<Workload> {
         "slices" => dials::workloads(),
         "threads" => threads::workloads(),
         "shapes" => shapes::workloads(),
+        "shapes" => blocks::workloads(),
     }
     all.sort_by_key(|workload| workload.section);
     all
