@@ -23,16 +23,17 @@ struct Account {
     peak: isize,
     calls: usize,
     ceiling: isize,
+    /// Blocks this small are always granted, as a real allocator finds them in its free lists.
+    small: usize,
     /// Which of the large blocks to refuse, counting from 1.
     refusal: isize,
 }
 
-const OPEN: Account = Account { held: 0, peak: 0, calls: 0, ceiling: isize::MAX, refusal: 0 };
+const OPEN: Account =
+    Account { held: 0, peak: 0, calls: 0, ceiling: isize::MAX, small: 1024, refusal: 0 };
 
 thread_local!(static ACCOUNT: Cell<Account> = const { Cell::new(OPEN) });
 
-/// Blocks this small are always granted, as a real allocator finds them in its free lists.
-const SMALL: usize = 1024;
 const LARGE: usize = 4 << 20;
 
 /// Its `realloc` is the default one, which holds the old block and the new at once.
@@ -50,7 +51,7 @@ unsafe impl GlobalAlloc for Accountant {
             }
         }
         let held = before.held + layout.size() as isize;
-        if held > before.ceiling && layout.size() > SMALL {
+        if held > before.ceiling && layout.size() > before.small {
             return std::ptr::null_mut();
         }
         ACCOUNT.set(Account {
@@ -261,5 +262,37 @@ fn parent_only_ida_star_does_without_blocks_that_are_refused() {
     for ceiling in sizes().filter(|&size| size > 10_000) {
         let (outcome, _) = measure(ceiling as isize, || search(&mut IdaStar::new().parent_only()));
         assert_eq!(outcome.path(), ample.path(), "{ceiling}");
+    }
+}
+
+#[test]
+fn parent_only_ida_star_ends_wherever_memory_runs_out() {
+    for room in (0..3000).step_by(100) {
+        let calls = Cell::new(0);
+        let tree = search_core::space_from_fn(|&n: &u64, out| {
+            if calls.replace(calls.get() + 1) == 30_000 {
+                let now = ACCOUNT.get();
+                ACCOUNT.set(Account { ceiling: now.held + room, small: 0, ..now });
+            }
+            (0..2).for_each(|bit| out.push((), 2 * n + bit));
+        });
+        let query = Query::new(1, 0).uninformed().limits(Limits::none().max_expansions(50_000));
+        let (outcome, _) =
+            measure(isize::MAX, || IdaStar::new().parent_only().search(&tree, query));
+        assert!(stop_reason(&outcome.unwrap()).is_some(), "{room}");
+    }
+}
+
+#[test]
+fn even_the_smallest_allocations_may_be_refused() {
+    let graph = forest();
+    for ceiling in (0..6000).step_by(32) {
+        for kind in Kind::ALL {
+            let query = Query::new(0, 1).limits(Limits::none().max_expansions(5000));
+            ACCOUNT.set(Account { ceiling, small: 0, ..OPEN });
+            let outcome = kind.search(&graph, query);
+            ACCOUNT.set(OPEN);
+            assert!(stop_reason(&outcome.unwrap()).is_some(), "{kind:?} {ceiling}");
+        }
     }
 }

@@ -120,7 +120,7 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
                 continue;
             };
             let Self { trail, pending, sweep, beyond, .. } = self;
-            let wait = if CYCLES { usize::MAX } else { sweep.wait(meter) };
+            let wait = if CYCLES { usize::MAX } else { sweep.wait::<S::Action>(meter) };
             if wait == 0
                 && beyond.next_bound.is_some()
                 && sweep.begin(trail, pending, &mut meter.memory)
@@ -219,7 +219,9 @@ impl<T, M> Run<T> for Deepening<T, M> {
         if self.trail.marked().nth(1).is_some() {
             extend_path(Vec::new(), self.trail.marked()).ok()
         } else {
-            self.trail.path().ok()
+            let mut path = extend_path(self.trail.path().ok()?, self.sweep.ancestry()).ok()?;
+            path[self.trail.len..].reverse();
+            Some(path)
         }
     }
 }

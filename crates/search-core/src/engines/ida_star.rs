@@ -44,9 +44,10 @@ impl IdaStar {
     /// cheapest. But on a space with a cycle only a limit ends a search for a goal that cannot be
     /// reached, or one that meets a cycle of cost zero.
     ///
-    /// A long search over small states with few moves expands them in blocks. It returns the same
-    /// path, for a few more expansions and at most a few megabytes. A byte limit under 128 MiB
-    /// turns blocks off.
+    /// A long search over small states with few moves expands them in blocks, and returns the same
+    /// path. Blocks run ahead, so the space is asked about states that a plain IDA* would not reach:
+    /// up to 3% more, and some tens of thousands at the end. They take at most a few megabytes, and
+    /// a byte limit under 128 MiB turns them off.
     #[must_use]
     pub fn parent_only(self) -> Self {
         Self { parent_only: true, ..self }

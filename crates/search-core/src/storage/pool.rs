@@ -118,7 +118,7 @@ impl Exchange<'_> {
                 *buffer = block.take_vec();
                 self.lent += buffer.capacity() * size_of::<T>();
             }
-            None => self.blocks.push(Block::from_vec(std::mem::take(buffer))),
+            None => self.keep(Block::from_vec(std::mem::take(buffer))),
         }
         self.next += 1;
     }
@@ -130,8 +130,16 @@ impl Exchange<'_> {
                 std::mem::swap(block, buffer);
                 self.lent += buffer.bytes();
             }
-            None => self.blocks.push(std::mem::take(buffer)),
+            None => self.keep(std::mem::take(buffer)),
         }
         self.next += 1;
+    }
+
+    /// Frees the block instead if there is no memory to list it.
+    #[inline]
+    fn keep(&mut self, block: Block) {
+        if self.blocks.try_reserve(1).is_ok() {
+            self.blocks.push(block);
+        }
     }
 }

@@ -23,13 +23,13 @@ use crate::vocabulary::stats::StopReason;
 const WIDTH: usize = 256;
 /// The most moves listed at once.
 const MOST_CHILDREN: usize = 1024;
-/// No block begins past this many nodes.
+/// No block begins past this many nodes, and one that doubles them is spoilt.
 const MOST_NODES: usize = 1 << 15;
 /// Under a tighter byte limit, the nodes could be a noticeable part of it.
 const LEAST_BYTES: usize = 1 << 27;
 /// Handing back wastes the expansions that ran ahead. Each is paid for by this many others.
 const PRICE_OF_WASTE: i64 = 32;
-/// The last sweep of a search is always handed back, so a search starts in debt.
+/// The goal cuts the last sweep of a search short, so a search starts in debt.
 const FIRST_CREDIT: i64 = -1024 * PRICE_OF_WASTE;
 /// Past this many moves a state, listing them costs more than the branches that it saves.
 const MOST_MOVES: u64 = 7;
@@ -54,7 +54,7 @@ pub struct Sweep<T, M> {
     rest: Range<usize>,
     /// Whether the last block met something that only the general loop can judge.
     is_spoilt: bool,
-    /// How many parents are listed at once. It changes no result.
+    /// How many parents are listed at once. It changes neither the path nor the counts of states.
     stride: usize,
     children: Block,
     /// Expansions so far, less the price of waste. A sweep begins only while this is not negative.
@@ -85,12 +85,12 @@ impl<T, M> Scratch for Sweep<T, M> {
 }
 
 impl<T, M> Sweep<T, M> {
-    /// How many more expansions go depth first before a sweep may begin.
-    pub fn wait(&mut self, meter: &Meter) -> usize {
+    /// How many more expansions go depth first before a sweep may begin. `A` is the action.
+    pub fn wait<A>(&mut self, meter: &Meter) -> usize {
         if self.credit >= 0 && meter.generated / MOST_MOVES > meter.expanded {
             self.credit = FIRST_CREDIT;
         }
-        match is_plain::<T>() && meter.limits.bytes >= LEAST_BYTES {
+        match is_plain::<T>() && is_plain::<A>() && meter.limits.bytes >= LEAST_BYTES {
             true => (-self.credit).max(0) as usize,
             false => usize::MAX,
         }
@@ -123,6 +123,13 @@ impl<T, M> Sweep<T, M> {
         let ends = self.blocks.iter().map(|block| block.start).chain([self.nodes.len()]);
         let waiting = starts.zip(ends).flat_map(|(start, end)| start..end).chain(self.rest.clone());
         waiting.map(|at| &self.nodes[at].state)
+    }
+
+    /// The way back from the parent of the next state to the root, in the middle of a block.
+    pub fn ancestry(&self) -> impl Iterator<Item = &T> {
+        let parent = |&at: &usize| Some(self.nodes[at].parent as usize).filter(|&at| at > 0);
+        let next = self.rest.clone().next();
+        std::iter::successors(next, parent).skip(1).map(|at| &self.nodes[at].state)
     }
 }
 
@@ -174,10 +181,17 @@ impl<T: Clone + Eq + Hash, M: Cost> Sweep<T, M> {
         ordinary: Ordinary<M>,
         memory: &mut Memory,
     ) -> bool {
-        while let Some(done) = self.blocks.pop_if(|block| block.end == self.nodes.len()) {
-            self.nodes.truncate(done.start);
+        let (mut open, mut end) = (self.blocks.len(), self.nodes.len());
+        while let Some(done) = self.blocks[..open].last().filter(|block| block.end == end) {
+            (open, end) = (open - 1, done.start);
         }
-        let (first, end) = (self.blocks.last().map_or(1, |block| block.end), self.nodes.len());
+        if end == 1 {
+            // The subtree is done. Its last blocks stay, for their path.
+            return false;
+        }
+        self.blocks.truncate(open);
+        self.nodes.truncate(end);
+        let first = self.blocks.last().map_or(1, |block| block.end);
         let first = first.max(end.saturating_sub(WIDTH));
         let rare = last_rare(gauge, &self.nodes[first..], ordinary.lowest);
         let block = rare.map_or(first, |at| first + at + 1)..end;
@@ -223,30 +237,43 @@ impl<T: Clone + Eq + Hash, M: Cost> Sweep<T, M> {
             }
             self.is_spoilt = true;
         }
+        self.is_spoilt |= self.nodes.len() > 2 * MOST_NODES;
+        if self.is_spoilt {
+            self.nodes.truncate(self.rest.end);
+        }
         self.rest.start += count;
         self.credit += count as i64;
         meter.expanded += count as u64;
         Ok(())
     }
 
-    /// Ends the sweep. The path to its last state goes on `trail`, and that state on `pending`, above
-    /// the siblings that wait along the path. Any other states will be found again.
+    /// Ends the sweep, with the path to its last state on `trail`. Unless the subtree is done, that
+    /// state goes on `pending` instead, above the siblings that wait along the path. Any other
+    /// states will be found again.
     pub fn hand_back(
         &mut self,
         trail: &mut Trail<T>,
         pending: &mut Vec<Pending<T, M>>,
         memory: &mut Memory,
     ) -> Result<(), StopReason> {
-        let mut waste = 0;
-        if let Some(spoilt) = self.blocks.pop_if(|_| self.is_spoilt) {
-            self.nodes.truncate(spoilt.end);
-            (waste, self.credit) = (spoilt.len(), self.credit.min(0));
-        }
+        let last = self.nodes.len() - 1;
+        let childless = self.blocks.pop_if(|block| block.end == self.nodes.len());
         // Each block is cut to begin at its state on the path.
-        let mut at = self.nodes.len() - 1;
+        let (mut at, mut waste) = (last, childless.as_ref().map_or(0, Range::len));
         for block in self.blocks.iter_mut().rev() {
             at = self.nodes[at].parent as usize;
             waste += at - std::mem::replace(&mut block.start, at);
+        }
+        if childless.is_some() && !self.is_spoilt {
+            for at in self.blocks.iter().map(|block| block.start).chain([last]) {
+                trail.push::<false>(self.nodes[at].state.clone());
+            }
+            self.clear();
+            return Ok(());
+        }
+        if self.is_spoilt || self.blocks.is_empty() {
+            // Another sweep would meet the same, so the general loop must take a step first.
+            self.credit = self.credit.min(0) - 1;
         }
         self.credit -= PRICE_OF_WASTE * waste as i64;
 

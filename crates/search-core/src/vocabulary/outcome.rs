@@ -31,8 +31,8 @@ pub enum Outcome<T, A, C> {
     Stopped {
         /// The limit.
         reason: StopReason,
-        /// The way to the state with the lowest estimate or, without a heuristic, to the last
-        /// state expanded, cut to the limits on depth and cost. `None` if no state was stored,
+        /// The way to the state with the lowest estimate or, without a heuristic, to one of the
+        /// last states expanded, cut to the limits on depth and cost. `None` if no state was stored,
         /// or if the system refused the memory for it.
         partial: Option<Path<T, A, C>>,
         /// The work done.

@@ -40,7 +40,7 @@ pub trait StateSpace {
     /// A position. Small `Copy` states are the fastest.
     type State: Clone + Eq + Hash + Debug;
 
-    /// The name of a move; `()` if moves have none. Engines store no actions.
+    /// The name of a move; `()` if moves have none. Engines keep no action with a state.
     type Action;
 
     /// The price of a move.

@@ -1,6 +1,8 @@
 //! Parent-only IDA* on searches long enough to be expanded in blocks, against a plain recursion.
 
-use search_core::{Cost, Error, IdaStar, Limits, Outcome, OutcomeOf, Query, StopReason};
+use search_core::{
+    Cost, Error, IdaStar, Limits, Outcome, OutcomeOf, Query, StopReason, space_from_fn,
+};
 
 use crate::graph::{Graph, stop_reason};
 use crate::kinds::Kind;
@@ -212,4 +214,53 @@ fn the_frontier_of_a_paused_block_is_what_remains() {
         let below: u64 = paused.frontier().map(|state| (2 << (DEPTH - state.ilog2())) - 1).sum();
         assert_eq!(paused.stats().expanded - before + below, (2 << DEPTH) - 1);
     }
+}
+
+#[test]
+fn a_stop_in_or_after_a_block_keeps_a_deep_partial_path() {
+    let puzzle = Puzzle::new(binary_tree(), &[1], &[0], 0);
+    let within = |limits| puzzle.query().limits(limits);
+    let after = |expansions| within(Limits::none().max_expansions(expansions));
+    for query in [puzzle.query().max_cost(16), within(Limits::none().max_depth(16)), after(200_000)]
+    {
+        let outcome = search(&puzzle.graph, query).unwrap();
+        let Outcome::Stopped { partial: Some(path), .. } = outcome else { panic!("{outcome:?}") };
+        puzzle.replay(&path);
+        assert!(path.moves() > 8, "{path:?}");
+    }
+}
+
+#[test]
+fn a_burst_of_moves_does_not_swell_a_block() {
+    let bursting = space_from_fn(|&n: &u64, out| match n {
+        ..0x1_0000 => (0..2).for_each(|bit| out.push((), 2 * n + bit)),
+        0x1_0000..0x1_0200 => (0..1000).for_each(|digits| out.push((), 1000 * n + digits)),
+        _ => {}
+    });
+    let outcome = IdaStar::new().parent_only().search(&bursting, Query::new(1, 0).uninformed());
+    let Ok(Outcome::Unreachable { stats, .. }) = outcome else { panic!("{outcome:?}") };
+    assert!(stats.peak_bytes < 4 << 20, "{stats:?}");
+}
+
+#[test]
+fn a_goal_that_is_equal_only_one_way_round_still_meets_the_limit() {
+    #[derive(Clone, Debug, Eq)]
+    struct Lopsided(u64);
+
+    impl PartialEq for Lopsided {
+        fn eq(&self, other: &Self) -> bool {
+            self.0 == other.0 || other.0 == 0
+        }
+    }
+
+    impl std::hash::Hash for Lopsided {
+        fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+    }
+
+    let tree = space_from_fn(|&Lopsided(n), out| {
+        (0..2).for_each(|bit| out.push((), Lopsided(2 * n + bit)));
+    });
+    let query = Query::new(Lopsided(1), Lopsided(0)).limits(Limits::none().max_expansions(99_999));
+    let outcome = IdaStar::new().parent_only().search(&tree, query.uninformed()).unwrap();
+    assert_eq!(stop_reason(&outcome), Some(StopReason::Expansions));
 }
