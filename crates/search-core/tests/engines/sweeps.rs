@@ -235,11 +235,11 @@ fn a_burst_of_moves_does_not_swell_a_block() {
     let bursting = space_from_fn(|&n: &u64, out| match n {
         ..0x1_0000 => (0..2).for_each(|bit| out.push((), 2 * n + bit)),
         0x1_0000..0x1_0200 => (0..1000).for_each(|digits| out.push((), 1000 * n + digits)),
-        _ => {}
+        _ => out.push((), n << 20),
     });
-    let outcome = IdaStar::new().parent_only().search(&bursting, Query::new(1, 0).uninformed());
-    let Ok(Outcome::Unreachable { stats, .. }) = outcome else { panic!("{outcome:?}") };
-    assert!(stats.peak_bytes < 4 << 20, "{stats:?}");
+    let query = Query::new(1, 0).uninformed().max_cost(17);
+    let stats = *IdaStar::new().parent_only().search(&bursting, query).unwrap().stats();
+    assert!(stats.expanded > 512_000 && stats.peak_bytes < 4 << 20, "{stats:?}");
 }
 
 #[test]
