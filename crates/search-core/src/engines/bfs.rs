@@ -133,7 +133,7 @@ impl<T, C: Cost> Wave<T, C> {
         starts: &[T],
         max_cost: Option<C>,
         meter: &mut Meter,
-        expand: impl FnOnce(&mut Tree<T>, &S, &mut Meter) -> Result<(), Halt>,
+        expand: &mut impl FnMut(&mut Tree<T>, &S, &mut Meter) -> Result<(), Halt>,
     ) -> Result<(), Halt>
     where
         T: Clone + Eq + std::hash::Hash + std::fmt::Debug,

@@ -65,11 +65,11 @@ impl<S: Reversible, H> Advance<S, Targets, H> for BidirectionalBfs {
         }
         loop {
             let stop = defer_stop(match *is_forward {
-                true => forward.grow(space, &[], max_cost, meter, |tree, space, meter| {
+                true => forward.grow(space, &[], max_cost, meter, &mut |tree, space, meter| {
                     tree.grow_toward(Some(&backward.tree), space, index, meter)
                 }),
                 false => {
-                    backward.grow(&reversed, targets, max_cost, meter, |tree, space, meter| {
+                    backward.grow(&reversed, targets, max_cost, meter, &mut |tree, space, meter| {
                         tree.grow_toward(Some(&forward.tree), space, index, meter)
                     })
                 }

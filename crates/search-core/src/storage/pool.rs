@@ -136,9 +136,9 @@ impl Exchange<'_> {
     }
 
     /// Frees the block instead if there is no memory to list it.
-    #[inline]
+    #[inline(always)]
     fn keep(&mut self, block: Block) {
-        if self.blocks.try_reserve(1).is_ok() {
+        if self.blocks.len() < self.blocks.capacity() || self.blocks.try_reserve(1).is_ok() {
             self.blocks.push(block);
         }
     }
