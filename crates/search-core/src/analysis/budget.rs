@@ -47,6 +47,12 @@ impl Budget {
         Ok(())
     }
 
+    /// Looks at the clock and the cancel flag and reports progress, for `search-cluster`.
+    #[doc(hidden)]
+    pub fn poll(&mut self) -> Result<(), Error> {
+        self.meter.poll().map_err(|halt| self.meter.error(halt))
+    }
+
     /// Says how many states and bytes the loop is about to hold in all.
     #[inline]
     pub fn hold(&mut self, states: usize, bytes: usize) -> Result<(), Error> {

@@ -23,6 +23,12 @@ pub struct Census<T> {
 }
 
 impl<T> Census<T> {
+    /// A census that `search-cluster` took.
+    #[doc(hidden)]
+    pub fn new(layers: Vec<u64>, deepest: Vec<T>, stop: Option<StopReason>, stats: Stats) -> Self {
+        Self { layers, deepest, stopped: stop, stats }
+    }
+
     /// The size of each finished layer, starting with the starts.
     pub fn layers(&self) -> &[u64] {
         &self.layers

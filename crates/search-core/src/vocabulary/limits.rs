@@ -98,6 +98,12 @@ impl Limits {
     ) -> Self {
         Self { progress: Some((interval, Arc::new(Mutex::new(report)))), ..self }
     }
+
+    /// The limits on expansions, states, bytes and depth, for `search-cluster`.
+    #[doc(hidden)]
+    pub fn counts(&self) -> (u64, usize, usize, usize) {
+        (self.expansions, self.states, self.bytes, self.depth)
+    }
 }
 
 impl Default for Limits {

@@ -41,6 +41,16 @@ pub enum Outcome<T, A, C> {
 }
 
 impl<T, A, C> Outcome<T, A, C> {
+    /// The outcome of a search for the fewest moves that `search-cluster` ran.
+    #[doc(hidden)]
+    pub fn new(ending: Result<Option<Path<T, A, C>>, StopReason>, stats: Stats) -> Self {
+        match ending {
+            Ok(Some(path)) => Self::Found { path, optimal: true, stats },
+            Ok(None) => Self::Unreachable { stats },
+            Err(reason) => Self::Stopped { reason, partial: None, stats },
+        }
+    }
+
     /// The path to the goal, if one was found.
     pub fn path(&self) -> Option<&Path<T, A, C>> {
         match self {

@@ -161,6 +161,21 @@ impl<T, C, G, H> Query<T, C, G, H> {
         self
     }
 
+    /// The starts, the targets (`None` if the goal is a predicate), the predicate, the limit on
+    /// cost and the other limits, for `search-cluster`.
+    #[doc(hidden)]
+    #[allow(clippy::type_complexity)]
+    pub fn into_parts(self) -> (Vec<T>, Option<Vec<T>>, impl Fn(&T) -> bool, Option<C>, Limits)
+    where
+        T: Clone,
+        G: Goal<T>,
+    {
+        let Problem { starts, targets, goal, max_cost, .. } = self.problem;
+        let targets = G::IS_LISTED.then(|| targets.as_slice().to_vec());
+        let is_goal = move |state: &T| goal.is_reached(&TargetList::new([]), state);
+        (starts.into_vec(), targets, is_goal, max_cost, self.limits)
+    }
+
     pub(crate) fn without_heuristic(self) -> Query<T, C, G, FromQuery> {
         self.retype(|goal, _| (goal, FromQuery { to_goal: Zero, from_start: Zero }))
     }

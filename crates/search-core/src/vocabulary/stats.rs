@@ -50,6 +50,8 @@ pub enum StopReason {
     OutOfMemory,
     /// There are more states than ids to number them: 2³¹ − 1 in an engine's table.
     OutOfIds,
+    /// A search on disk filled the disk, or reached its limit there.
+    Disk,
 }
 
 impl fmt::Display for StopReason {
@@ -64,6 +66,7 @@ impl fmt::Display for StopReason {
             Self::Cancelled => "it was cancelled",
             Self::OutOfMemory => "the system refused more memory",
             Self::OutOfIds => "there are more states than one table can number",
+            Self::Disk => "the disk is full, or its limit was reached",
         })
     }
 }
