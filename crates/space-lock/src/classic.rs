@@ -2,9 +2,9 @@
 
 use std::hint::cold_path;
 
-use search_core::Moves;
+use search_core::{Moves, StateSpace};
 
-use crate::{Code, Lock, Turn};
+use crate::{Code, Turn};
 
 const CODES: usize = 10_000;
 
@@ -44,7 +44,10 @@ impl Blocked {
     }
 
     #[inline(always)]
-    pub fn successors(&self, code: u64, out: &mut impl Moves<Lock>) {
+    pub fn successors<S>(&self, code: u64, out: &mut impl Moves<S>)
+    where
+        S: StateSpace<State = Code, Action = Turn, Cost = u32>,
+    {
         if code >= CODES as u64 {
             return;
         }

@@ -1,7 +1,6 @@
 //! Why a lock, a code or a file was refused.
 
-use crate::lock::MAX_WHEELS;
-use crate::ring::MAX_SYMBOLS;
+use crate::limits::{MAX_SYMBOLS, MAX_WHEELS};
 
 /// Why a lock, a code or a file was refused, or a search failed. The wording may change.
 #[derive(Debug, thiserror::Error)]

@@ -5,6 +5,7 @@ mod code;
 mod dead_ends;
 mod error;
 mod file;
+mod limits;
 mod lock;
 mod ring;
 mod space;

@@ -6,11 +6,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::classic::Blocked;
 use crate::dead_ends::DeadEnds;
 use crate::error::shown;
+use crate::limits::{MAX_CODES, MAX_WHEELS};
 use crate::ring::Ring;
 use crate::{Code, Error, Turn};
-
-pub const MAX_WHEELS: usize = 64;
-const MAX_CODES: u64 = 1 << 63;
 
 /// A combination lock: wheels that share one ring of symbols, and its dead ends.
 ///

@@ -6,8 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Error;
-
-pub const MAX_SYMBOLS: usize = 1 << 16;
+use crate::limits::MAX_SYMBOLS;
 
 #[derive(Clone, Debug)]
 pub struct Ring {

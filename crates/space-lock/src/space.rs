@@ -6,7 +6,7 @@
 use search_core::{Heuristic, Informed, Moves, Reversible, StateIndex, StateSpace, index_by};
 
 use crate::dead_ends::{DeadEnds, has_bit};
-use crate::lock::MAX_WHEELS;
+use crate::limits::MAX_WHEELS;
 use crate::{Code, Lock, Turn};
 
 impl StateSpace for Lock {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use search_core::Heuristic;
+use search_core::{Heuristic, Informed};
 
 use crate::board::Board;
 use crate::position::{Packing, Position, SLOTS};
@@ -58,6 +58,16 @@ impl<P: Packing> Heuristic<Tiles<P>> for Manhattan {
     #[inline(always)]
     fn update(&self, _: &Position<P>, before: u32, slide: &Slide, _: &Position<P>) -> u32 {
         before.wrapping_add_signed(self.changes[slide.number()].into())
+    }
+}
+
+impl<P: Packing> Informed for Tiles<P> {
+    fn heuristic(&self, target: &Position<P>) -> impl Heuristic<Self> {
+        Manhattan::new(&self.board(target))
+    }
+
+    fn heuristic_from(&self, start: &Position<P>) -> impl Heuristic<Self> {
+        self.heuristic(start)
     }
 }
 

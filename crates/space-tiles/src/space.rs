@@ -2,20 +2,19 @@
 
 use std::fmt;
 
-use search_core::{Heuristic, Informed, Moves, Reversible, StateIndex, StateSpace};
+use search_core::{Moves, Reversible, StateIndex, StateSpace};
 
 use crate::board::Board;
 use crate::error::Error;
 use crate::index::Numbering;
-use crate::manhattan::Manhattan;
 use crate::position::{Packing, Position, SLOTS};
 use crate::slide::{Direction, Slide};
 
 /// The boards that can reach one goal, as a space. Every move costs one.
 ///
 /// It does not [allow](StateSpace::allows) the other half of all boards, so every engine calls
-/// them unreachable at once. It has predecessors, the [`Manhattan`] heuristic in both directions
-/// and, up to 16 cells, a two-way index with no holes.
+/// them unreachable at once. It has predecessors, the [`Manhattan`](crate::Manhattan)
+/// heuristic in both directions and, up to 16 cells, a two-way index with no holes.
 ///
 /// ```
 /// use search_core::{Bfs, IdaStar};
@@ -35,22 +34,22 @@ pub struct Tiles<P = u64> {
     pub(crate) goal: Board,
     numbering: Option<Numbering>,
     /// For each cell of the blank, the moves into it.
-    entrances: [[Entrance<P>; 4]; SLOTS],
+    moves: [[MoveEntry<P>; 4]; SLOTS],
     counts: [u8; SLOTS],
 }
 
 #[derive(Clone, Copy)]
-struct Entrance<P> {
-    carry: P,
+struct MoveEntry<P> {
+    move_delta: P,
     from_bit: u8,
     slide: Slide,
 }
 
-impl<P: Packing> Entrance<P> {
+impl<P: Packing> MoveEntry<P> {
     #[inline(always)]
     fn push(&self, position: Position<P>, out: &mut impl Moves<Tiles<P>>) {
         let tile = position.tile_at_bit(self.from_bit.into());
-        out.push(self.slide.by(tile), Position(position.0.plus(self.carry.times(tile))));
+        out.push(self.slide.by(tile), Position(position.0.plus(self.move_delta.times(tile))));
     }
 }
 
@@ -68,13 +67,13 @@ impl<P: Packing> Tiles<P> {
             return Err(Error::NarrowPacking { cells: goal.cells() });
         }
         let slide = Slide::between(0, 0, Direction::Up);
-        let unused = Entrance { carry: P::default(), from_bit: 0, slide };
-        let (mut entrances, mut counts) = ([[unused; 4]; SLOTS], [0; SLOTS]);
+        let unused = MoveEntry { move_delta: P::default(), from_bit: 0, slide };
+        let (mut moves, mut counts) = ([[unused; 4]; SLOTS], [0; SLOTS]);
         for direction in Direction::ALL {
             for from in 0..goal.cells() {
                 let Some(to) = goal.beside(from, direction.offset()) else { continue };
-                entrances[to][usize::from(counts[to])] = Entrance {
-                    carry: P::carry(from, to),
+                moves[to][usize::from(counts[to])] = MoveEntry {
+                    move_delta: P::move_delta(from, to),
                     from_bit: (from * P::CELL_BITS) as u8,
                     slide: Slide::between(from, to, direction),
                 };
@@ -82,7 +81,7 @@ impl<P: Packing> Tiles<P> {
             }
         }
         let numbering = Numbering::new(goal).filter(|_| P::CELL_BITS == 4);
-        Ok(Self { goal: *goal, numbering, entrances, counts })
+        Ok(Self { goal: *goal, numbering, moves, counts })
     }
 
     /// The goal, as a state.
@@ -112,15 +111,15 @@ impl<P: Packing> StateSpace for Tiles<P> {
     #[inline(always)]
     fn successors(&self, position: &Position<P>, out: &mut impl Moves<Self>) {
         let (position, blank) = (*position, position.blank() % SLOTS);
-        let (entrances, count) = (&self.entrances[blank], self.counts[blank]);
+        let (moves, count) = (&self.moves[blank], self.counts[blank]);
         // Unrolled, so that each move's branches are predicted apart from the others'.
-        entrances[0].push(position, out);
-        entrances[1].push(position, out);
+        moves[0].push(position, out);
+        moves[1].push(position, out);
         if count > 2 {
-            entrances[2].push(position, out);
+            moves[2].push(position, out);
         }
         if count > 3 {
-            entrances[3].push(position, out);
+            moves[3].push(position, out);
         }
     }
 
@@ -142,16 +141,6 @@ impl<P: Packing> Reversible for Tiles<P> {
     #[inline(always)]
     fn predecessors(&self, position: &Position<P>, out: &mut impl Moves<Self>) {
         self.successors(position, out);
-    }
-}
-
-impl<P: Packing> Informed for Tiles<P> {
-    fn heuristic(&self, target: &Position<P>) -> impl Heuristic<Self> {
-        Manhattan::new(&self.board(target))
-    }
-
-    fn heuristic_from(&self, start: &Position<P>) -> impl Heuristic<Self> {
-        self.heuristic(start)
     }
 }
 
