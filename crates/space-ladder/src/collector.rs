@@ -2,8 +2,8 @@
 
 use crate::{
     entries::Entries,
-    letters::{Clusters, Flaw, is_word},
-    shelves::Shelves,
+    index::WordIndex,
+    letters::{Clusters, WordError, is_word},
 };
 
 /// The most bytes of words that a list may hold: 256 MiB.
@@ -11,8 +11,8 @@ pub const MAX_LIST_BYTES: usize = 256 << 20;
 
 /// An entry that puts the list past a limit.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(crate) enum Refusal {
-    #[error("{}", Flaw::TooLong)]
+pub(crate) enum LimitError {
+    #[error("{}", WordError::TooLong)]
     LongWord,
     #[error("the list is larger than the limit of {} MiB", MAX_LIST_BYTES >> 20)]
     LongList,
@@ -52,7 +52,7 @@ pub(crate) fn shown(value: &str) -> String {
 
 /// What a [`Collector`] gathered.
 pub(crate) struct Collection {
-    pub(crate) shelves: Shelves,
+    pub(crate) index: WordIndex,
     pub(crate) has_frequencies: bool,
     pub(crate) skipped: usize,
     pub(crate) notes: Vec<String>,
@@ -73,7 +73,7 @@ pub(crate) struct Collector {
 impl Collector {
     pub(crate) fn new(skip_names: bool) -> Self {
         Self {
-            by_length: vec![Entries::default(); Shelves::LENGTHS],
+            by_length: vec![Entries::default(); WordIndex::LENGTHS],
             skip_names,
             ..Self::default()
         }
@@ -86,19 +86,19 @@ impl Collector {
         entry: &str,
         frequency: f64,
         line: Option<usize>,
-    ) -> Result<bool, Refusal> {
+    ) -> Result<bool, LimitError> {
         if self.skip_names && entry.starts_with(char::is_uppercase) && is_word(entry) {
             self.names.add(entry, line);
             return Ok(true);
         }
-        let (word, length) = match self.clusters.learn(entry, &mut self.scratch) {
+        let (word, length) = match self.clusters.intern(entry, &mut self.scratch) {
             Ok(normal) => normal,
-            Err(Flaw::TooLong) => return Err(Refusal::LongWord),
-            Err(Flaw::Empty | Flaw::Foreign(_)) => return Ok(false),
+            Err(WordError::TooLong) => return Err(LimitError::LongWord),
+            Err(WordError::Empty | WordError::Foreign(_)) => return Ok(false),
         };
         self.bytes += word.len();
         if self.bytes > MAX_LIST_BYTES {
-            return Err(Refusal::LongList);
+            return Err(LimitError::LongList);
         }
         self.has_frequencies |= frequency > 0.0;
         self.by_length[length].push(word, frequency);
@@ -111,7 +111,7 @@ impl Collector {
         entry: &str,
         frequency: f64,
         line: Option<usize>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), LimitError> {
         if !self.offer(entry, frequency, line)? {
             let trimmed = entry.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
             if trimmed == entry || !self.offer(trimmed, frequency, line)? {
@@ -132,8 +132,8 @@ impl Collector {
 
     pub(crate) fn finish(self) -> Collection {
         let taken: usize = self.by_length.iter().map(Entries::len).sum();
-        let shelves = Shelves::new(self.by_length, self.clusters);
-        let repeats = taken - shelves.total() as usize;
+        let index = WordIndex::new(self.by_length, self.clusters);
+        let repeats = taken - index.total() as usize;
         let notes = [
             self.non_words.note(
                 "skipped",
@@ -147,7 +147,7 @@ impl Collector {
             (taken == 0).then(|| "the list has no words".to_owned()),
         ];
         Collection {
-            shelves,
+            index,
             has_frequencies: self.has_frequencies,
             skipped: self.non_words.count + self.names.count + repeats,
             notes: notes.into_iter().flatten().collect(),

@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use petgraph::unionfind::UnionFind;
 use search_core::{Budget, Limits};
 
-use crate::{Error, WordList, hops::Hops, links::Changes, list::shelf_for, rows::Rows};
+use crate::{
+    Error, WordList, group_graph::GroupGraph, links::Changes, list::clamp_length, rows::Rows,
+};
 
 /// Facts about the words of one length, from [`WordList::facts`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,8 +45,8 @@ impl WordList {
     /// ```
     pub fn facts(&self, length: usize, limits: Limits) -> Result<Facts, Error> {
         let mut budget = Budget::new(limits);
-        let changes = self.shelves.changes(shelf_for(length));
-        let words = changes.near.len();
+        let changes = self.index.changes(clamp_length(length));
+        let words = changes.adjacent.len();
         budget.hold(0, words * BYTES_PER_WORD)?;
 
         let members = components(changes);
@@ -55,7 +57,7 @@ impl WordList {
             search.cover(component, &mut budget)?;
         }
 
-        let entries = self.shelves.lexicon(shelf_for(length)).entries();
+        let entries = self.index.lexicon(clamp_length(length)).entries();
         let spell = |word| entries.word(word).to_owned();
         Ok(Facts {
             words,
@@ -74,10 +76,10 @@ const BYTES_PER_WORD: usize = 40;
 
 /// The words of each component, in the row of one of them.
 fn components(changes: &Changes) -> Rows {
-    let mut sets = UnionFind::new(changes.near.len());
+    let mut sets = UnionFind::new(changes.adjacent.len());
     let chains =
-        changes.crowds.iter().flat_map(|crowd| crowd.windows(2).map(|two| (two[0], two[1])));
-    for (a, b) in changes.near.memberships().chain(chains) {
+        changes.large_groups.iter().flat_map(|group| group.windows(2).map(|two| (two[0], two[1])));
+    for (a, b) in changes.adjacent.memberships().chain(chains) {
         sets.union(a, b);
     }
     let labels = sets.into_labeling();
@@ -88,7 +90,7 @@ fn components(changes: &Changes) -> Rows {
 /// word is e away has its own farthest between max(d, e − d) and e + d away, so each search rules
 /// out many words as ends of a longer ladder.
 struct DiameterSearch<'a> {
-    hops: Hops<'a>,
+    graph: GroupGraph<'a>,
     /// For each word, the least and the most that its eccentricity can be.
     bounds: Vec<(u32, u32)>,
     diameter: u32,
@@ -98,8 +100,8 @@ struct DiameterSearch<'a> {
 impl<'a> DiameterSearch<'a> {
     fn new(changes: &'a Changes) -> Self {
         Self {
-            hops: Hops(changes),
-            bounds: vec![(0, u32::MAX); changes.near.len()],
+            graph: GroupGraph(changes),
+            bounds: vec![(0, u32::MAX); changes.adjacent.len()],
             diameter: 0,
             hardest: None,
         }
@@ -107,7 +109,7 @@ impl<'a> DiameterSearch<'a> {
 
     /// Raises the diameter to the component's, if that is greater.
     fn cover(&mut self, component: &[u32], budget: &mut Budget) -> Result<(), Error> {
-        let changes = self.hops.0;
+        let changes = self.graph.0;
         // A ladder from a word passes only one of its neighbours.
         for &word in component {
             self.bounds[word as usize].1 = (component.len() - changes.degree(word)) as u32;
@@ -133,8 +135,8 @@ impl<'a> DiameterSearch<'a> {
     }
 
     fn measure(&mut self, source: u32, budget: &mut Budget) -> Result<(), Error> {
-        let distances = self.hops.distances(source, u32::MAX, budget)?;
-        let reached = || self.hops.reached(&distances);
+        let distances = self.graph.distances(source, u32::MAX, budget)?;
+        let reached = || self.graph.reached(&distances);
         let (farthest, eccentricity) =
             reached().max_by_key(|&(word, moves)| (moves, Reverse(word))).unwrap_or((source, 0));
         for (word, moves) in reached() {

@@ -3,7 +3,7 @@
 use petgraph::graph::{Edge, Node, NodeIndex, UnGraph};
 use search_core::{Budget, Limits};
 
-use crate::{Error, WordList, dot::Dot, error::check_output, links::Changes, list::shelf_for};
+use crate::{Error, WordList, dot::Dot, error::check_output, links::Changes, list::clamp_length};
 
 impl WordList {
     /// The words of `length` letters as a petgraph graph: a node for each, in the order of
@@ -22,8 +22,8 @@ impl WordList {
     /// ```
     pub fn graph(&self, length: usize, limits: Limits) -> Result<UnGraph<String, ()>, Error> {
         let mut budget = Budget::new(limits);
-        let changes = self.shelves.changes(shelf_for(length));
-        let (nodes, edges) = (changes.near.len(), check_output("edges", changes.edge_count())?);
+        let changes = self.index.changes(clamp_length(length));
+        let (nodes, edges) = (changes.adjacent.len(), check_output("edges", changes.edge_count())?);
         let text: usize = self.words(length).map(str::len).sum();
         budget.hold(
             nodes,
@@ -44,7 +44,7 @@ impl WordList {
     /// The same graph in Graphviz DOT, with the same errors.
     pub fn dot(&self, length: usize, limits: Limits) -> Result<String, Error> {
         let mut budget = Budget::new(limits);
-        let changes = self.shelves.changes(shelf_for(length));
+        let changes = self.index.changes(clamp_length(length));
         check_output("edges", changes.edge_count())?;
         let words: Vec<_> = self.words(length).collect();
         let edges = (0..words.len())

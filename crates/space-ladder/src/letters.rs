@@ -16,7 +16,7 @@ pub(crate) type Spelling = SmallVec<[Letter; 16]>;
 
 /// Why an entry is not a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Flaw {
+pub(crate) enum WordError {
     #[error("it has no letters")]
     Empty,
     #[error("{0:?} is not a letter or digit")]
@@ -32,11 +32,11 @@ pub(crate) struct Clusters(BTreeMap<Box<str>, Letter>);
 impl Clusters {
     /// Gives the entry in lower case and composed form, and its number of letters.
     #[inline]
-    pub(crate) fn learn<'a>(
+    pub(crate) fn intern<'a>(
         &mut self,
         entry: &'a str,
         scratch: &'a mut String,
-    ) -> Result<(&'a str, usize), Flaw> {
+    ) -> Result<(&'a str, usize), WordError> {
         if let Some(length) = simple_length(entry) {
             return Ok((entry, length));
         }
@@ -66,7 +66,7 @@ impl Clusters {
     }
 
     /// The letters of a word as a user typed it.
-    pub(crate) fn spelling(&self, entry: &str) -> Result<Spelling, Flaw> {
+    pub(crate) fn spelling(&self, entry: &str) -> Result<Spelling, WordError> {
         let mut letters = Spelling::new();
         match simple_length(entry) {
             Some(length) => self.spell(entry, length, &mut letters),
@@ -111,13 +111,13 @@ fn is_simple(c: char) -> bool {
 /// Writes the entry in lower case and composed form to `word`, and gives its number of letters.
 ///
 /// Each character maps to one, unlike in full case folding, which turns `ß` into `ss`.
-pub(crate) fn normalize(entry: &str, word: &mut String) -> Result<usize, Flaw> {
+pub(crate) fn normalize(entry: &str, word: &mut String) -> Result<usize, WordError> {
     if let Some(c) = entry.chars().find(|&c| !is_word_char(c)) {
-        return Err(Flaw::Foreign(c));
+        return Err(WordError::Foreign(c));
     }
     // No letter of any script needs this many bytes.
     if entry.len() > MAX_LETTERS * 64 {
-        return Err(Flaw::TooLong);
+        return Err(WordError::TooLong);
     }
     let lower = |c: char| c.to_lowercase().next().unwrap_or(c);
     word.clear();
@@ -134,8 +134,8 @@ pub(crate) fn normalize(entry: &str, word: &mut String) -> Result<usize, Flaw> {
         word.push('ς');
     }
     match length {
-        None | Some(0) => Err(Flaw::Empty),
-        Some(length) if length > MAX_LETTERS => Err(Flaw::TooLong),
+        None | Some(0) => Err(WordError::Empty),
+        Some(length) if length > MAX_LETTERS => Err(WordError::TooLong),
         Some(length) => Ok(length),
     }
 }

@@ -15,13 +15,13 @@ const WEIGHTS: [u64; MAX_LETTERS + 1] = {
     let mut weights = [0; MAX_LETTERS + 1];
     let mut position = 0;
     while position < weights.len() {
-        weights[position] = scatter(scatter(position as u64 + 1)) | 1;
+        weights[position] = mix(mix(position as u64 + 1)) | 1;
         position += 1;
     }
     weights
 };
 
-const fn scatter(key: u64) -> u64 {
+const fn mix(key: u64) -> u64 {
     let product = key as u128 * 0x9e37_79b9_7f4a_7c15;
     product as u64 ^ (product >> 64) as u64
 }
@@ -53,7 +53,7 @@ impl Lexicon {
         let entries = entries.sorted();
         let mut letters = Vec::with_capacity(entries.len() * length);
         entries.words().for_each(|word| clusters.spell(word, length, &mut letters));
-        let hash = |&id: &u32| scatter(key(&letters[id as usize * length..][..length]));
+        let hash = |&id: &u32| mix(key(&letters[id as usize * length..][..length]));
         let mut ids = HashTable::with_capacity(entries.len());
         for id in 0..entries.len() as u32 {
             ids.insert_unique(hash(&id), id, hash);
@@ -80,7 +80,7 @@ impl Lexicon {
     }
 
     pub(crate) fn find(&self, letters: &[Letter]) -> Option<u32> {
-        self.ids.find(scatter(key(letters)), |&id| self.letters(id) == letters).copied()
+        self.ids.find(mix(key(letters)), |&id| self.letters(id) == letters).copied()
     }
 
     /// The words that equal `pattern` everywhere but at `position`, where they have any letter.
@@ -95,7 +95,7 @@ impl Lexicon {
                 let word = self.letters(id);
                 word[position] == letter && same_but_for(position, word, pattern)
             };
-            self.ids.find(scatter(rest.wrapping_add(term(letter, position))), fits).copied()
+            self.ids.find(mix(rest.wrapping_add(term(letter, position))), fits).copied()
         })
     }
 
@@ -130,7 +130,7 @@ impl Lexicon {
         let (mut leaders, mut group) = (Vec::new(), Vec::new());
         for position in 0..self.length {
             let hash = |&id: &u32| {
-                scatter(keys[id as usize].wrapping_sub(term(self.letters(id)[position], position)))
+                mix(keys[id as usize].wrapping_sub(term(self.letters(id)[position], position)))
             };
             firsts.clear();
             for id in words.clone() {

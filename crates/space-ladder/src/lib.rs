@@ -8,8 +8,9 @@ mod entries;
 mod error;
 mod facts;
 mod graph;
+mod group_graph;
 mod hints;
-mod hops;
+mod index;
 mod ladder;
 mod ladders;
 mod letters;
@@ -20,7 +21,6 @@ mod puzzles;
 mod read;
 mod rows;
 mod rules;
-mod shelves;
 mod solve;
 mod space;
 

@@ -13,52 +13,53 @@ const MAX_FLAT_EDGES: usize = 1 << 26;
 #[derive(Clone, Debug)]
 pub(crate) struct Changes {
     /// For each word, its neighbours in small groups.
-    pub(crate) near: Rows,
+    pub(crate) adjacent: Rows,
     /// The members of each group that is too large for that.
-    pub(crate) crowds: Rows,
-    /// For each word, the crowds that it is in.
-    pub(crate) crowds_of: Rows,
+    pub(crate) large_groups: Rows,
+    /// For each word, the large groups that it is in.
+    pub(crate) large_groups_of: Rows,
 }
 
 impl Changes {
     pub(crate) fn new(lexicon: &Lexicon) -> Self {
-        let (mut small, mut crowds) = (Rows::new(), Rows::new());
+        let (mut small, mut large_groups) = (Rows::new(), Rows::new());
         let mut edges = 0;
         lexicon.for_each_group(|group| {
             if group.len() <= MAX_FLAT_GROUP && edges < MAX_FLAT_EDGES {
                 edges += group.len() * (group.len() - 1);
                 small.push(group);
             } else {
-                crowds.push(group);
+                large_groups.push(group);
             }
         });
         let pairs = small
             .iter()
             .flat_map(|group| group.iter().flat_map(move |&a| group.iter().map(move |&b| (a, b))));
         Self {
-            near: Rows::from_pairs(lexicon.len(), pairs.filter(|(a, b)| a != b)),
-            crowds_of: Rows::from_pairs(lexicon.len(), crowds.memberships()),
-            crowds,
+            adjacent: Rows::from_pairs(lexicon.len(), pairs.filter(|(a, b)| a != b)),
+            large_groups_of: Rows::from_pairs(lexicon.len(), large_groups.memberships()),
+            large_groups,
         }
     }
 
     /// The word's neighbours, a slice at a time.
     pub(crate) fn runs(&self, word: u32) -> impl Iterator<Item = &[u32]> {
-        let crowded = self.crowds_of.row(word).iter().flat_map(move |&crowd| {
-            let members = self.crowds.row(crowd);
+        let in_large_groups = self.large_groups_of.row(word).iter().flat_map(move |&group| {
+            let members = self.large_groups.row(group);
             let own = members.partition_point(|&member| member < word);
             [&members[..own], &members[own + 1..]]
         });
-        std::iter::once(self.near.row(word)).chain(crowded)
+        std::iter::once(self.adjacent.row(word)).chain(in_large_groups)
     }
 
     pub(crate) fn degree(&self, word: u32) -> usize {
-        let crowded = self.crowds_of.row(word).iter().map(|&c| self.crowds.row(c).len() - 1);
-        self.near.row(word).len() + crowded.sum::<usize>()
+        let in_large_groups =
+            self.large_groups_of.row(word).iter().map(|&c| self.large_groups.row(c).len() - 1);
+        self.adjacent.row(word).len() + in_large_groups.sum::<usize>()
     }
 
     pub(crate) fn edge_count(&self) -> u64 {
-        (0..self.near.len() as u32).map(|word| self.degree(word) as u64).sum::<u64>() / 2
+        (0..self.adjacent.len() as u32).map(|word| self.degree(word) as u64).sum::<u64>() / 2
     }
 }
 

@@ -7,8 +7,8 @@ use statespace_text::{Reader, Text};
 use crate::{
     Error, ListOptions, MAX_LETTERS,
     collector::{Collection, Collector},
+    index::WordIndex,
     read,
-    shelves::Shelves,
 };
 
 /// A set of words, indexed once for any number of queries on any number of threads.
@@ -21,7 +21,7 @@ use crate::{
 /// letters.
 #[derive(Clone)]
 pub struct WordList {
-    pub(crate) shelves: Shelves,
+    pub(crate) index: WordIndex,
     has_frequencies: bool,
     skipped: usize,
     notes: Vec<String>,
@@ -83,12 +83,12 @@ impl WordList {
     #[cfg(feature = "english")]
     pub fn english() -> Self {
         // Its words are normal already, and checking them would be most of a short run's time.
-        let mut by_length = vec![crate::entries::Entries::default(); Shelves::LENGTHS];
+        let mut by_length = vec![crate::entries::Entries::default(); WordIndex::LENGTHS];
         for word in include_str!("../data/english.txt").split_ascii_whitespace() {
             by_length[word.len()].push(word, 0.0);
         }
-        let shelves = Shelves::new(by_length, Default::default());
-        Self { shelves, has_frequencies: false, skipped: 0, notes: Vec::new() }
+        let index = WordIndex::new(by_length, Default::default());
+        Self { index, has_frequencies: false, skipped: 0, notes: Vec::new() }
     }
 
     /// How the [built-in list](Self::english) was made, and the copyright and licence text that
@@ -98,13 +98,13 @@ impl WordList {
         concat!(include_str!("../data/README.md"), "\n", include_str!("../data/LICENSE-SCOWL"));
 
     fn from_collection(collection: Collection) -> Self {
-        let Collection { shelves, has_frequencies, skipped, notes } = collection;
-        Self { shelves, has_frequencies, skipped, notes }
+        let Collection { index, has_frequencies, skipped, notes } = collection;
+        Self { index, has_frequencies, skipped, notes }
     }
 
     /// The number of distinct words.
     pub fn len(&self) -> usize {
-        self.shelves.total() as usize
+        self.index.total() as usize
     }
 
     /// Whether it has no words.
@@ -114,7 +114,7 @@ impl WordList {
 
     /// The words of `length` letters, in lower case and sorted by character code.
     pub fn words(&self, length: usize) -> impl Iterator<Item = &str> + Clone {
-        self.shelves.lexicon(shelf_for(length)).entries().words()
+        self.index.lexicon(clamp_length(length)).entries().words()
     }
 
     /// Whether the word is in the list, in any case or composition.
@@ -130,7 +130,7 @@ impl WordList {
     /// The frequency that came with the word.
     pub fn frequency(&self, word: &str) -> Option<f64> {
         let (length, id) = self.find(word)?;
-        Some(self.shelves.lexicon(length).entries().frequency(id)).filter(|&f| f > 0.0)
+        Some(self.index.lexicon(length).entries().frequency(id)).filter(|&f| f > 0.0)
     }
 
     /// The number of entries left out: duplicates, names, and those that are not words.
@@ -145,13 +145,13 @@ impl WordList {
     }
 
     fn find(&self, word: &str) -> Option<(usize, u32)> {
-        let letters = self.shelves.clusters().spelling(word).ok()?;
-        Some((letters.len(), self.shelves.lexicon(letters.len()).find(&letters)?))
+        let letters = self.index.clusters().spelling(word).ok()?;
+        Some((letters.len(), self.index.lexicon(letters.len()).find(&letters)?))
     }
 }
 
-/// Lengths that no word can have share an empty shelf.
-pub(crate) fn shelf_for(length: usize) -> usize {
+/// Lengths that no word can have share an empty index.
+pub(crate) fn clamp_length(length: usize) -> usize {
     length.min(MAX_LETTERS + 1)
 }
 
@@ -159,7 +159,7 @@ impl fmt::Debug for WordList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("WordList")
             .field("words", &self.len())
-            .field("indexed_lengths", &self.shelves.indexed().collect::<Vec<_>>())
+            .field("indexed_lengths", &self.index.indexed().collect::<Vec<_>>())
             .finish_non_exhaustive()
     }
 }

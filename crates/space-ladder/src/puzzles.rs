@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use search_core::{Budget, Distances, Limits, StopReason, for_each_successor};
 
-use crate::{Error, Ladder, MAX_OUTPUT, WordList, entries::Entries, hops::Hops, list::shelf_for};
+use crate::{
+    Error, Ladder, MAX_OUTPUT, WordList, entries::Entries, group_graph::GroupGraph,
+    list::clamp_length,
+};
 
 /// What [`WordList::puzzles`] is to make.
 #[derive(Clone, Copy, Debug)]
@@ -75,45 +78,45 @@ impl WordList {
     /// ```
     pub fn puzzles(&self, options: PuzzleOptions, limits: Limits) -> Result<Puzzles, Error> {
         let budget = Budget::new(limits);
-        let hops = Hops(self.shelves.changes(shelf_for(options.length)));
-        let mut maker = Maker {
+        let graph = GroupGraph(self.index.changes(clamp_length(options.length)));
+        let mut generator = Generator {
             options,
-            hops,
+            graph,
             budget,
-            entries: self.shelves.lexicon(shelf_for(options.length)).entries(),
+            entries: self.index.lexicon(clamp_length(options.length)).entries(),
             random: fastrand::Rng::with_seed(options.seed),
-            spent: vec![false; hops.words() as usize],
-            ways: vec![0; hops.nodes()],
+            exhausted: vec![false; graph.words() as usize],
+            path_counts: vec![0; graph.nodes()],
             used: BTreeSet::new(),
             ladders: Vec::new(),
         };
-        let stopped = match maker.run() {
+        let stopped = match generator.run() {
             Ok(()) => None,
             Err(Error::Stopped { reason, .. }) => Some(reason),
             Err(error) => return Err(error),
         };
-        Ok(Puzzles { ladders: maker.ladders, stopped })
+        Ok(Puzzles { ladders: generator.ladders, stopped })
     }
 }
 
-struct Maker<'a> {
+struct Generator<'a> {
     options: PuzzleOptions,
-    hops: Hops<'a>,
+    graph: GroupGraph<'a>,
     budget: Budget,
     entries: &'a Entries,
     random: fastrand::Rng,
     /// Words known to start no further puzzle.
-    spent: Vec<bool>,
+    exhausted: Vec<bool>,
     /// Scratch: the shortest ladders to each node, counted up to 255.
-    ways: Vec<u8>,
+    path_counts: Vec<u8>,
     used: BTreeSet<(u32, u32)>,
     ladders: Vec<Ladder>,
 }
 
-impl Maker<'_> {
+impl Generator<'_> {
     /// Goes round the starts in a random order, asking each for its share of what is missing.
     fn run(&mut self) -> Result<(), Error> {
-        let mut starts: Vec<u32> = (0..self.hops.words()).collect();
+        let mut starts: Vec<u32> = (0..self.graph.words()).collect();
         self.shuffle(&mut starts);
         while !starts.is_empty() {
             for &start in &starts {
@@ -121,11 +124,11 @@ impl Maker<'_> {
                 if missing == 0 {
                     return Ok(());
                 }
-                if !self.spent[start as usize] {
+                if !self.exhausted[start as usize] {
                     self.draw(start, missing.div_ceil(starts.len()))?;
                 }
             }
-            starts.retain(|&start| !self.spent[start as usize]);
+            starts.retain(|&start| !self.exhausted[start as usize]);
         }
         Ok(())
     }
@@ -133,52 +136,59 @@ impl Maker<'_> {
     /// Makes up to `share` puzzles from one start.
     fn draw(&mut self, start: u32, share: usize) -> Result<(), Error> {
         let moves = u32::try_from(self.options.moves).unwrap_or(u32::MAX);
-        let distances = self.hops.distances(start, moves, &mut self.budget)?;
-        let reached = || self.hops.reached(&distances);
+        let distances = self.graph.distances(start, moves, &mut self.budget)?;
+        let reached = || self.graph.reached(&distances);
         let farthest = reached().map(|(_, distance)| distance).max().unwrap_or(0);
         // Nothing is farther from a word than its way here plus the farthest way from here.
         for (word, _) in reached().filter(|&(_, distance)| distance + farthest < moves) {
-            self.spent[word as usize] = true;
+            self.exhausted[word as usize] = true;
         }
 
         let ends = reached().filter(|&(_, distance)| distance == moves).map(|(word, _)| word);
         let mut targets: Vec<_> =
             ends.filter(|&end| !self.used.contains(&(start.min(end), start.max(end)))).collect();
         if self.options.unique && !targets.is_empty() {
-            self.count_ways(start, &distances)?;
-            targets.retain(|&target| self.ways[target as usize] == 1);
+            self.count_paths(start, &distances)?;
+            targets.retain(|&target| self.path_counts[target as usize] == 1);
         }
         targets.sort_unstable();
         self.shuffle(&mut targets);
-        self.spent[start as usize] |= targets.len() <= share;
+        self.exhausted[start as usize] |= targets.len() <= share;
         for target in targets.into_iter().take(share) {
-            self.make_room()?;
+            self.check_limits()?;
             let path = distances.path(&target)?.map(|path| path.into_parts().0).unwrap_or_default();
-            let words = path.into_iter().filter(|&node| node < self.hops.words());
+            let words = path.into_iter().filter(|&node| node < self.graph.words());
             self.ladders.push(Ladder::new(words.map(|word| self.entries.word(word))));
             self.used.insert((start.min(target), start.max(target)));
         }
         Ok(())
     }
 
-    fn count_ways(&mut self, start: u32, distances: &Distances<Hops<'_>>) -> Result<(), Error> {
+    fn count_paths(
+        &mut self,
+        start: u32,
+        distances: &Distances<GroupGraph<'_>>,
+    ) -> Result<(), Error> {
         let mut nodes: Vec<_> =
             distances.iter().map(|(&node, distance)| (distance, node)).collect();
-        // Crowds have the higher numbers, and must hand on their ways before words as far away.
+        // Groups have the higher numbers, and must pass on their counts before equally far words.
         nodes.sort_unstable_by_key(|&(distance, node)| (distance, !node));
-        nodes.iter().for_each(|&(_, node)| self.ways[node as usize] = u8::from(node == start));
+        nodes
+            .iter()
+            .for_each(|&(_, node)| self.path_counts[node as usize] = u8::from(node == start));
         for (distance, node) in nodes {
-            let ways = self.ways[node as usize];
-            for_each_successor(&self.hops, &node, |(), next, cost| {
+            let path_counts = self.path_counts[node as usize];
+            for_each_successor(&self.graph, &node, |(), next, cost| {
                 if distances.distance(&next).is_ok_and(|known| known == Some(distance + cost)) {
-                    self.ways[next as usize] = self.ways[next as usize].saturating_add(ways);
+                    self.path_counts[next as usize] =
+                        self.path_counts[next as usize].saturating_add(path_counts);
                 }
             })?;
         }
         Ok(())
     }
 
-    fn make_room(&mut self) -> Result<(), Error> {
+    fn check_limits(&mut self) -> Result<(), Error> {
         let words = (self.ladders.len() + 1) * (self.options.moves + 1);
         if words > MAX_OUTPUT {
             return Err(Error::Stopped { reason: StopReason::States, stats: self.budget.stats() });

@@ -54,14 +54,14 @@ pub struct LadderSpace<'a> {
     /// The number of listed words in play, which is also the number of an unlisted start.
     listed: u32,
     start: Word,
-    outsider: Option<Box<Outsider>>,
+    unlisted: Option<Box<UnlistedStart>>,
     /// Sorted.
     banned: Vec<Word>,
 }
 
 /// A start that is not in the list.
 #[derive(Clone)]
-struct Outsider {
+struct UnlistedStart {
     text: String,
     letters: Spelling,
     /// Sorted.
@@ -77,23 +77,23 @@ impl WordList {
     /// The space of the ladders from `start` under the given rules.
     pub fn space_with(&self, start: &str, rules: &Rules) -> Result<LadderSpace<'_>, Error> {
         let letters = self.spelling(start)?;
-        let fixed = (!rules.edits).then(|| self.shelves.lexicon(letters.len()));
-        let listed = fixed.map_or(self.shelves.total(), |lexicon| lexicon.len() as u32);
+        let fixed = (!rules.edits).then(|| self.index.lexicon(letters.len()));
+        let listed = fixed.map_or(self.index.total(), |lexicon| lexicon.len() as u32);
         let mut space = LadderSpace {
             direct: RowsView::default(),
             list: self,
             fixed,
             listed,
             start: Word(listed),
-            outsider: None,
+            unlisted: None,
             banned: Vec::new(),
         };
-        let changes = self.shelves.changes(letters.len());
+        let changes = self.index.changes(letters.len());
         match space.find(&letters) {
             Some(word) => space.start = word,
             None => {
                 let (text, neighbours) = (normal_form(start), space.neighbours_of(&letters));
-                space.outsider = Some(Box::new(Outsider { text, letters, neighbours }));
+                space.unlisted = Some(Box::new(UnlistedStart { text, letters, neighbours }));
             }
         }
         for word in &rules.banned {
@@ -103,15 +103,15 @@ impl WordList {
             space.banned.extend(banned);
         }
         space.banned.sort_unstable();
-        if !rules.edits && space.banned.is_empty() && changes.crowds.len() == 0 {
-            space.direct = changes.near.view();
+        if !rules.edits && space.banned.is_empty() && changes.large_groups.len() == 0 {
+            space.direct = changes.adjacent.view();
         }
         Ok(space)
     }
 
     #[inline]
     pub(crate) fn spelling(&self, word: &str) -> Result<Spelling, Error> {
-        self.shelves.clusters().spelling(word).map_err(|flaw| Error::bad_word(word, flaw))
+        self.index.clusters().spelling(word).map_err(|error| Error::bad_word(word, error))
     }
 }
 
@@ -137,14 +137,14 @@ impl<'a> LadderSpace<'a> {
             return Err(Error::DifferentLengths { start, target: normal_form(word) });
         }
         let is_start =
-            || self.outsider.as_ref().is_some_and(|start| start.text == normal_form(word));
+            || self.unlisted.as_ref().is_some_and(|start| start.text == normal_form(word));
         Ok(self.find(&letters).or_else(|| is_start().then_some(self.start)))
     }
 
     /// The text of a word, in lower case and composed form.
     pub fn spell(&self, word: Word) -> &str {
-        match self.outsider_at(word) {
-            Some(outsider) => &outsider.text,
+        match self.unlisted_at(word) {
+            Some(unlisted) => &unlisted.text,
             None => {
                 let (lexicon, id) = self.locate(word);
                 lexicon.entries().word(id)
@@ -162,7 +162,7 @@ impl<'a> LadderSpace<'a> {
 
     /// Zero if it has none.
     pub(crate) fn frequency(&self, word: Word) -> f64 {
-        if self.outsider_at(word).is_some() {
+        if self.unlisted_at(word).is_some() {
             return 0.0;
         }
         let (lexicon, id) = self.locate(word);
@@ -171,27 +171,27 @@ impl<'a> LadderSpace<'a> {
 
     /// Whether no word is one move away, banned or not.
     pub(crate) fn is_isolated(&self, word: Word) -> bool {
-        self.neighbours(word).is_empty() && !self.follows_outsider(word)
+        self.neighbours(word).is_empty() && !self.follows_unlisted_start(word)
     }
 
     /// The listed words that are one move from any word at all, in order.
     pub(crate) fn neighbours_of(&self, letters: &[Letter]) -> Vec<Word> {
-        let (shelves, length) = (&self.list.shelves, letters.len());
+        let (index, length) = (&self.list.index, letters.len());
         let mut words = Vec::new();
         for position in 0..length {
-            let lexicon = shelves.lexicon(length);
+            let lexicon = index.lexicon(length);
             let others =
                 lexicon.matching(letters, position).filter(|&id| lexicon.letters(id) != letters);
             words.extend(others.map(|id| self.word(length, id)));
         }
         if self.fixed.is_none() {
             words.extend(
-                shelves.lexicon(length - 1).within(letters).map(|id| self.word(length - 1, id)),
+                index.lexicon(length - 1).within(letters).map(|id| self.word(length - 1, id)),
             );
             for position in 0..=length {
                 let mut gapped = Spelling::from_slice(letters);
                 gapped.insert(position, 0);
-                let longer = shelves.lexicon(length + 1).matching(&gapped, position);
+                let longer = index.lexicon(length + 1).matching(&gapped, position);
                 words.extend(longer.map(|id| self.word(length + 1, id)));
             }
         }
@@ -201,37 +201,37 @@ impl<'a> LadderSpace<'a> {
     }
 
     fn word(&self, length: usize, id: u32) -> Word {
-        Word(if self.fixed.is_some() { id } else { self.list.shelves.first(length) + id })
+        Word(if self.fixed.is_some() { id } else { self.list.index.first(length) + id })
     }
 
     #[inline]
     fn locate(&self, word: Word) -> (&'a Lexicon, u32) {
         self.fixed.map(|lexicon| (lexicon, word.0)).unwrap_or_else(|| {
-            let (length, id) = self.list.shelves.locate(word.0);
-            (self.list.shelves.lexicon(length), id)
+            let (length, id) = self.list.index.locate(word.0);
+            (self.list.index.lexicon(length), id)
         })
     }
 
     #[inline]
     fn find(&self, letters: &[Letter]) -> Option<Word> {
-        let lexicon = self.fixed.unwrap_or_else(|| self.list.shelves.lexicon(letters.len()));
+        let lexicon = self.fixed.unwrap_or_else(|| self.list.index.lexicon(letters.len()));
         lexicon.find(letters).map(|id| self.word(letters.len(), id))
     }
 
     #[inline]
-    fn outsider_at(&self, word: Word) -> Option<&Outsider> {
-        self.outsider.as_deref().filter(|_| word == self.start)
+    fn unlisted_at(&self, word: Word) -> Option<&UnlistedStart> {
+        self.unlisted.as_deref().filter(|_| word == self.start)
     }
 
     #[inline]
-    fn follows_outsider(&self, word: Word) -> bool {
-        self.outsider.as_ref().is_some_and(|start| start.neighbours.binary_search(&word).is_ok())
+    fn follows_unlisted_start(&self, word: Word) -> bool {
+        self.unlisted.as_ref().is_some_and(|start| start.neighbours.binary_search(&word).is_ok())
     }
 
     #[inline]
     fn letters(&self, word: Word) -> &[Letter] {
-        match self.outsider_at(word) {
-            Some(outsider) => &outsider.letters,
+        match self.unlisted_at(word) {
+            Some(unlisted) => &unlisted.letters,
             None => {
                 let (lexicon, id) = self.locate(word);
                 lexicon.letters(id)
@@ -240,20 +240,20 @@ impl<'a> LadderSpace<'a> {
     }
 
     fn neighbours(&self, word: Word) -> Words {
-        if let Some(outsider) = self.outsider_at(word) {
-            return outsider.neighbours.iter().map(|next| next.0).collect();
+        if let Some(unlisted) = self.unlisted_at(word) {
+            return unlisted.neighbours.iter().map(|next| next.0).collect();
         }
         let (lexicon, id) = self.locate(word);
-        let (shelves, length) = (&self.list.shelves, lexicon.length());
+        let (index, length) = (&self.list.index, lexicon.length());
         let mut words = Words::new();
         let mut add = |length, ids: &[u32]| {
             let first = self.word(length, 0).0;
             words.extend(ids.iter().map(|id| first + id));
         };
-        shelves.changes(length).runs(id).for_each(|ids| add(length, ids));
+        index.changes(length).runs(id).for_each(|ids| add(length, ids));
         if self.fixed.is_none() {
-            add(length - 1, shelves.drops(length).down.row(id));
-            add(length + 1, shelves.drops(length + 1).up.row(id));
+            add(length - 1, index.drops(length).down.row(id));
+            add(length + 1, index.drops(length + 1).up.row(id));
         }
         words
     }
@@ -317,19 +317,19 @@ impl StateSpace for LadderSpace<'_> {
     }
 
     fn is_undirected(&self) -> bool {
-        self.outsider.is_none()
+        self.unlisted.is_none()
     }
 }
 
 impl Reversible for LadderSpace<'_> {
     #[inline]
     fn predecessors(&self, word: &Word, out: &mut impl Moves<Self>) {
-        if self.outsider.is_some() {
+        if self.unlisted.is_some() {
             cold_path();
             if *word == self.start {
                 return;
             }
-            if self.follows_outsider(*word) && self.allows(word) && self.allows(&self.start) {
+            if self.follows_unlisted_start(*word) && self.allows(word) && self.allows(&self.start) {
                 out.push((), self.start);
             }
         }

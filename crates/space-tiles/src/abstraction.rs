@@ -1,7 +1,7 @@
 //! The abstract space behind one table: a pattern's tiles and the blank.
 //!
 //! Only moves of the pattern's tiles cost anything, which is what lets tables be added. The blank
-//! roams for free, so a state needs only the region that it can reach. A state is then a layout
+//! moves at no cost, so a state needs only the region that it can reach. A state is then a layout
 //! (the occupied cells and that region) and the order of the tiles in those cells. There are few
 //! of either, so every move is two lookups.
 
@@ -13,13 +13,13 @@ use crate::partition::{MAX_PATTERN, Pattern};
 use crate::slide::Direction;
 
 /// A slide takes a tile from one place in the order to another.
-const SHUFFLES: usize = MAX_PATTERN * MAX_PATTERN;
+const REORDERINGS: usize = MAX_PATTERN * MAX_PATTERN;
 
 /// Its states are `layout << order_bits | order`.
 pub struct Abstraction {
     order_bits: u32,
     layouts: Vec<Layout>,
-    /// The next layout, shifted into place, and the shuffle.
+    /// The next layout, shifted into place, and the reordering.
     slides: Vec<(u32, u8)>,
     orders: Vec<Order>,
     goal: u32,
@@ -34,7 +34,7 @@ struct Layout {
 struct Order {
     /// What the cell at each place counts for in an entry's number.
     place_values: [u32; MAX_PATTERN],
-    shuffled: [u16; SHUFFLES],
+    reordered: [u16; REORDERINGS],
 }
 
 impl Abstraction {
@@ -44,14 +44,14 @@ impl Abstraction {
         let order_bits = permutations.count().next_power_of_two().ilog2();
         let rank = |members: &Vec<u8>| permutations.rank(members);
         let order = |members: Vec<u8>| {
-            let mut order = Order { place_values: [0; MAX_PATTERN], shuffled: [0; SHUFFLES] };
+            let mut order = Order { place_values: [0; MAX_PATTERN], reordered: [0; REORDERINGS] };
             for from in 0..size {
                 order.place_values[from] = pattern.place_value(members[from].into()) as u32;
                 for to in 0..size {
-                    let mut shuffled = members.clone();
-                    shuffled.remove(from);
-                    shuffled.insert(to, members[from]);
-                    order.shuffled[from * MAX_PATTERN + to] = rank(&shuffled) as u16;
+                    let mut reordered = members.clone();
+                    reordered.remove(from);
+                    reordered.insert(to, members[from]);
+                    order.reordered[from * MAX_PATTERN + to] = rank(&reordered) as u16;
                 }
             }
             order
@@ -144,9 +144,10 @@ impl StateSpace for Abstraction {
     #[inline(always)]
     fn successors(&self, &state: &u32, out: &mut impl Moves<Self>) {
         let (layout, order) = self.parts(state);
-        for &(next, shuffle) in &self.slides[layout.first_slide as usize..layout.end_slide as usize]
+        for &(next, reordering) in
+            &self.slides[layout.first_slide as usize..layout.end_slide as usize]
         {
-            out.push((), next | u32::from(order.shuffled[usize::from(shuffle)]));
+            out.push((), next | u32::from(order.reordered[usize::from(reordering)]));
         }
     }
 

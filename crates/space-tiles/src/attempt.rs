@@ -6,23 +6,23 @@
 use search_core::Error::Stopped;
 use search_core::{AStar, Budget, Heuristic, IdaStar, Outcome, OutcomeOf, Query, StopReason};
 
-use crate::account::Account;
 use crate::board::Board;
+use crate::cache::TableCache;
 use crate::error::Error;
 use crate::event::Event;
+use crate::lazy_tables::LazyTables;
 use crate::linear_conflict::LinearConflict;
 use crate::position::{Packing, Position};
 use crate::slide::Slide;
 use crate::space::Tiles;
-use crate::store::Store;
 use crate::threads::Threads;
 
 /// A board that needs fewer expansions never waits for tables.
 const EASY: u64 = 2_000;
 
 pub struct Attempt<'a> {
-    pub account: &'a Account,
-    pub store: &'a Store,
+    pub lazy_tables: &'a LazyTables,
+    pub cache: &'a TableCache,
     pub weight: f64,
     pub threads: Threads,
     pub budget: Budget,
@@ -30,7 +30,7 @@ pub struct Attempt<'a> {
 
 impl Attempt<'_> {
     pub fn solve<P: Packing>(mut self, board: &Board) -> Result<Outcome<Board, Slide, u32>, Error> {
-        let tiles = Tiles::<P>::packed(&self.account.goal)?;
+        let tiles = Tiles::<P>::packed(&self.lazy_tables.goal)?;
         let start = tiles.position(board)?;
         let outcome = match self.try_without_tables(&tiles, start)? {
             Some(outcome) => outcome,
@@ -40,7 +40,7 @@ impl Attempt<'_> {
     }
 
     fn query<P: Packing>(&self, start: Position<P>) -> Query<Position<P>, u32> {
-        Query::new(start, Position::of(&self.account.goal)).limits(self.budget.remaining())
+        Query::new(start, Position::of(&self.lazy_tables.goal)).limits(self.budget.remaining())
     }
 
     /// `None` if it is time for the tables.
@@ -49,20 +49,20 @@ impl Attempt<'_> {
         tiles: &Tiles<P>,
         start: Position<P>,
     ) -> Result<Option<OutcomeOf<Tiles<P>>>, Error> {
-        let account = self.account;
-        if self.weight == 1.0 && account.has_tables() {
+        let lazy_tables = self.lazy_tables;
+        if self.weight == 1.0 && lazy_tables.has_tables() {
             return Ok(None);
         }
-        let query = self.query(start).heuristic_object(LinearConflict::new(&account.goal));
+        let query = self.query(start).heuristic_object(LinearConflict::new(&lazy_tables.goal));
         let (outcome, stats) = if self.weight == 1.0 {
             let mut search = IdaStar::new().parent_only().start(query);
-            (search.step(tiles, account.patience_left().max(EASY))?, search.stats())
+            (search.step(tiles, lazy_tables.expansions_left().max(EASY))?, search.stats())
         } else {
             // This path does depend on the heuristic, so each board gets the same try.
             let mut search = AStar::new().weight(self.weight).start(query);
-            (search.step(tiles, account.price / 16)?, search.stats())
+            (search.step(tiles, lazy_tables.build_cost / 16)?, search.stats())
         };
-        account.spend(stats.expanded);
+        lazy_tables.record(stats.expanded);
         self.budget.charge(&stats);
         Ok(outcome)
     }
@@ -72,20 +72,20 @@ impl Attempt<'_> {
         tiles: &Tiles<P>,
         start: Position<P>,
     ) -> Result<OutcomeOf<Tiles<P>>, Error> {
-        let account = self.account;
-        match account.tables(self.store, self.budget.remaining(), self.threads) {
+        let lazy_tables = self.lazy_tables;
+        match lazy_tables.tables(self.cache, self.budget.remaining(), self.threads) {
             Ok(tables) if self.budget.hold(0, tables.bytes()).is_ok() => {
                 return self.search(tiles, start, tables.clone(), tables.bytes());
             }
             // The same limit ends the search below, which gives the outcome.
             Err(Stopped { reason: StopReason::Time | StopReason::Cancelled, .. }) => {}
             Ok(_) | Err(Stopped { .. }) => {
-                account.start_over();
-                self.store.tell(Event::NoRoom);
+                lazy_tables.postpone();
+                self.cache.notify(Event::NoRoom);
             }
             Err(error) => return Err(error.into()),
         }
-        self.search(tiles, start, LinearConflict::new(&account.goal), 0)
+        self.search(tiles, start, LinearConflict::new(&lazy_tables.goal), 0)
     }
 
     /// The last search, with the statistics of the whole attempt.
@@ -98,7 +98,7 @@ impl Attempt<'_> {
     ) -> Result<OutcomeOf<Tiles<P>>, Error> {
         let query = self.query(start).heuristic_object(heuristic);
         let mut outcome = match self.weight {
-            1.0 => self.threads.deepen(tiles, query),
+            1.0 => self.threads.ida_star(tiles, query),
             weight => AStar::new().weight(weight).search(tiles, query),
         }?;
         let (Outcome::Found { stats, .. }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use search_core::TableFileError;
 
-/// News of a [`Solver`](crate::Solver)'s tables. It prints as a sentence for the user.
+/// A change in the state of a [`Solver`](crate::Solver)'s tables. It prints as a sentence for the user.
 #[derive(Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text names its fields")]

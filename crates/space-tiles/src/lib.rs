@@ -1,14 +1,15 @@
 #![doc = include_str!("../README.md")]
 
 mod abstraction;
-mod account;
 mod additive;
 mod attempt;
 mod board;
 mod board_file;
+mod cache;
 mod error;
 mod event;
 mod index;
+mod lazy_tables;
 mod linear_conflict;
 mod manhattan;
 mod notation;
@@ -19,7 +20,6 @@ mod position;
 mod slide;
 mod solver;
 mod space;
-mod store;
 mod threads;
 
 pub use additive::AdditiveTables;

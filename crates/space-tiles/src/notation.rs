@@ -11,9 +11,9 @@ const SHOWN: usize = 30;
 impl Board {
     /// Reads tiles in reading order, with `0` or `_` for the blank.
     ///
-    /// Spaces or commas part the tiles; a board of up to ten cells needs neither. Slashes,
-    /// brackets, semicolons, bars or line ends part the rows. A board without rows is `width`
-    /// wide, or else square. Errors name the tile and its place.
+    /// Spaces or commas separate the tiles; a board of up to ten cells needs neither. Slashes,
+    /// brackets, semicolons, bars or line ends separate the rows. A board without rows is
+    /// `width` wide, or else square. Errors name the tile and its place.
     ///
     /// ```
     /// use space_tiles::Board;

@@ -30,7 +30,7 @@ impl Solver {
     /// Solves each of `boards` under its own copy of `limits`, on the current rayon pool.
     ///
     /// `deliver` gets the results in order, on the calling thread; if it breaks, the rest are
-    /// left. Tables are built once, and a limit on each board's time does not keep them from it.
+    /// left. Tables are built once, and a limit on each board's time does not apply to that.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -51,12 +51,12 @@ impl Solver {
         limits: Limits,
         mut deliver: impl FnMut(Result<Outcome<Board, Slide, u32>, Error>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        // Boards of a size go one at a time until its tables pay, so that threads do not race to
+        // Boards of a size go one at a time until tables are needed, so that threads do not race to
         // build them. By the solver's own rule that is a small part of the work.
         let mut settled = Vec::new();
         while let [board, rest @ ..] = boards {
             let goal = self.goal_for(board);
-            if !settled.contains(&goal.size()) && self.account(&goal).patience_left() == 0 {
+            if !settled.contains(&goal.size()) && self.lazy_tables(&goal).expansions_left() == 0 {
                 // Whatever stops this, each board's own search reports.
                 _ = self.par_tables(board, limits.clone().max_time(Duration::MAX));
                 settled.push(goal.size());

@@ -1,4 +1,4 @@
-//! Which tiles share a table, and the mirrors through which a goal sees the tables.
+//! Which tiles share a table, and the reflections that map a goal onto the tables.
 //!
 //! A table depends on cells, not on the numbers of the tiles that belong there. So all goals whose
 //! blanks mirror each other share one set of tables.
@@ -79,7 +79,7 @@ fn symmetries(board: &Board) -> Vec<Vec<usize>> {
     (0..kinds).map(|kind| (0..board.cells()).map(|cell| image(kind, cell)).collect()).collect()
 }
 
-/// Tiles hinder their neighbours most, so groups are compact: stretches of a walk that snakes
+/// Neighbouring tiles interact most, so groups are compact: stretches of a walk that snakes
 /// through bands two or three cells wide, and leaves the smallest group near the blank.
 fn groups(board: &Board, blank: u8) -> Vec<Vec<u8>> {
     let (width, height) = board.size();

@@ -35,7 +35,7 @@ pub trait Word:
     fn blank(self) -> usize;
 
     /// What moving a tile of value one between two cells adds, wrapping.
-    fn carry(from: usize, to: usize) -> Self;
+    fn move_delta(from: usize, to: usize) -> Self;
 
     /// The sum, wrapping.
     fn plus(self, other: Self) -> Self;
@@ -65,7 +65,7 @@ macro_rules! packing {
                 borrows.trailing_zeros() as usize / $bits
             }
 
-            fn carry(from: usize, to: usize) -> Self {
+            fn move_delta(from: usize, to: usize) -> Self {
                 <$word>::wrapping_sub(1 << ($bits * to), 1 << ($bits * from))
             }
 

@@ -1,4 +1,4 @@
-//! Solving boards with no choices to make.
+//! The solver, which chooses the engine and the heuristic for a board.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -6,14 +6,14 @@ use std::sync::OnceLock;
 
 use search_core::{Budget, Limits, Outcome, Path};
 
-use crate::account::Account;
 use crate::additive::AdditiveTables;
 use crate::attempt::Attempt;
 use crate::board::{Board, MAX_CELLS};
+use crate::cache::TableCache;
 use crate::error::Error;
 use crate::event::Event;
+use crate::lazy_tables::LazyTables;
 use crate::slide::Slide;
-use crate::store::Store;
 use crate::threads::Threads;
 
 const SIDES: usize = MAX_CELLS / 2 + 1;
@@ -32,7 +32,7 @@ pub fn solve(board: &Board) -> Result<Option<Path<Board, Slide, u32>>, Error> {
     Ok(Solver::new().solve(board, Limits::none())?.into_path()?)
 }
 
-/// Solves boards of any size, and gets pattern tables once they pay.
+/// Solves boards of any size, and gets pattern tables once they would save time.
 ///
 /// Keep one for a series of boards: their work counts together toward the tables, which it then
 /// holds. Large tables are also kept in a [cache folder](Self::cache). Threads can share a solver;
@@ -52,9 +52,9 @@ pub fn solve(board: &Board) -> Result<Option<Path<Board, Slide, u32>>, Error> {
 pub struct Solver {
     goal: Option<Board>,
     weight: f64,
-    store: Store,
+    cache: TableCache,
     /// By width and height, which fix the goal.
-    accounts: Vec<OnceLock<Account>>,
+    by_size: Vec<OnceLock<LazyTables>>,
 }
 
 impl Default for Solver {
@@ -66,22 +66,17 @@ impl Default for Solver {
 impl Solver {
     /// A solver for shortest paths to the usual goal of each board's size.
     pub fn new() -> Self {
-        Self::with(None, 1.0, Store::in_user_cache())
+        Self::with(None, 1.0, TableCache::in_user_cache())
     }
 
-    fn with(goal: Option<Board>, weight: f64, store: Store) -> Self {
-        Self {
-            goal,
-            weight,
-            store,
-            accounts: (0..SIDES * SIDES).map(|_| OnceLock::new()).collect(),
-        }
+    fn with(goal: Option<Board>, weight: f64, cache: TableCache) -> Self {
+        Self { goal, weight, cache, by_size: (0..SIDES * SIDES).map(|_| OnceLock::new()).collect() }
     }
 
     /// Solves toward `goal`. A board of another size is then an error.
     #[must_use]
     pub fn goal(self, goal: Board) -> Self {
-        Self::with(Some(goal), self.weight, self.store)
+        Self::with(Some(goal), self.weight, self.cache)
     }
 
     /// Accepts paths up to `weight` times the shortest, found by weighted A*. Most 5×5 boards need
@@ -98,14 +93,14 @@ impl Solver {
     /// or `%LOCALAPPDATA%`.
     #[must_use]
     pub fn cache(self, folder: impl Into<Option<PathBuf>>) -> Self {
-        Self::with(self.goal, self.weight, Store { folder: folder.into(), ..self.store })
+        Self::with(self.goal, self.weight, TableCache { folder: folder.into(), ..self.cache })
     }
 
     /// Tells `listener` what happens to the tables. Reports from within a build or a search go to
     /// [`Limits::on_progress`].
     #[must_use]
     pub fn on_event(mut self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
-        self.store.listener = Some(Box::new(listener));
+        self.cache.listener = Some(Box::new(listener));
         self
     }
 
@@ -133,9 +128,9 @@ impl Solver {
         self.goal.unwrap_or_else(|| board.sorted())
     }
 
-    pub(crate) fn account(&self, goal: &Board) -> &Account {
-        self.accounts[goal.width() * SIDES + goal.height()]
-            .get_or_init(|| Account::new(goal, &self.store))
+    pub(crate) fn lazy_tables(&self, goal: &Board) -> &LazyTables {
+        self.by_size[goal.width() * SIDES + goal.height()]
+            .get_or_init(|| LazyTables::new(goal, &self.cache))
     }
 
     pub(crate) fn tables_on(
@@ -144,7 +139,7 @@ impl Solver {
         board: &Board,
         limits: Limits,
     ) -> Result<AdditiveTables, Error> {
-        Ok(self.account(&self.goal_for(board)).tables(&self.store, limits, threads)?.clone())
+        Ok(self.lazy_tables(&self.goal_for(board)).tables(&self.cache, limits, threads)?.clone())
     }
 
     pub(crate) fn solve_on(
@@ -153,9 +148,10 @@ impl Solver {
         board: &Board,
         limits: Limits,
     ) -> Result<Outcome<Board, Slide, u32>, Error> {
-        let (account, budget) = (self.account(&self.goal_for(board)), Budget::new(limits));
-        let attempt = Attempt { account, store: &self.store, weight: self.weight, threads, budget };
-        match account.goal.cells() {
+        let (lazy_tables, budget) = (self.lazy_tables(&self.goal_for(board)), Budget::new(limits));
+        let attempt =
+            Attempt { lazy_tables, cache: &self.cache, weight: self.weight, threads, budget };
+        match lazy_tables.goal.cells() {
             ..=16 => attempt.solve::<u64>(board),
             _ => attempt.solve::<u128>(board),
         }
@@ -167,7 +163,7 @@ impl fmt::Debug for Solver {
         f.debug_struct("Solver")
             .field("goal", &self.goal)
             .field("weight", &self.weight)
-            .field("cache", &self.store.folder)
+            .field("cache", &self.cache.folder)
             .finish_non_exhaustive()
     }
 }

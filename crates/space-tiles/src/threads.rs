@@ -30,7 +30,7 @@ impl Threads {
         }
     }
 
-    pub fn deepen<P: Packing, H: Heuristic<Tiles<P>> + Sync>(
+    pub fn ida_star<P: Packing, H: Heuristic<Tiles<P>> + Sync>(
         self,
         tiles: &Tiles<P>,
         query: Query<Position<P>, u32, Targets, FromQuery<H>>,

@@ -150,7 +150,7 @@ fn decode(
     notes: &mut Vec<String>,
 ) -> Result<String, Error> {
     let malformed = |before: &[u8], encoding: Encoding| {
-        let cause = format!("is not valid {encoding}; mend the line or name the right encoding");
+        let cause = format!("is not valid {encoding}; correct the line or name the right encoding");
         Error::new(name, Some(last_line(before)), cause)
     };
     let convert = |bytes: &[u8], encoding: Encoding| {

@@ -34,7 +34,7 @@ pub const SMALL: usize = 16;
     override_usage = "statespace tiles [OPTIONS] <BOARD>\n       statespace tiles [OPTIONS] --boards <FILE>"
 )]
 pub struct Options {
-    /// The tiles in reading order, with 0 or _ for the blank; / or brackets may part the rows
+    /// The tiles in reading order, with 0 or _ for the blank; / or brackets may separate the rows
     #[arg(required_unless_present = "boards")]
     board: Vec<String>,
     /// Solve a file of boards, one a line, with one result a line

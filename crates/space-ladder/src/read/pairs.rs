@@ -176,7 +176,7 @@ fn read_pair(record: &Record<'_>, columns: Option<(usize, usize)>) -> Result<Pai
     };
     for word in [start, target] {
         let checked = normalize(word, &mut String::new());
-        checked.map_err(|flaw| record.error(word, format_args!("not a word: {flaw}")))?;
+        checked.map_err(|error| record.error(word, format_args!("not a word: {error}")))?;
     }
     Ok(Pair { line: record.line(), start: start.into(), target: target.into() })
 }

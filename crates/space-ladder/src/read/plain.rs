@@ -31,12 +31,12 @@ fn add_values(record: &Record<'_>, sink: &mut Sink<'_>) -> Result<(), Error> {
     record.values().try_for_each(|value| sink.add(value, None, record.line()))
 }
 
-/// Reads words, telling titles and phrases from lines of several words by the habits of its `head`.
+/// Reads words, telling titles and phrases from lines of several words by the style of its `head`.
 pub(super) fn read_guessing(text: &Text, head: &Text, sink: &mut Sink<'_>) -> Result<(), Error> {
     let sample: Vec<_> = head.records().take(SAMPLE).collect();
-    let habits = Habits::of(&sample);
+    let style = Style::of(&sample);
     let titles = sample.iter().take(MAX_HEADINGS.min(sample.len().saturating_sub(1)));
-    let mut headings = titles.enumerate().take_while(|(at, r)| habits.is_title(r, *at)).count();
+    let mut headings = titles.enumerate().take_while(|(at, r)| style.is_title(r, *at)).count();
     if let [first, rest @ ..] = &sample[headings..]
         && let Some(label) = sole_value(first)
     {
@@ -55,7 +55,7 @@ pub(super) fn read_guessing(text: &Text, head: &Text, sink: &mut Sink<'_>) -> Re
         if sink.offer(record.text(), record.line())? {
             continue;
         }
-        if !habits.has_phrases(&record) {
+        if !style.has_phrases(&record) {
             add_values(&record, sink)?;
             continue;
         }
@@ -67,14 +67,14 @@ pub(super) fn read_guessing(text: &Text, head: &Text, sink: &mut Sink<'_>) -> Re
 }
 
 /// What most lines of a file are like.
-struct Habits {
+struct Style {
     one_a_line: bool,
     separators: bool,
     lower_case: bool,
     length: Option<usize>,
 }
 
-impl Habits {
+impl Style {
     fn of(sample: &[Record<'_>]) -> Self {
         // The first line is the one most likely to be a title.
         let body = &sample[usize::from(sample.len() > 1)..];

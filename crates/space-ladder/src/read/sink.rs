@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use statespace_text::{Error, Text};
 
-use crate::collector::{Collection, Collector, Refusal, shown};
+use crate::collector::{Collection, Collector, LimitError, shown};
 
 /// Records from which a file's layout is judged.
 pub(super) const SAMPLE: usize = 300;
@@ -66,7 +66,7 @@ impl<'a> Sink<'a> {
     }
 
     #[cold]
-    fn refuse(&self, entry: &str, line: Option<usize>, cause: Refusal) -> Error {
+    fn refuse(&self, entry: &str, line: Option<usize>, cause: LimitError) -> Error {
         self.text.error(line, format!("{}: {cause}", shown(entry)))
     }
 }

@@ -113,8 +113,8 @@ fn long_work_stops_at_a_limit() {
 
 #[test]
 fn twenty_thousand_words_in_one_group_stay_cheap() {
-    let crowd = ('一'..).take(20_000).map(|last| format!("中{last}"));
-    let list = WordList::new(crowd.chain(["a一".into(), "ab".into()])).unwrap();
+    let group = ('一'..).take(20_000).map(|last| format!("中{last}"));
+    let list = WordList::new(group.chain(["a一".into(), "ab".into()])).unwrap();
     let space = list.space("中丁").unwrap();
     let answer = space.shortest("ab", Limits::none().max_bytes(4 << 20)).unwrap();
     assert_eq!(answer.into_found().unwrap().unwrap().words(), ["中丁", "中一", "a一", "ab"]);

@@ -10,7 +10,7 @@ use space_tiles::{Board, Event, Solver, Tiles};
 
 use crate::oracle::{SIZES, board, replay, scrambled, shuffled};
 
-/// Hard enough that tables pay.
+/// Hard enough to need tables.
 const HARD: &str = "0 3 2 1 / 8 7 6 5 / 4 11 10 9";
 
 fn by_manhattan(start: &Board, goal: &Board) -> u32 {
@@ -81,7 +81,7 @@ fn tables_do_not_change_the_path() {
 }
 
 #[test]
-fn the_cache_is_used_mended_or_done_without() {
+fn the_cache_is_used_repaired_or_done_without() {
     let (folder, start) = (tempfile::tempdir().unwrap(), board(HARD));
     let cache = folder.path().join("cache");
     let run = |cache: &Path, expected: &str| {

@@ -10,7 +10,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug, Default)]
-struct Shelf {
+struct LengthIndex {
     entries: Entries,
     lexicon: OnceLock<Lexicon>,
     changes: OnceLock<Changes>,
@@ -20,14 +20,14 @@ struct Shelf {
 /// Every method takes a length from 0 to one more than [`MAX_LETTERS`], so that a word's
 /// neighbouring lengths always exist.
 #[derive(Clone, Debug)]
-pub(crate) struct Shelves {
-    shelves: Vec<Shelf>,
+pub(crate) struct WordIndex {
+    by_length: Vec<LengthIndex>,
     /// For each length, the number of shorter words; then the total.
     firsts: Vec<u32>,
     clusters: Clusters,
 }
 
-impl Shelves {
+impl WordIndex {
     pub(crate) const LENGTHS: usize = MAX_LETTERS + 2;
 
     pub(crate) fn new(by_length: Vec<Entries>, clusters: Clusters) -> Self {
@@ -35,8 +35,9 @@ impl Shelves {
         for (length, entries) in by_length.iter().enumerate() {
             firsts.push(firsts[length] + entries.count_distinct() as u32);
         }
-        let shelves = by_length.into_iter().map(|entries| Shelf { entries, ..Shelf::default() });
-        Self { shelves: shelves.collect(), firsts, clusters }
+        let by_length =
+            by_length.into_iter().map(|entries| LengthIndex { entries, ..LengthIndex::default() });
+        Self { by_length: by_length.collect(), firsts, clusters }
     }
 
     pub(crate) fn clusters(&self) -> &Clusters {
@@ -59,22 +60,22 @@ impl Shelves {
     }
 
     pub(crate) fn lexicon(&self, length: usize) -> &Lexicon {
-        let shelf = &self.shelves[length];
-        shelf.lexicon.get_or_init(|| Lexicon::new(&shelf.entries, length, &self.clusters))
+        let index = &self.by_length[length];
+        index.lexicon.get_or_init(|| Lexicon::new(&index.entries, length, &self.clusters))
     }
 
     pub(crate) fn changes(&self, length: usize) -> &Changes {
-        self.shelves[length].changes.get_or_init(|| Changes::new(self.lexicon(length)))
+        self.by_length[length].changes.get_or_init(|| Changes::new(self.lexicon(length)))
     }
 
     /// The moves between `length`, which is not 0, and the length below.
     pub(crate) fn drops(&self, length: usize) -> &Drops {
         let build = || Drops::new(self.lexicon(length), self.lexicon(length - 1));
-        self.shelves[length].drops.get_or_init(build)
+        self.by_length[length].drops.get_or_init(build)
     }
 
     /// The lengths for which any index has been built.
     pub(crate) fn indexed(&self) -> impl Iterator<Item = usize> {
-        (0..Self::LENGTHS).filter(|&length| self.shelves[length].lexicon.get().is_some())
+        (0..Self::LENGTHS).filter(|&length| self.by_length[length].lexicon.get().is_some())
     }
 }

@@ -1,21 +1,21 @@
-//! The words of one length as a space that takes linear time to walk whole.
+//! The words of one length as a graph whose size is linear in their letters.
 
 use search_core::{Budget, Distances, Moves, StateIndex, StateSpace, StopReason, index_by};
 
 use crate::{Error, links::Changes};
 
-/// A crowd is a node of its own, numbered after the words, that costs one move to enter and none
-/// to leave. Distances stay the same, and a crowd of n words has 2n edges instead of n².
+/// A large group is a node, numbered after the words, that costs one move to enter and none
+/// to leave. Distances stay the same, and a group of n words has 2n edges instead of n².
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Hops<'a>(pub(crate) &'a Changes);
+pub(crate) struct GroupGraph<'a>(pub(crate) &'a Changes);
 
-impl Hops<'_> {
+impl GroupGraph<'_> {
     pub(crate) fn words(self) -> u32 {
-        self.0.near.len() as u32
+        self.0.adjacent.len() as u32
     }
 
     pub(crate) fn nodes(self) -> usize {
-        self.0.near.len() + self.0.crowds.len()
+        self.0.adjacent.len() + self.0.large_groups.len()
     }
 
     /// The distances from a word, as far as `radius`.
@@ -42,21 +42,24 @@ impl Hops<'_> {
     }
 }
 
-impl StateSpace for Hops<'_> {
+impl StateSpace for GroupGraph<'_> {
     type State = u32;
     type Action = ();
     type Cost = u32;
 
     #[inline]
     fn successors(&self, &node: &u32, out: &mut impl Moves<Self>) {
-        let Changes { near, crowds, crowds_of } = self.0;
+        let Changes { adjacent, large_groups, large_groups_of } = self.0;
         match node.checked_sub(self.words()) {
-            Some(crowd) => {
-                crowds.row(crowd).iter().for_each(|&word| out.push_weighted((), word, 0))
+            Some(group) => {
+                large_groups.row(group).iter().for_each(|&word| out.push_weighted((), word, 0))
             }
             None => {
-                near.row(node).iter().for_each(|&word| out.push((), word));
-                crowds_of.row(node).iter().for_each(|&crowd| out.push((), self.words() + crowd));
+                adjacent.row(node).iter().for_each(|&word| out.push((), word));
+                large_groups_of
+                    .row(node)
+                    .iter()
+                    .for_each(|&group| out.push((), self.words() + group));
             }
         }
     }

@@ -14,16 +14,16 @@ use crate::partition::{Partition, Pattern};
 use crate::threads::Threads;
 
 /// The tables of a board with fewer cells are built too quickly to be worth a file.
-const WORTH_A_FILE: usize = 12;
+const MIN_CACHED_CELLS: usize = 12;
 
 type Listener = Box<dyn Fn(&Event) + Send + Sync>;
 
-pub struct Store {
+pub struct TableCache {
     pub folder: Option<PathBuf>,
     pub listener: Option<Listener>,
 }
 
-impl Store {
+impl TableCache {
     pub fn in_user_cache() -> Self {
         let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let cache = folder("XDG_CACHE_HOME").or_else(|| match env::consts::OS {
@@ -34,7 +34,7 @@ impl Store {
         Self { folder: cache.map(|cache| cache.join("statespace")), listener: None }
     }
 
-    pub fn tell(&self, event: Event) {
+    pub fn notify(&self, event: Event) {
         if let Some(listener) = &self.listener {
             listener(&event);
         }
@@ -46,7 +46,7 @@ impl Store {
     }
 
     fn path(&self, pattern: &Pattern) -> Option<PathBuf> {
-        let folder = self.folder.as_ref().filter(|_| pattern.frame.cells() >= WORTH_A_FILE)?;
+        let folder = self.folder.as_ref().filter(|_| pattern.frame.cells() >= MIN_CACHED_CELLS)?;
         Some(folder.join(format!("{pattern}.table")))
     }
 
@@ -68,7 +68,7 @@ impl Store {
                 None => {
                     let space = Abstraction::new(pattern);
                     let (table, expansions) = (tables.len() + 1, space.states());
-                    self.tell(Event::Building { table, tables: patterns.len(), expansions });
+                    self.notify(Event::Building { table, tables: patterns.len(), expansions });
                     let table = threads.build(&space, pattern.entries(), budget.remaining())?;
                     self.save(pattern, &table);
                     table
@@ -77,7 +77,7 @@ impl Store {
             held += pattern.entries();
             tables.push(table);
         }
-        self.tell(Event::Ready);
+        self.notify(Event::Ready);
         Ok(AdditiveTables::new(goal, &partition, &tables))
     }
 
@@ -86,7 +86,7 @@ impl Store {
             Ok(table) => return Some(table),
             Err(TableFileError::Io { error, .. })
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
-            Err(error) => self.tell(Event::Unusable(error)),
+            Err(error) => self.notify(Event::Unusable(error)),
         }
         None
     }
@@ -96,7 +96,7 @@ impl Store {
         // If this fails so does the save, which is reported.
         _ = std::fs::create_dir_all(folder);
         if let Err(error) = table.save(path, &pattern.to_string()) {
-            self.tell(Event::NotSaved(error));
+            self.notify(Event::NotSaved(error));
         }
     }
 }
