@@ -81,9 +81,25 @@ impl PatternTable {
         header.extend(checksum(label.as_bytes(), &self.entries).to_le_bytes());
         header.extend(crc32fast::hash(&header).to_le_bytes());
 
+        // A writer locks its temporary file before the first byte, so one that has bytes and no
+        // lock was left by a process that was killed.
+        let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        let prefix = ".unfinished-pattern-table-";
+        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+            if entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes())
+                && entry.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+                && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+            {
+                _ = std::fs::remove_file(entry.path());
+            }
+        }
+
         // Made as any new file is, so that it gets the usual permissions.
-        let folder = path.parent().unwrap_or(path);
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(prefix)
+            .make_in(folder, |path| File::create_new(path))?;
+        // Where locks are not supported, nothing is removed above.
+        _ = file.as_file().lock();
         for part in [&header, label.as_bytes(), &self.entries] {
             file.write_all(part)?;
         }
