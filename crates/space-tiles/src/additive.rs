@@ -12,7 +12,7 @@ use crate::slide::Slide;
 use crate::space::Tiles;
 
 /// The sum of disjoint pattern tables, or that of the board's reflection if it is larger.
-/// [`Solver::tables`](crate::Solver::tables) makes it, and clones share the tables.
+/// [`Solver::tables_for_goal`](crate::Solver::tables_for_goal) makes it, and clones share the tables.
 ///
 /// It never overestimates and is at least the Manhattan distance. It is not consistent, so it suits
 /// `AStar` and `IdaStar` but not `BidirectionalAStar`. The tables take 34 MB for 4×4 and 39 MB for
@@ -22,11 +22,12 @@ use crate::space::Tiles;
 /// use search_core::{AStar, Limits, Query};
 /// use space_tiles::{Board, Solver, Tiles};
 ///
-/// let goal = Board::ordered(3, 3)?;
-/// let (tiles, tables) = (Tiles::new(&goal)?, Solver::new().tables(&goal, Limits::none())?);
-/// let query = Query::new(tiles.position(&"867/254/301".parse()?)?, tiles.goal());
+/// let goal: Board = "012/345/678".parse()?;
+/// let tiles = Tiles::new(&goal)?;
+/// let tables = Solver::new().tables_for_goal(&goal, Limits::none())?;
+/// let query = Query::new(tiles.position(&"724/506/831".parse()?)?, tiles.goal());
 /// let outcome = AStar::new().search(&tiles, query.heuristic_object(tables))?;
-/// assert_eq!(outcome.path().map(|path| path.moves()), Some(31));
+/// assert_eq!(outcome.path().map(|path| path.moves()), Some(26));
 /// # Ok::<(), space_tiles::Error>(())
 /// ```
 #[derive(Clone)]

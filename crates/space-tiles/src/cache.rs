@@ -1,9 +1,10 @@
 //! Getting tables: from the cache folder, or by building them.
 
-use std::env;
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use search_core::{Budget, Error, Limits, PatternTable, TableFileError};
 
 use crate::abstraction::Abstraction;
@@ -25,13 +26,7 @@ pub struct TableCache {
 
 impl TableCache {
     pub fn in_user_cache() -> Self {
-        let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let cache = folder("XDG_CACHE_HOME").or_else(|| match env::consts::OS {
-            "windows" => folder("LOCALAPPDATA"),
-            "macos" => Some(folder("HOME")?.join("Library/Caches")),
-            _ => Some(folder("HOME")?.join(".cache")),
-        });
-        Self { folder: cache.map(|cache| cache.join("statespace")), listener: None }
+        Self { folder: user_cache(), listener: None }
     }
 
     pub fn notify(&self, event: Event) {
@@ -94,9 +89,35 @@ impl TableCache {
     fn save(&self, pattern: &Pattern, table: &PatternTable) {
         let (Some(folder), Some(path)) = (&self.folder, self.path(pattern)) else { return };
         // If this fails so does the save, which is reported.
-        _ = std::fs::create_dir_all(folder);
+        _ = create_private_folder(folder);
         if let Err(error) = table.save(path, &pattern.to_string()) {
             self.notify(Event::NotSaved(error));
         }
     }
+}
+
+/// `None` where there is no home folder, as on WebAssembly.
+fn user_cache() -> Option<PathBuf> {
+    // The variable holds on every system, not only on those that follow XDG.
+    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let cache = named.or_else(|| Some(choose_native_strategy().ok()?.cache_dir()))?;
+    cache.is_absolute().then(|| cache.join("statespace"))
+}
+
+/// Whoever can write a table can make the solver's answers wrong.
+#[cfg(unix)]
+fn create_private_folder(folder: &Path) -> io::Result<()> {
+    use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    // A folder that the caller chose may be shared on purpose.
+    if user_cache().as_deref() == Some(folder) {
+        fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn create_private_folder(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)
 }

@@ -24,7 +24,16 @@ impl Solver {
 
     /// As [`tables`](Self::tables), on the current rayon pool.
     pub fn par_tables(&self, board: &Board, limits: Limits) -> Result<AdditiveTables, Error> {
-        self.tables_on(Threads::Pool, board, limits)
+        self.par_tables_for_goal(&self.goal_for(board), limits)
+    }
+
+    /// As [`tables_for_goal`](Self::tables_for_goal), on the current rayon pool.
+    pub fn par_tables_for_goal(
+        &self,
+        goal: &Board,
+        limits: Limits,
+    ) -> Result<AdditiveTables, Error> {
+        self.tables_on(Threads::Pool, goal, limits)
     }
 
     /// Solves each of `boards` under its own copy of `limits`, on the current rayon pool.

@@ -12,6 +12,7 @@ use crate::board::{Board, MAX_CELLS};
 use crate::cache::TableCache;
 use crate::error::Error;
 use crate::event::Event;
+use crate::goal_order::GoalOrder;
 use crate::lazy_tables::LazyTables;
 use crate::slide::Slide;
 use crate::threads::Threads;
@@ -50,11 +51,17 @@ pub fn solve(board: &Board) -> Result<Option<Path<Board, Slide, u32>>, Error> {
 /// # Ok::<(), space_tiles::Error>(())
 /// ```
 pub struct Solver {
-    goal: Option<Board>,
+    goal: Goal,
     weight: f64,
     cache: TableCache,
     /// By width and height, which fix the goal.
     by_size: Vec<OnceLock<LazyTables>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Goal {
+    Board(Board),
+    Order(GoalOrder),
 }
 
 impl Default for Solver {
@@ -66,17 +73,24 @@ impl Default for Solver {
 impl Solver {
     /// A solver for shortest paths to the usual goal of each board's size.
     pub fn new() -> Self {
-        Self::with(None, 1.0, TableCache::in_user_cache())
+        Self::with(Goal::Order(GoalOrder::BlankLast), 1.0, TableCache::in_user_cache())
     }
 
-    fn with(goal: Option<Board>, weight: f64, cache: TableCache) -> Self {
+    fn with(goal: Goal, weight: f64, cache: TableCache) -> Self {
         Self { goal, weight, cache, by_size: (0..SIDES * SIDES).map(|_| OnceLock::new()).collect() }
     }
 
     /// Solves toward `goal`. A board of another size is then an error.
     #[must_use]
     pub fn goal(self, goal: Board) -> Self {
-        Self::with(Some(goal), self.weight, self.cache)
+        Self::with(Goal::Board(goal), self.weight, self.cache)
+    }
+
+    /// Solves each board toward the goal of its own size in this `order`. It replaces any
+    /// [`goal`](Self::goal).
+    #[must_use]
+    pub fn goal_order(self, order: GoalOrder) -> Self {
+        Self::with(Goal::Order(order), self.weight, self.cache)
     }
 
     /// Accepts paths up to `weight` times the shortest, found by weighted A*. Most 5×5 boards need
@@ -90,7 +104,7 @@ impl Solver {
     /// cannot be written only costs time.
     ///
     /// The default is `statespace` in `$XDG_CACHE_HOME`, or else in `~/.cache`, `~/Library/Caches`
-    /// or `%LOCALAPPDATA%`.
+    /// or `%LOCALAPPDATA%`. On Unix a new folder, and the default one, is private to its owner.
     #[must_use]
     pub fn cache(self, folder: impl Into<Option<PathBuf>>) -> Self {
         Self::with(self.goal, self.weight, TableCache { folder: folder.into(), ..self.cache })
@@ -118,14 +132,24 @@ impl Solver {
         self.solve_on(Threads::One, board, limits)
     }
 
-    /// The tables for `board`'s goal, loaded or built now unless this solver has them, for use
-    /// with any engine. A limit gives [`search_core::Error::Stopped`].
+    /// The tables that estimate the moves to `goal`, for use with any engine. The solver's own
+    /// goal does not matter. They are loaded or built now, unless the solver holds them; a limit
+    /// gives [`search_core::Error::Stopped`].
+    pub fn tables_for_goal(&self, goal: &Board, limits: Limits) -> Result<AdditiveTables, Error> {
+        self.tables_on(Threads::One, goal, limits)
+    }
+
+    /// The tables that this solver would use to solve `board`. They lead to the solver's goal, and
+    /// `board` gives only the size: to name the goal, use [`tables_for_goal`](Self::tables_for_goal).
     pub fn tables(&self, board: &Board, limits: Limits) -> Result<AdditiveTables, Error> {
-        self.tables_on(Threads::One, board, limits)
+        self.tables_for_goal(&self.goal_for(board), limits)
     }
 
     pub(crate) fn goal_for(&self, board: &Board) -> Board {
-        self.goal.unwrap_or_else(|| board.sorted())
+        match self.goal {
+            Goal::Board(goal) => goal,
+            Goal::Order(order) => order.goal_for(board),
+        }
     }
 
     pub(crate) fn lazy_tables(&self, goal: &Board) -> &LazyTables {
@@ -136,10 +160,14 @@ impl Solver {
     pub(crate) fn tables_on(
         &self,
         threads: Threads,
-        board: &Board,
+        goal: &Board,
         limits: Limits,
     ) -> Result<AdditiveTables, Error> {
-        Ok(self.lazy_tables(&self.goal_for(board)).tables(&self.cache, limits, threads)?.clone())
+        // The solver holds tables for its own goals only.
+        if *goal != self.goal_for(goal) {
+            return Ok(self.cache.tables(goal, limits, threads)?);
+        }
+        Ok(self.lazy_tables(goal).tables(&self.cache, limits, threads)?.clone())
     }
 
     pub(crate) fn solve_on(

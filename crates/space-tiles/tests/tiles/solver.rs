@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use search_core::{BidirectionalAStar, Limits, Outcome, StopReason};
-use space_tiles::{Board, Event, Solver, Tiles};
+use search_core::{BidirectionalAStar, Heuristic, Limits, Outcome, StopReason};
+use space_tiles::{Board, Event, GoalOrder, Solver, Tiles};
 
 use crate::oracle::{SIZES, board, replay, scrambled, shuffled};
 
@@ -166,4 +166,58 @@ fn threads_give_the_same_paths_in_order_and_build_once() {
     assert!(shared.par_solve_all(&boards, Limits::none(), ControlFlow::Break).is_break());
     let outcome = shared.par_solve(&board(HARD), Limits::none()).unwrap();
     assert_eq!(outcome.path(), Some(&path(&alone, &board(HARD))));
+}
+
+#[test]
+fn tables_for_a_goal_lead_to_it_whatever_the_solvers_own() {
+    let (goal, start) = (board("012/345/678"), board("724/506/831"));
+    let (tiles, solver) = (Tiles::new(&goal).unwrap(), Solver::new().cache(None));
+    let tables = solver.tables_for_goal(&goal, Limits::none()).unwrap();
+    assert_eq!(tables.estimate(&tiles.goal()), 0);
+    assert!((18..=26).contains(&tables.estimate(&tiles.position(&start).unwrap())));
+    // The solver's own goal and tables are as they were.
+    let own = solver.tables(&goal, Limits::none()).unwrap();
+    assert_eq!(own.estimate(&tiles.position(&goal.sorted()).unwrap()), 0);
+    assert_eq!(*path(&solver, &goal).end(), goal.sorted());
+}
+
+#[test]
+fn a_goal_order_serves_boards_of_every_size() {
+    for (order, goals) in [
+        (GoalOrder::BlankFirst, ["01/23", "012/345", "0 1 2 3/4 5 6 7/8 9 10 11/12 13 14 15"]),
+        (GoalOrder::Snail, ["12/03", "1234/0765", "1 2 3 4/12 13 14 5/11 0 15 6/10 9 8 7"]),
+        (GoalOrder::Snail, ["123/054", "12/03/54", "123/804/765"]),
+    ] {
+        let solver = Solver::new().cache(None).goal_order(order);
+        for goal in goals.map(board) {
+            let start = scrambled(&goal, 9, &mut fastrand::Rng::with_seed(5));
+            assert_eq!(replay(&path(&solver, &start), &start, &goal), by_manhattan(&start, &goal));
+        }
+    }
+    for (width, height) in SIZES {
+        let snail = GoalOrder::Snail.goal_for(&Board::ordered(width, height).unwrap());
+        assert!(Board::new(width, snail.tiles()).is_ok());
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_cache_is_private_and_a_save_clears_what_a_killed_one_left() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let cache = folder.path().join("cache");
+    let save =
+        |goal| Solver::new().cache(cache.clone()).tables_for_goal(&board(goal), Limits::none());
+    save(HARD).unwrap();
+    assert_eq!(cache.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+
+    let files =
+        [".unfinished-pattern-table-killed", ".unfinished-pattern-table-busy", ".tmp123456"];
+    let files = files.map(|name| cache.join(name));
+    files.iter().for_each(|file| fs::write(file, "part").unwrap());
+    let busy = fs::File::open(&files[1]).unwrap();
+    busy.lock().unwrap();
+    save("1 0 2 3 / 4 5 6 7 / 8 9 10 11").unwrap();
+    assert_eq!(files.map(|file| file.exists()), [false, true, true]);
 }
