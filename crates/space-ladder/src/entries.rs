@@ -1,6 +1,12 @@
 //! The words of one length as they were read.
 
 use hashbrown::HashTable;
+use search_core::Error;
+
+use crate::index_budget::IndexBudget;
+
+/// The most words that are sorted without a look at the limits.
+const SORTED_AT_ONCE: usize = 1 << 14;
 
 /// Normalised words in one buffer, perhaps with frequencies.
 #[derive(Clone, Debug, Default)]
@@ -60,15 +66,32 @@ impl Entries {
 
     /// Each word once, with its highest frequency, in order: so no answer depends on the order
     /// of a file.
-    pub(crate) fn sorted(&self) -> Self {
+    pub(crate) fn sorted(&self, budget: &mut IndexBudget) -> Result<Self, Error> {
+        let bytes = self.text.len() + size_of_val(&*self.ends) + size_of_val(&*self.frequencies);
+        budget.allocate(bytes, self.len() * size_of::<(&str, u32)>())?;
         let mut order: Vec<(&str, u32)> = self.words().zip(0..).collect();
-        order.sort_by_key(|&(word, _)| word);
+        if !order.is_sorted() {
+            sort(&mut order, budget)?;
+        }
         let mut sorted = Self::default();
         sorted.text.reserve_exact(self.text.len());
         for copies in order.chunk_by(|a, b| a.0 == b.0) {
+            budget.step()?;
             let frequencies = copies.iter().map(|&(_, id)| self.frequency(id));
             sorted.push(copies[0].0, frequencies.fold(0.0, f64::max));
         }
-        sorted
+        Ok(sorted)
     }
+}
+
+/// Splits a long list at its median, so that a limit can stop the sort between the parts.
+fn sort(words: &mut [(&str, u32)], budget: &mut IndexBudget) -> Result<(), Error> {
+    budget.check()?;
+    if words.len() <= SORTED_AT_ONCE {
+        words.sort_unstable();
+        return Ok(());
+    }
+    let (lower, _, upper) = words.select_nth_unstable(words.len() / 2);
+    sort(lower, budget)?;
+    sort(upper, budget)
 }

@@ -22,6 +22,7 @@ impl WordList {
     /// ```
     pub fn graph(&self, length: usize, limits: Limits) -> Result<UnGraph<String, ()>, Error> {
         let mut budget = Budget::new(limits);
+        self.index(length, budget.remaining())?;
         let changes = self.index.changes(clamp_length(length));
         let (nodes, edges) = (changes.adjacent.len(), check_output("edges", changes.edge_count())?);
         let text: usize = self.words(length).map(str::len).sum();
@@ -44,6 +45,7 @@ impl WordList {
     /// The same graph in Graphviz DOT, with the same errors.
     pub fn dot(&self, length: usize, limits: Limits) -> Result<String, Error> {
         let mut budget = Budget::new(limits);
+        self.index(length, budget.remaining())?;
         let changes = self.index.changes(clamp_length(length));
         check_output("edges", changes.edge_count())?;
         let words: Vec<_> = self.words(length).collect();

@@ -15,7 +15,7 @@ pub struct Hints<'a> {
 
 impl LadderSpace<'_> {
     /// A table of hints toward `target` under this space's rules. It takes one search, however
-    /// far a player strays.
+    /// far a player strays. With edits, a limit that stops the indexing gives [`Error::Stopped`].
     ///
     /// ```
     /// use space_ladder::{Limits, WordList};
@@ -27,6 +27,7 @@ impl LadderSpace<'_> {
     /// # Ok::<(), space_ladder::Error>(())
     /// ```
     pub fn hints(&self, target: &str, limits: Limits) -> Result<Hints<'_>, Error> {
+        let limits = self.index_within(limits)?;
         Ok(Hints {
             space: self,
             distances: Distances::to_targets(self, self.target(target)?, limits)?,

@@ -26,6 +26,10 @@ impl LadderSpace<'_> {
     /// # Ok::<(), space_ladder::Error>(())
     /// ```
     pub fn all_shortest(&self, target: &str, limits: Limits) -> Result<Answer<Ladders<'_>>, Error> {
+        let limits = match self.index_within(limits) {
+            Err(Error::Stopped { reason, stats }) => return Ok(Answer::Stopped { reason, stats }),
+            indexed => indexed?,
+        };
         let Some(end) = self.target(target)? else {
             return Ok(self.unreachable(target, Stats::default()));
         };

@@ -3,9 +3,11 @@
 use std::sync::OnceLock;
 
 use hashbrown::{HashTable, hash_table::Entry};
+use search_core::Error;
 
 use crate::{
     entries::Entries,
+    index_budget::IndexBudget,
     letters::{Clusters, Letter, MAX_LETTERS, Spelling},
 };
 
@@ -20,6 +22,9 @@ const WEIGHTS: [u64; MAX_LETTERS + 1] = {
     }
     weights
 };
+
+/// The most that a hash table of word numbers takes for each word.
+const TABLE_BYTES: usize = 12;
 
 const fn mix(key: u64) -> u64 {
     let product = key as u128 * 0x9e37_79b9_7f4a_7c15;
@@ -49,16 +54,26 @@ pub(crate) struct Lexicon {
 }
 
 impl Lexicon {
-    pub(crate) fn new(entries: &Entries, length: usize, clusters: &Clusters) -> Self {
-        let entries = entries.sorted();
+    pub(crate) fn new(
+        entries: &Entries,
+        length: usize,
+        clusters: &Clusters,
+        budget: &mut IndexBudget,
+    ) -> Result<Self, Error> {
+        let entries = entries.sorted(budget)?;
+        budget.allocate(entries.len() * (length * size_of::<Letter>() + TABLE_BYTES), 0)?;
         let mut letters = Vec::with_capacity(entries.len() * length);
-        entries.words().for_each(|word| clusters.spell(word, length, &mut letters));
+        for word in entries.words() {
+            budget.step()?;
+            clusters.spell(word, length, &mut letters);
+        }
         let hash = |&id: &u32| mix(key(&letters[id as usize * length..][..length]));
         let mut ids = HashTable::with_capacity(entries.len());
         for id in 0..entries.len() as u32 {
+            budget.step()?;
             ids.insert_unique(hash(&id), id, hash);
         }
-        Self { length, entries, letters, ids, alphabet: OnceLock::new() }
+        Ok(Self { length, entries, letters, ids, alphabet: OnceLock::new() })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -119,9 +134,15 @@ impl Lexicon {
     }
 
     /// Visits each wildcard group: two or more words that differ at one position only. Every
-    /// pair of neighbours shares exactly one group.
-    pub(crate) fn for_each_group(&self, mut visit: impl FnMut(&[u32])) {
+    /// pair of neighbours shares exactly one group. The budget counts each group as kept.
+    pub(crate) fn for_each_group(
+        &self,
+        budget: &mut IndexBudget,
+        mut visit: impl FnMut(&[u32]),
+    ) -> Result<(), Error> {
         const NONE: u32 = u32::MAX;
+        let scratch = self.len() * (size_of::<u64>() + size_of::<u32>() + TABLE_BYTES);
+        budget.allocate(0, scratch)?;
         let words = 0..self.len() as u32;
         let keys: Vec<u64> = words.clone().map(|id| key(self.letters(id))).collect();
         let mut firsts = HashTable::with_capacity(self.len());
@@ -134,6 +155,7 @@ impl Lexicon {
             };
             firsts.clear();
             for id in words.clone() {
+                budget.step()?;
                 let fits =
                     |&other: &u32| same_but_for(position, self.letters(id), self.letters(other));
                 match firsts.entry(hash(&id), fits, hash) {
@@ -154,8 +176,10 @@ impl Lexicon {
                     member = std::mem::replace(&mut next[member as usize], NONE);
                 }
                 group[1..].reverse();
+                budget.allocate(size_of_val(&*group) + size_of::<u32>(), scratch)?;
                 visit(&group);
             }
         }
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod answer;
 mod collector;
+mod diameter;
 mod distance;
 mod dot;
 mod entries;
@@ -11,6 +12,7 @@ mod graph;
 mod group_graph;
 mod hints;
 mod index;
+mod index_budget;
 mod ladder;
 mod ladders;
 mod letters;

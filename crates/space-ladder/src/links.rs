@@ -1,6 +1,8 @@
 //! Which words are one move apart.
 
-use crate::{lexicon::Lexicon, rows::Rows};
+use search_core::Error;
+
+use crate::{index_budget::IndexBudget, lexicon::Lexicon, rows::Rows};
 
 /// The largest group that is stored as edges. Edges are quickest to walk but quadratic in the
 /// size of a group; with this bound they stay proportional to the letters in the list.
@@ -21,25 +23,25 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    pub(crate) fn new(lexicon: &Lexicon) -> Self {
+    pub(crate) fn new(lexicon: &Lexicon, budget: &mut IndexBudget) -> Result<Self, Error> {
         let (mut small, mut large_groups) = (Rows::new(), Rows::new());
         let mut edges = 0;
-        lexicon.for_each_group(|group| {
+        lexicon.for_each_group(budget, |group| {
             if group.len() <= MAX_FLAT_GROUP && edges < MAX_FLAT_EDGES {
                 edges += group.len() * (group.len() - 1);
                 small.push(group);
             } else {
                 large_groups.push(group);
             }
-        });
+        })?;
         let pairs = small
             .iter()
             .flat_map(|group| group.iter().flat_map(move |&a| group.iter().map(move |&b| (a, b))));
-        Self {
-            adjacent: Rows::from_pairs(lexicon.len(), pairs.filter(|(a, b)| a != b)),
-            large_groups_of: Rows::from_pairs(lexicon.len(), large_groups.memberships()),
+        Ok(Self {
+            adjacent: Rows::from_pairs(lexicon.len(), pairs.filter(|(a, b)| a != b), budget)?,
+            large_groups_of: Rows::from_pairs(lexicon.len(), large_groups.memberships(), budget)?,
             large_groups,
-        }
+        })
     }
 
     /// The word's neighbours, a slice at a time.
@@ -73,14 +75,20 @@ pub(crate) struct Drops {
 }
 
 impl Drops {
-    pub(crate) fn new(longer: &Lexicon, shorter: &Lexicon) -> Self {
+    pub(crate) fn new(
+        longer: &Lexicon,
+        shorter: &Lexicon,
+        budget: &mut IndexBudget,
+    ) -> Result<Self, Error> {
         let mut down = Rows::new();
         let mut row = Vec::new();
         for word in 0..longer.len() as u32 {
             row.clear();
             row.extend(shorter.within(longer.letters(word)));
+            budget.step()?;
+            budget.allocate(size_of_val(&*row) + size_of::<u32>(), 0)?;
             down.push(&row);
         }
-        Self { up: Rows::from_pairs(shorter.len(), down.memberships()), down }
+        Ok(Self { up: Rows::from_pairs(shorter.len(), down.memberships(), budget)?, down })
     }
 }

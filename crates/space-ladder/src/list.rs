@@ -2,6 +2,7 @@
 
 use std::{fmt, path::Path};
 
+use search_core::Limits;
 use statespace_text::{Reader, Text};
 
 use crate::{
@@ -18,7 +19,8 @@ use crate::{
 /// are skipped and counted in the [notes](Self::notes). The order of the words affects no answer.
 ///
 /// Each length is indexed when a query first needs it, in time and memory proportional to its
-/// letters.
+/// letters. A call that takes [`Limits`] holds that work to the limits on time and memory and to
+/// the cancel flag; an index that is already built counts against no limit.
 #[derive(Clone)]
 pub struct WordList {
     pub(crate) index: WordIndex,
@@ -142,6 +144,12 @@ impl WordList {
     /// has none.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// Indexes the words of `length` letters now, so that no later call waits for it. A limit gives
+    /// [`Error::Stopped`].
+    pub fn index(&self, length: usize, limits: Limits) -> Result<(), Error> {
+        Ok(self.index.build(clamp_length(length), false, limits)?)
     }
 
     fn find(&self, word: &str) -> Option<(usize, u32)> {

@@ -78,6 +78,12 @@ impl WordList {
     /// ```
     pub fn puzzles(&self, options: PuzzleOptions, limits: Limits) -> Result<Puzzles, Error> {
         let budget = Budget::new(limits);
+        match self.index(options.length, budget.remaining()) {
+            Err(Error::Stopped { reason, .. }) => {
+                return Ok(Puzzles { ladders: Vec::new(), stopped: Some(reason) });
+            }
+            indexed => indexed?,
+        }
         let graph = GroupGraph(self.index.changes(clamp_length(options.length)));
         let mut generator = Generator {
             options,

@@ -1,5 +1,9 @@
 //! Many short lists in one allocation.
 
+use search_core::Error;
+
+use crate::index_budget::IndexBudget;
+
 /// Lists of numbers, one after another.
 #[derive(Clone, Debug)]
 pub(crate) struct Rows {
@@ -15,24 +19,32 @@ impl Rows {
     /// Sorts `(row, item)` pairs into `count` ascending rows.
     pub(crate) fn from_pairs(
         count: usize,
-        pairs: impl Iterator<Item = (u32, u32)> + Clone,
-    ) -> Self {
+        mut pairs: impl Iterator<Item = (u32, u32)> + Clone,
+        budget: &mut IndexBudget,
+    ) -> Result<Self, Error> {
+        budget.allocate(count * size_of::<u32>(), 0)?;
         let mut starts = vec![0; count + 1];
-        pairs.clone().for_each(|(row, _)| starts[row as usize] += 1);
+        pairs.clone().try_for_each(|(row, _)| {
+            starts[row as usize] += 1;
+            budget.step()
+        })?;
         let mut total = 0;
         for start in &mut starts {
             total += *start;
             *start = total;
         }
+        budget.allocate(total as usize * size_of::<u32>(), 0)?;
         let mut items = vec![0; total as usize];
-        pairs.for_each(|(row, item)| {
+        pairs.try_for_each(|(row, item)| {
             starts[row as usize] -= 1;
             items[starts[row as usize] as usize] = item;
-        });
+            budget.step()
+        })?;
         for ends in starts.windows(2) {
+            budget.step()?;
             items[ends[0] as usize..ends[1] as usize].sort_unstable();
         }
-        Self { starts, items }
+        Ok(Self { starts, items })
     }
 
     pub(crate) fn push(&mut self, row: &[u32]) {
@@ -42,6 +54,10 @@ impl Rows {
 
     pub(crate) fn len(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&*self.starts) + size_of_val(&*self.items)
     }
 
     /// The items of a row; none if there is no such row.

@@ -48,6 +48,10 @@ impl LadderSpace<'_> {
     /// A ladder with the fewest moves from the start to `target`, by bidirectional BFS. The same
     /// query always gives the same ladder. Each thread keeps one engine for all such calls.
     pub fn shortest(&self, target: &str, limits: Limits) -> Result<Answer<Ladder>, Error> {
+        let limits = match self.index_within(limits) {
+            Err(Error::Stopped { reason, stats }) => return Ok(Answer::Stopped { reason, stats }),
+            indexed => indexed?,
+        };
         let Some(end) = self.target(target)? else {
             return Ok(self.unreachable(target, Stats::default()));
         };

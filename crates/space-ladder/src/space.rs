@@ -3,7 +3,9 @@
 use std::fmt;
 use std::hint::cold_path;
 
-use search_core::{Heuristic, Informed, Moves, Reversible, StateIndex, StateSpace, index_by};
+use search_core::{
+    Budget, Heuristic, Informed, Limits, Moves, Reversible, StateIndex, StateSpace, index_by,
+};
 use smallvec::SmallVec;
 
 use crate::{
@@ -72,6 +74,18 @@ impl WordList {
     /// The space of the ladders from `start`, which need not be in the list.
     pub fn space(&self, start: &str) -> Result<LadderSpace<'_>, Error> {
         self.space_with(start, &Rules::new())
+    }
+
+    /// As [`space_with`](Self::space_with), but first builds within `limits` every index that a
+    /// search of the space can need. A limit gives [`Error::Stopped`].
+    pub fn space_within(
+        &self,
+        start: &str,
+        rules: &Rules,
+        limits: Limits,
+    ) -> Result<LadderSpace<'_>, Error> {
+        self.index.build(self.spelling(start)?.len(), rules.edits, limits)?;
+        self.space_with(start, rules)
     }
 
     /// The space of the ladders from `start` under the given rules.
@@ -154,6 +168,16 @@ impl<'a> LadderSpace<'a> {
 
     pub(crate) fn list(&self) -> &'a WordList {
         self.list
+    }
+
+    /// Indexes the other lengths that edits can reach, and gives what is left of `limits`.
+    pub(crate) fn index_within(&self, limits: Limits) -> Result<Limits, Error> {
+        if self.fixed.is_some() {
+            return Ok(limits);
+        }
+        let budget = Budget::new(limits);
+        self.list.index.build(self.letters(self.start).len(), true, budget.remaining())?;
+        Ok(budget.remaining())
     }
 
     pub(crate) fn has_bans(&self) -> bool {

@@ -1,9 +1,11 @@
 //! Facts, puzzles and graphs of whole lists.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
 
 use search_core::{Limits, StopReason};
-use space_ladder::{Error, PuzzleOptions, WordList};
+use space_ladder::{Error, PuzzleOptions, Rules, WordList};
 
 use crate::{oracle, queries::CLASSIC};
 
@@ -154,4 +156,72 @@ fn dot_shows_words_as_text() {
     assert!(dot.starts_with("digraph") && dot.contains("\"hit\" -> \"hot\";"));
     assert_eq!(dot.matches("->").count(), 7);
     assert_eq!(all.iter().next().unwrap().dot().matches("->").count(), 4);
+}
+
+/// Every word is about as central as any other here, so most are ruled out in batches.
+#[test]
+fn the_diameter_of_evenly_spread_codes_is_exact() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for count in [900, 1100, 1300, 1500, 1800] {
+        let codes: BTreeSet<_> =
+            (0..count).map(|_| format!("{:03x}", random.u32(..4096))).collect();
+        let codes: Vec<_> = codes.into_iter().collect();
+        let differences =
+            |a: &str, b: &str| a.bytes().zip(b.bytes()).filter(|(a, b)| a != b).count();
+        let adjacent =
+            |a: &String| (0..codes.len()).filter(|&b| differences(a, &codes[b]) == 1).collect();
+        let neighbours: Vec<Vec<_>> = codes.iter().map(adjacent).collect();
+        let eccentricity = |start: usize| {
+            let (mut moves, mut queue) = (vec![None; codes.len()], VecDeque::from([start]));
+            moves[start] = Some(0);
+            while let Some(at) = queue.pop_front() {
+                for &next in &neighbours[at] {
+                    if moves[next].is_none() {
+                        moves[next] = moves[at].map(|moves: usize| moves + 1);
+                        queue.push_back(next);
+                    }
+                }
+            }
+            moves.into_iter().flatten().max().unwrap()
+        };
+        let list = WordList::new(&codes).unwrap();
+        // A search from a quarter of the words would pass this limit.
+        let limits = Limits::none().max_expansions(codes.len().pow(2) as u64 / 4);
+        let facts = list.facts(3, limits).unwrap();
+        assert_eq!(Some(facts.diameter), (0..codes.len()).map(eccentricity).max());
+        let (start, target) = facts.hardest.unwrap();
+        assert_eq!(list.ladder(&start, &target).unwrap().unwrap().moves(), facts.diameter);
+    }
+}
+
+#[test]
+fn indexing_keeps_to_the_limits() {
+    let cancelled = Limits::none().cancel_on(Arc::new(true.into()));
+    for (limits, expected) in [
+        (Limits::none().max_bytes(100_000), StopReason::Bytes),
+        (Limits::none().max_time(Duration::ZERO), StopReason::Time),
+        (cancelled, StopReason::Cancelled),
+    ] {
+        let codes = (0..20_000).rev().map(|code| format!("{code:05}"));
+        let list = WordList::new(codes.chain(["0000".into()])).unwrap();
+        let edits = list.space_with("0000", &Rules::new().edits(true)).unwrap();
+        for error in [
+            list.index(5, limits.clone()).err(),
+            list.facts(5, limits.clone()).err(),
+            list.graph(5, limits.clone()).err(),
+            list.dot(5, limits.clone()).err(),
+            list.space_within("00000", &Rules::new(), limits.clone()).err(),
+            edits.shortest("0000", limits.clone()).unwrap().into_found().err(),
+            edits.all_shortest("0000", limits.clone()).unwrap().into_found().err(),
+            edits.hints("0000", limits.clone()).err(),
+        ] {
+            assert!(matches!(error, Some(Error::Stopped { reason, .. }) if reason == expected));
+        }
+        let puzzles = list.puzzles(PuzzleOptions::new(5, 2), limits).unwrap();
+        assert_eq!(puzzles.stopped(), Some(expected));
+        assert!(!format!("{list:?}").contains('5'), "{list:?}");
+
+        list.index(5, Limits::none().max_expansions(0).max_states(0)).unwrap();
+        assert!(list.words(5).is_sorted() && list.words(5).count() == 20_000);
+    }
 }
