@@ -81,7 +81,7 @@ impl Collector {
 
     /// Takes the entry if it is a word, and says whether it is. A frequency of zero is none.
     #[inline]
-    pub(crate) fn offer(
+    fn offer(
         &mut self,
         entry: &str,
         frequency: f64,
@@ -106,6 +106,7 @@ impl Collector {
     }
 
     /// Takes the entry, or counts it as skipped.
+    #[inline]
     pub(crate) fn add(
         &mut self,
         entry: &str,
@@ -123,6 +124,10 @@ impl Collector {
 
     pub(crate) fn skip(&mut self, entry: &str, line: Option<usize>) {
         self.non_words.add(entry, line);
+    }
+
+    pub(crate) fn non_words(&self) -> usize {
+        self.non_words.count
     }
 
     /// Whether there were words, and all were left out as names.

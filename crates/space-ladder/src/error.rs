@@ -35,7 +35,7 @@ pub enum Error {
     NoFrequencies,
     /// No [`Format`](crate::Format) has this `name`.
     #[error(
-        "unknown format {}; try plain, lines, frequency, csv, tsv, json or hunspell",
+        "unknown format {}; try plain, lines, first-word, frequency, csv, tsv, json or hunspell",
         shown(name)
     )]
     #[non_exhaustive]

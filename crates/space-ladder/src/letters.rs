@@ -141,7 +141,8 @@ pub(crate) fn normalize(entry: &str, word: &mut String) -> Result<usize, WordErr
 }
 
 /// Anything but spaces, control characters and punctuation, so that marks and emoji count.
-fn is_word_char(c: char) -> bool {
+#[inline]
+pub(crate) fn is_word_char(c: char) -> bool {
     match c {
         '\0'..='¿' => c.is_alphanumeric(),
         '×' | '÷' | '،' | '؛' | '؟' | '।' | '॥' | '\u{feff}' | '\u{fffd}' => false,
@@ -152,13 +153,21 @@ fn is_word_char(c: char) -> bool {
 }
 
 /// Whether the entry is made of letters and digits only.
+#[inline]
 pub(crate) fn is_word(entry: &str) -> bool {
-    !entry.is_empty() && entry.chars().all(is_word_char)
+    let ascii = entry.bytes().take_while(u8::is_ascii_lowercase).count();
+    !entry.is_empty() && entry[ascii..].chars().all(is_word_char)
 }
 
 /// The letters of a word as a reader sees them.
 pub(crate) fn split(word: &str) -> impl Iterator<Item = &str> {
     word.graphemes(true)
+}
+
+/// Whether all the words have the same number of letters.
+pub(crate) fn have_one_length<'a>(words: impl IntoIterator<Item = &'a str>) -> bool {
+    let mut lengths = words.into_iter().map(|word| split(word).count());
+    lengths.next().is_none_or(|first| lengths.all(|length| length == first))
 }
 
 #[cfg(test)]

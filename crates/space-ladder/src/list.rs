@@ -3,7 +3,7 @@
 use std::{fmt, path::Path};
 
 use search_core::Limits;
-use statespace_text::{Reader, Text};
+use statespace_text::Text;
 
 use crate::{
     Error, ListOptions, MAX_LETTERS,
@@ -61,11 +61,17 @@ impl WordList {
 
     /// Reads a file in any [`Format`](crate::Format), detecting the format and the encoding.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse(&Reader::new().open(path)?, ListOptions::new())
+        Self::open_with(path, ListOptions::new())
     }
 
-    /// Reads text in any [`Format`](crate::Format). A [`Reader`] makes the text from a file or
-    /// a stream, in a detected or named encoding.
+    /// Reads a file as `options` say. An `.aff` file beside a hunspell `.dic` gives its encoding,
+    /// and tells which stems are not words.
+    pub fn open_with(path: impl AsRef<Path>, options: ListOptions) -> Result<Self, Error> {
+        Ok(Self::from_collection(read::open(path.as_ref(), options)?))
+    }
+
+    /// Reads text in any [`Format`](crate::Format). A [`Reader`](crate::Reader) makes the text from
+    /// a file or a stream, in a detected or named encoding.
     ///
     /// ```
     /// use space_ladder::{Encoding, ListOptions, Reader, WordList};
@@ -77,7 +83,7 @@ impl WordList {
     /// # Ok::<(), space_ladder::Error>(())
     /// ```
     pub fn parse(text: &Text, options: ListOptions) -> Result<Self, Error> {
-        Ok(Self::from_collection(read::word_list(text, options)?))
+        Ok(Self::from_collection(read::parse(text, options, None)?))
     }
 
     /// The built-in list: the lower-case a–z words of Debian's `wamerican`, less slurs. It has no

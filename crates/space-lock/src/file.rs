@@ -24,11 +24,13 @@ impl Lock {
     /// ```
     pub fn read_dead_ends(&mut self, text: &Text) -> Result<Vec<String>, Error> {
         let table = text.table(|record| self.is_heading(record));
-        let column = table.headings().last().and_then(Column::of_codes);
+        let header =
+            table.headings().last().filter(|header| header.text().contains(['\t', ';', '|', ',']));
+        let column = header.and_then(|header| header.cells().into_iter().position(is_column_name));
         let mut codes = Vec::new();
         for row in table.rows() {
             let values: Vec<_> = match column {
-                Some(column) => vec![column.cell(row).unwrap_or_default()],
+                Some(column) => vec![row.cells().get(column).copied().unwrap_or_default()],
                 None => row.values().collect(),
             };
             for value in values {
@@ -37,10 +39,8 @@ impl Lock {
         }
         let mut notes = table.notes().to_vec();
         if codes.is_empty() {
-            if let Some(heading) = table.headings().iter().find(|line| !names_codes(line)) {
-                return Err(heading
-                    .error(heading.text(), "is not a code, and none follows")
-                    .into());
+            if let Some(line) = table.headings().iter().find(|line| !names_codes(line)) {
+                return Err(line.error(line.text(), "is not a code, and none follows").into());
             }
             notes.push(text.note(None, "holds no dead ends"));
         }
@@ -70,37 +70,4 @@ fn is_column_name(cell: &str) -> bool {
 
 fn names_codes(record: &Record<'_>) -> bool {
     is_column_name(record.text()) || record.cells().into_iter().any(is_column_name)
-}
-
-#[derive(Clone, Copy)]
-struct Column {
-    number: usize,
-    separator: char,
-}
-
-impl Column {
-    /// The column that holds the codes, if this is a header of several.
-    fn of_codes(header: &Record<'_>) -> Option<Self> {
-        Some(Self {
-            number: header.cells().into_iter().position(is_column_name)?,
-            separator: separator(header)?,
-        })
-    }
-
-    fn cell<'a>(self, row: &Record<'a>) -> Option<&'a str> {
-        if separator(row).is_none_or(|own| own == self.separator) {
-            return row.cells().get(self.number).copied();
-        }
-        // Another column's text holds what `cells` would take for the separator.
-        let mut quoted = false;
-        let mut cells = row.text().split(|c| {
-            quoted ^= c == '"';
-            !quoted && c == self.separator
-        });
-        Some(cells.nth(self.number)?.trim().trim_start_matches("=\"").trim_matches('"'))
-    }
-}
-
-fn separator(record: &Record<'_>) -> Option<char> {
-    ['\t', ';', '|', ','].into_iter().find(|&separator| record.text().contains(separator))
 }

@@ -1,5 +1,7 @@
 //! Files of boards.
 
+use std::collections::BTreeSet;
+
 use statespace_text::{Error, Reader, Record, Text};
 
 use crate::board::Board;
@@ -8,7 +10,7 @@ use crate::notation::words;
 /// The boards of a file that has one a line.
 ///
 /// A line is a board as [`Board::parse`] reads it, or a table row of which one column is. Boards
-/// may be numbered in order. Comments, titles and headers are skipped, each with a note.
+/// may be numbered, with or without gaps. Comments, titles and headers are skipped, each with a note.
 ///
 /// ```
 /// use space_tiles::BoardFile;
@@ -41,29 +43,21 @@ impl BoardFile {
         let mut notes = table.notes().to_vec();
         let first = records.first().ok_or_else(|| text.error(None, "holds no board"))?;
         let read = |board: &dyn for<'a> Fn(&Record<'a>) -> &'a str| -> Vec<_> {
-            let parse = |record| {
-                let board = board(record);
-                Board::parse(board, width).map_err(|cause| record.error(board, cause))
-            };
-            records.iter().map(parse).collect()
+            let parse =
+                |row, text| Board::parse(text, width).map_err(|why| Record::error(row, text, why));
+            records.iter().map(|record| parse(record, board(record))).collect()
         };
         let good = |rows: &[Result<Board, Error>]| rows.iter().flatten().count();
         let mut rows = read(&|record| record.text());
         if good(&rows) * 2 <= rows.len() {
-            let (other, note) = match records.iter().find_map(board_column) {
-                Some(column) => (
-                    read(&|record| in_column(record, column)),
-                    format!("read the boards from column {}", column + 1),
-                ),
-                None if are_numbered(&records) => (
-                    read(&|record| split_number(record).1),
-                    "read the first value of each line as the board's number".to_owned(),
-                ),
-                None => Default::default(),
-            };
-            if good(&other) > good(&rows) {
+            let column = records.iter().find_map(board_column);
+            let other = read(&|row| column.map_or(split_number(row).1, |at| in_column(row, at)));
+            if good(&other) > good(&rows) && (column.is_some() || are_numbered(&records)) {
                 rows = other;
-                notes.push(first.note(note));
+                notes.push(first.note(match column {
+                    Some(column) => format!("read the boards from column {}", column + 1),
+                    None => "read the first value of each line as the board's number".into(),
+                }));
             }
         }
         match &rows[0] {
@@ -85,6 +79,42 @@ impl BoardFile {
     /// What was skipped or guessed, as sentences for the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+}
+
+impl Board {
+    /// Reads the one board of a file, and gives notes on what it skipped.
+    ///
+    /// The board is laid out in rows, or on one line as for [`parse`](Self::parse). A title and a
+    /// line with its size, such as `3` or `3 4`, may come first, and `#` starts a comment.
+    pub fn from_text(text: &Text, width: Option<usize>) -> Result<(Self, Vec<String>), Error> {
+        let table = text.table(is_heading);
+        let rows: Vec<_> = table.rows().iter().copied().filter(has_content).collect();
+        let (first, rest) = rows.split_first().ok_or_else(|| text.error(None, "holds no board"))?;
+        let tiles = |row: &Record<'_>| row.text().split('#').next().unwrap_or_default().to_owned();
+        let parse = |rows: &[Record<'_>]| {
+            // Where lines end the rows, semicolons and bars separate tiles.
+            let gaps = if rows.len() > 1 { &[';', '|'][..] } else { &[] };
+            let lines: Vec<_> = rows.iter().map(|row| tiles(row).replace(gaps, " ")).collect();
+            Self::parse(&lines.join("\n"), width).map_err(|cause| text.error(None, cause))
+        };
+        let (whole, mut notes) = (parse(&rows), table.notes().to_vec());
+        let size = tiles(first).replace(['x', 'X', '×', ';'], " ");
+        let size: Vec<usize> = words(&size).map(|side| side.parse().unwrap_or(0)).collect();
+        // A size line repeats a tile or adds one too high, so no board has two readings.
+        if whole.is_ok() || rest.is_empty() || size.len() > 2 || size.contains(&0) {
+            return Ok((whole?, notes));
+        }
+        let board = parse(rest).map_err(|error| match size.len() == rest[0].values().count() {
+            true => whole.unwrap_err(),
+            false => error,
+        })?;
+        let (w, h) = board.size();
+        if ![&[w][..], &[h], &[w, h], &[h, w], &[w * h], &[w * h - 1]].contains(&&size[..]) {
+            return Err(first.error(first.text(), format!("is not the board's size, {w} by {h}")));
+        }
+        notes.push(first.note("read this line as the board's size"));
+        Ok((board, notes))
     }
 }
 
@@ -127,12 +157,12 @@ fn in_column<'a>(record: &Record<'a>, column: usize) -> &'a str {
     record.cells().get(column).filter(|cell| !cell.is_empty()).unwrap_or(&record.text())
 }
 
+/// Whether each line starts with a number of its own. A lone line that also ends with it may as
+/// well be a board and its count of moves.
 fn are_numbered(records: &[Record<'_>]) -> bool {
-    let counts_up = |pair: &[Record<'_>]| {
-        let next = split_number(&pair[0]).0.and_then(|number| number.checked_add(1));
-        next.is_some() && next == split_number(&pair[1]).0
-    };
-    records.len() > 1 && records.windows(2).all(counts_up)
+    let numbers: BTreeSet<_> = records.iter().filter_map(|row| split_number(row).0).collect();
+    let repeats = |row: &Record<'_>| row.values().next() == row.values().last();
+    numbers.len() == records.len() && (records.len() > 1 || !repeats(&records[0]))
 }
 
 fn split_number<'a>(row: &Record<'a>) -> (Option<u64>, &'a str) {

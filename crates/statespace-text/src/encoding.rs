@@ -1,6 +1,4 @@
-use std::{fmt, str::FromStr};
-
-use encoding_rs::DecoderResult;
+use std::{borrow::Cow, fmt, str::FromStr};
 
 use crate::error::{Error, quoted};
 
@@ -26,9 +24,9 @@ impl Encoding {
     /// ISO 8859-1, with the extra letters of Windows-1252.
     pub const LATIN_1: Self = Self(encoding_rs::WINDOWS_1252);
 
-    /// The encoding that a byte-order mark declares, and the mark's length.
-    pub(crate) fn from_mark(bytes: &[u8]) -> Option<(Self, usize)> {
-        encoding_rs::Encoding::for_bom(bytes).map(|(encoding, length)| (Self(encoding), length))
+    /// The encoding that a byte-order mark declares.
+    pub(crate) fn from_mark(bytes: &[u8]) -> Option<Self> {
+        encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| Self(encoding))
     }
 
     /// Recognises UTF-16 without a mark by its ASCII characters: in any script, spaces and line
@@ -36,16 +34,14 @@ impl Encoding {
     pub(crate) fn guess_utf16(head: &[u8]) -> Option<Self> {
         let zeros = head.iter().filter(|&&byte| byte == 0).count();
         let printable = head.iter().all(|byte| matches!(byte, 0 | 9..=13 | 32..));
-        if printable && zeros * 8 < head.len() && str::from_utf8(head).is_ok() {
-            // Ordinary text with a stray NUL.
+        // Ordinary text may have a stray NUL.
+        if zeros == 0 || (printable && zeros * 8 < head.len() && str::from_utf8(head).is_ok()) {
             return None;
         }
-        let count = |unit: fn([u8; 2]) -> u16, wanted: fn(u16) -> bool| {
-            head.chunks_exact(2).filter(|pair| wanted(unit([pair[0], pair[1]]))).count()
-        };
-        let evidence = |unit| {
-            let breaks = count(unit, |unit| matches!(unit, 9 | 10 | 13 | 32));
-            (breaks, count(unit, |unit| matches!(unit, 33..127)))
+        let evidence = |unit: fn([u8; 2]) -> u16| {
+            let units = head.as_chunks().0.iter().map(|&pair| unit(pair));
+            let breaks = units.clone().filter(|unit| matches!(unit, 9 | 10 | 13 | 32)).count();
+            (breaks, units.filter(|unit| matches!(unit, 33..127)).count())
         };
         let (little, big) = (evidence(u16::from_le_bytes), evidence(u16::from_be_bytes));
         let (breaks, others) = little.max(big);
@@ -53,23 +49,9 @@ impl Encoding {
         enough.then_some(if little >= big { Self::UTF_16_LE } else { Self::UTF_16_BE })
     }
 
-    pub(crate) fn is_utf16(self) -> bool {
-        self == Self::UTF_16_LE || self == Self::UTF_16_BE
-    }
-
-    /// The text, or as an error the part before the first malformed byte. Unless the bytes are
-    /// `complete`, they may end in the middle of a character.
-    pub(crate) fn decode(self, mut bytes: &[u8], complete: bool) -> Result<String, String> {
-        let mut decoder = self.0.new_decoder_without_bom_handling();
-        let mut text = String::new();
-        loop {
-            text.reserve_exact(bytes.len() + 16);
-            match decoder.decode_to_string_without_replacement(bytes, &mut text, complete) {
-                (DecoderResult::InputEmpty, _) => return Ok(text),
-                (DecoderResult::Malformed(..), _) => return Err(text),
-                (DecoderResult::OutputFull, read) => bytes = &bytes[read..],
-            }
-        }
+    /// The text, with U+FFFD for what is malformed, and whether anything is.
+    pub(crate) fn decode(self, bytes: &[u8]) -> (Cow<'_, str>, bool) {
+        self.0.decode_without_bom_handling(bytes)
     }
 }
 

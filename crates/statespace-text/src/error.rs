@@ -41,9 +41,10 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// A message with its place in front.
+/// A message with its place in front, where no character of the name can command a terminal.
 pub(crate) fn located(name: &str, line: Option<usize>, message: impl fmt::Display) -> String {
-    match (name, line) {
+    let name = name.replace(char::is_control, "?");
+    match (name.as_str(), line) {
         ("", None) => message.to_string(),
         ("", Some(line)) => format!("line {line}: {message}"),
         (_, None) => format!("{name}: {message}"),

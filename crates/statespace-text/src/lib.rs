@@ -1,13 +1,16 @@
 #![doc = include_str!("../README.md")]
 
+mod cells;
 mod encoding;
 mod error;
 mod reader;
 mod record;
+mod table;
 mod text;
 
 pub use encoding::Encoding;
 pub use error::Error;
 pub use reader::Reader;
 pub use record::Record;
-pub use text::{Table, Text};
+pub use table::Table;
+pub use text::Text;

@@ -7,6 +7,8 @@ const MIB: u64 = 1 << 20;
 /// Bytes that are examined before the rest is read.
 const HEAD: u64 = 8192;
 
+const IF_WRONG: &str = "name the encoding if that is wrong";
+
 /// Reads a file or stream into a [`Text`].
 ///
 /// Without a named encoding, a byte-order mark decides. Without a mark, valid UTF-8 is UTF-8,
@@ -47,35 +49,33 @@ impl Reader {
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Text, Error> {
         let name = path.as_ref().display().to_string();
         let file = File::open(path).map_err(|error| Error::io(&name, &error))?;
-        let size = file.metadata().map_or(0, |metadata| metadata.len());
-        self.check_size(&name, size)?;
-        self.read_sized(&name, file, size)
+        self.check_size(&name, file.metadata().map_or(0, |metadata| metadata.len()))?;
+        self.read(&name, file)
     }
 
     /// Reads a stream to its end. Errors and notes call it `name`, which may be empty.
     pub fn read(&self, name: &str, source: impl Read) -> Result<Text, Error> {
-        self.read_sized(name, source, 0)
-    }
-
-    fn read_sized(&self, name: &str, source: impl Read, size: u64) -> Result<Text, Error> {
         let failed = |error| Error::io(name, &error);
-        let mut source = source.take(self.max_bytes.saturating_add(1));
-        let mut bytes = Vec::new();
+        let (mut source, mut bytes) = (source.take(self.max_bytes.saturating_add(1)), Vec::new());
         source.by_ref().take(HEAD).read_to_end(&mut bytes).map_err(failed)?;
-
-        let mut notes = Vec::new();
-        let encoding = self.examine_head(name, &mut bytes, &mut notes)?;
-        let rest = usize::try_from(size).unwrap_or(0).saturating_sub(bytes.len());
-        bytes.try_reserve_exact(rest).map_err(|error| failed(error.into()))?;
+        let (encoding, note) = self.examine(&bytes).map_err(|why| Error::new(name, None, why))?;
         source.read_to_end(&mut bytes).map_err(failed)?;
-        self.check_size(name, self.max_bytes.saturating_add(1) - source.limit())?;
+        self.check_size(name, bytes.len() as u64)?;
 
-        let string = decode(name, bytes, encoding, &mut notes)?;
-        if let Some(at) = memchr::memchr(0, string.as_bytes()) {
-            let cause = "holds a NUL character, so this is not a text file";
-            return Err(Error::new(name, Some(last_line(&string.as_bytes()[..at])), cause));
+        let (string, is_malformed) = encoding.unwrap_or(Encoding::UTF_8).decode(&bytes);
+        let mut text = Text::new(name, string.into_owned());
+        text.notes.extend(note.map(|note| located(name, None, note)));
+        if is_malformed {
+            let line = line_with(&text, char::REPLACEMENT_CHARACTER);
+            if let Some(encoding) = encoding.or(is_damaged_utf8(&text).then_some(Encoding::UTF_8)) {
+                let cure = "correct the line or name the right encoding";
+                return Err(text.error(line, format!("is not valid {encoding}; {cure}")));
+            }
+            text = Text::new(name, Encoding::LATIN_1.decode(&bytes).0.into());
+            text.notes.push(text.note(line, format!("not UTF-8, so read as Latin-1; {IF_WRONG}")));
         }
-        Ok(Text::new(name, string, notes))
+        let Some(line) = line_with(&text, '\0') else { return Ok(text) };
+        Err(text.error(line, "holds a NUL character, so this is not a text file"))
     }
 
     fn check_size(&self, name: &str, size: u64) -> Result<(), Error> {
@@ -87,41 +87,24 @@ impl Reader {
         Err(Error::new(name, None, format!("is larger than the limit of {limit}")))
     }
 
-    /// Drops a byte-order mark, refuses binary data, and gives the encoding if it is settled.
-    fn examine_head(
-        &self,
-        name: &str,
-        head: &mut Vec<u8>,
-        notes: &mut Vec<String>,
-    ) -> Result<Option<Encoding>, Error> {
-        if let Some(cause) = foreign_format(head) {
-            return Err(Error::new(name, None, cause));
+    /// The encoding if the first bytes settle it, and a note on that; or why they are not text.
+    fn examine(&self, head: &[u8]) -> Result<(Option<Encoding>, Option<String>), &'static str> {
+        foreign_format(head).map_or(Ok(()), Err)?;
+        let stated = Encoding::from_mark(head).or(self.encoding);
+        let encoding = stated.or_else(|| Encoding::guess_utf16(head));
+        let text = encoding.unwrap_or(Encoding::LATIN_1).decode(head).0;
+        // The head may end in the middle of a character.
+        let is_garbled = stated.is_none() && text.trim_end_matches('\u{fffd}').contains('\u{fffd}');
+        if is_garbled || is_binary(text.as_bytes()) {
+            return Err("is a binary file, not text");
         }
-        let mut encoding = self.encoding;
-        let mut guessed = false;
-        if let Some((marked, length)) = Encoding::from_mark(head) {
-            head.drain(..length);
-            if let Some(named) = encoding.replace(marked).filter(|&named| named != marked) {
-                let note = format!("read as {marked}, not {named}, as its byte-order mark says");
-                notes.push(located(name, None, note));
+        let note = encoding.and_then(|taken| match self.encoding.filter(|&named| named != taken) {
+            Some(named) => {
+                Some(format!("read as {taken}, not {named}, as its byte-order mark says"))
             }
-        } else if encoding.is_none() && head.contains(&0) {
-            encoding = Encoding::guess_utf16(head);
-            guessed = true;
-        }
-
-        let binary = match encoding.filter(|encoding| encoding.is_utf16()) {
-            Some(utf16) => utf16.decode(head, false).map_or(guessed, |s| is_binary(s.as_bytes())),
-            None => is_binary(head),
-        };
-        if binary {
-            return Err(Error::new(name, None, "is a binary file, not text"));
-        }
-        if let Some(guess) = encoding.filter(|_| guessed) {
-            let note = format!("read as {guess}, a guess; name the encoding if that is wrong");
-            notes.push(located(name, None, note));
-        }
-        Ok(encoding)
+            None => stated.is_none().then(|| format!("read as {taken}, a guess; {IF_WRONG}")),
+        });
+        Ok((encoding, note))
     }
 }
 
@@ -143,46 +126,14 @@ fn is_binary(head: &[u8]) -> bool {
     controls > 1 + head.len() / 100 || head.first() == Some(&0)
 }
 
-fn decode(
-    name: &str,
-    bytes: Vec<u8>,
-    encoding: Option<Encoding>,
-    notes: &mut Vec<String>,
-) -> Result<String, Error> {
-    let malformed = |before: &[u8], encoding: Encoding| {
-        let cause = format!("is not valid {encoding}; correct the line or name the right encoding");
-        Error::new(name, Some(last_line(before)), cause)
-    };
-    let convert = |bytes: &[u8], encoding: Encoding| {
-        encoding.decode(bytes, true).map_err(|before| malformed(before.as_bytes(), encoding))
-    };
-    if let Some(encoding) = encoding.filter(|&encoding| encoding != Encoding::UTF_8) {
-        return convert(&bytes, encoding);
-    }
-    String::from_utf8(bytes).or_else(|error| {
-        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        if encoding.is_some() || is_damaged_utf8(error.as_bytes()) {
-            return Err(malformed(before, Encoding::UTF_8));
-        }
-        let note = "not UTF-8, so the file was read as Latin-1; name the encoding if that is wrong";
-        notes.push(located(name, Some(last_line(before)), note));
-        convert(error.as_bytes(), Encoding::LATIN_1)
-    })
-}
-
 /// Latin-1 almost never forms a UTF-8 sequence by chance, so a fair share of them means that
 /// reading the file as Latin-1 would garble it.
-fn is_damaged_utf8(bytes: &[u8]) -> bool {
-    let (mut sequences, mut faults) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sequences += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
-        faults += usize::from(!chunk.invalid().is_empty());
-    }
-    sequences >= faults.div_ceil(20)
+fn is_damaged_utf8(text: &Text) -> bool {
+    let faults = text.as_str().matches(char::REPLACEMENT_CHARACTER).count();
+    text.as_str().matches(|c: char| !c.is_ascii()).count() - faults >= faults.div_ceil(20)
 }
 
-/// The number of the line on which `before` ends.
-fn last_line(before: &[u8]) -> usize {
-    let pairs = memchr::memmem::find_iter(before, b"\r\n").count();
-    1 + memchr::memchr2_iter(b'\n', b'\r', before).count() - pairs
+/// The first line that has `character`.
+fn line_with(text: &Text, character: char) -> Option<usize> {
+    Some(1 + text.as_str()[..text.as_str().find(character)?].matches('\n').count())
 }

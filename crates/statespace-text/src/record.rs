@@ -1,18 +1,22 @@
 use std::fmt;
 
+use crate::cells;
 use crate::error::{Error, located, quoted};
 
 /// Column separators, in order of trust: a comma beside one of the others is a decimal mark.
-const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
+pub(crate) const SEPARATORS: [u8; 4] = *b"\t;|,";
 
-/// One line of data, from [`Text::records`](crate::Text::records).
+/// One line of data, from [`Text::records`](crate::Text::records), or one row of a
+/// [`Table`](crate::Table), in which a quoted cell may span lines.
 #[derive(Clone, Copy, Debug)]
 pub struct Record<'a> {
     name: &'a str,
     line: usize,
     /// Untrimmed, since a leading tab is an empty cell.
-    raw: &'a str,
-    text: &'a str,
+    pub(crate) raw: &'a str,
+    pub(crate) text: &'a str,
+    /// The separator of the table that it is part of.
+    pub(crate) separator: Option<u8>,
 }
 
 impl<'a> Record<'a> {
@@ -25,7 +29,7 @@ impl<'a> Record<'a> {
             [first, ..] if first.is_ascii_alphanumeric() => false,
             _ => is_comment(text) || text.chars().all(|c| is_gap(c) || c == '"'),
         };
-        (!skipped).then_some(Self { name, line, raw, text })
+        (!skipped).then_some(Self { name, line, raw, text, separator: None })
     }
 
     /// Its line number, counted from 1.
@@ -56,28 +60,21 @@ impl<'a> Record<'a> {
         values.filter(|value| !value.is_empty())
     }
 
-    /// The line as columns: split at the first of tab, semicolon, bar and comma that it has
-    /// outside double quotes, or else at spaces. Cells are trimmed and unquoted, and empty ones
-    /// keep their place.
+    /// The line as columns, trimmed and unquoted; empty ones keep their place. It is split at its
+    /// table's separator, or else at the first of tab, semicolon, bar and comma that it has outside
+    /// double quotes, or else at spaces.
     ///
     /// ```
     /// let text = statespace_text::Text::from(r#"7,"1, 2, 3, 0",,easy one"#);
     /// assert_eq!(text.records().next().unwrap().cells(), ["7", "1, 2, 3, 0", "", "easy one"]);
     /// ```
     pub fn cells(&self) -> Vec<&'a str> {
-        let found = SEPARATORS
-            .into_iter()
-            .find(|&separator| self.text.contains(outside_quotes(|c| c == separator)));
-        let clean = |cell| trim(unquote(trim(cell)));
-        match found {
-            Some(separator) => {
-                self.raw.split(outside_quotes(|c| c == separator)).map(clean).collect()
-            }
-            None => {
-                let cells = self.text.split(outside_quotes(is_space));
-                cells.filter(|cell| !cell.is_empty()).map(clean).collect()
-            }
-        }
+        let is_used = |&by: &u8| self.text.contains(outside_quotes(|c| c == char::from(by)));
+        let cells = match self.separator.or_else(|| SEPARATORS.into_iter().find(is_used)) {
+            Some(separator) => cells::split(&mut cells::parser(separator), self.raw).0,
+            None => self.text.split(outside_quotes(is_space)).filter(|it| !it.is_empty()).collect(),
+        };
+        cells.into_iter().map(clean).collect()
     }
 
     /// An error that names the file, this line, the value and the cause.
@@ -98,7 +95,7 @@ fn is_space(c: char) -> bool {
 }
 
 fn is_gap(c: char) -> bool {
-    is_space(c) || SEPARATORS.contains(&c) || matches!(c, '，' | '、' | '；')
+    is_space(c) || matches!(c, ';' | '|' | ',' | '，' | '、' | '；')
 }
 
 #[inline]
@@ -107,6 +104,10 @@ pub(crate) fn trim(text: &str) -> &str {
         [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
         _ => text.trim_matches(is_space),
     }
+}
+
+pub(crate) fn clean(cell: &str) -> &str {
+    trim(unquote(trim(cell)))
 }
 
 pub(crate) fn is_comment(trimmed: &str) -> bool {

@@ -153,3 +153,22 @@ fn tables_report_what_they_skip() {
     assert_eq!(table.notes()[2], "line 2: skipped the comment \"#123\" and 1 more");
     assert!(table.rows()[0].error(&"x".repeat(9999), "too long").to_string().len() < 100);
 }
+
+#[test]
+fn a_table_has_one_separator_and_its_cells_may_span_lines() {
+    let text = Text::from("name,size\na;b|c,1\n\"x,\n\n\"\"y\"\"\", 2\n\"z\",3\n");
+    let table = text.table(|record| record.line() == 1);
+    let rows: Vec<_> = table.rows().iter().map(|row| (row.line(), row.cells())).collect();
+    assert_eq!(
+        rows,
+        [(2, vec!["a;b|c", "1"]), (3, vec!["x,\n\n\"\"y\"\"", "2"]), (6, vec!["z", "3"])]
+    );
+    assert_eq!(text.rows(b',').skip(1).collect::<Result<Vec<_>, _>>().unwrap(), rows);
+    assert_eq!(table.notes()[1], "line 3: a quoted cell spans lines");
+}
+
+#[test]
+fn a_name_cannot_command_a_terminal() {
+    let error = Reader::new().open("absent\x1b]0;title\x07\u{9b}").unwrap_err();
+    assert!(error.to_string().starts_with("absent?]0;title??: "));
+}

@@ -108,3 +108,17 @@ fn files() -> Test {
     assert!(Pairs::parse(&"hot,dot\n".into())?.notes().is_empty());
     Ok(())
 }
+
+#[test]
+fn named_columns_and_limited_indexing() -> Test {
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, "clue,answer\nwarm,hot\nspot,dot\n")?;
+    let list =
+        WordList::open_with(&file, ListOptions::new().encoding(Encoding::UTF_8).column("answer"))?;
+    assert!(matches!(list.index(3, Limits::none().max_bytes(0)), Err(Error::Stopped { .. })));
+    assert!(list.space_within("hot", &Rules::new(), Limits::none())?.target("dot")?.is_some());
+    let first =
+        WordList::parse(&"hot not cold".into(), ListOptions::new().format(Format::FirstWord))?;
+    assert_eq!(first.len(), 1);
+    Ok(())
+}

@@ -26,3 +26,10 @@ fn records() {
     assert_eq!((row.error("1", "odd").line(), text.error(None, "odd").line()), (Some(3), None));
     assert_eq!(row.note("odd"), text.note(3, "odd"));
 }
+
+#[test]
+fn rows() -> Test {
+    let text = Text::from("a,\"b,c\"\n");
+    assert_eq!(text.rows(b',').next().unwrap()?, (1, vec!["a", "b,c"]));
+    Ok(())
+}

@@ -70,3 +70,16 @@ fn files() -> Test {
     assert!(BoardFile::parse(&text, Some(3))?.notes().is_empty());
     Ok(())
 }
+
+#[test]
+fn named_goals_and_boards_in_rows() -> Test {
+    let (board, notes) = Board::from_text(&"1 0\n2 3\n".into(), None)?;
+    let goal = space_tiles::GoalOrder::BlankFirst.goal_for(&board);
+    let solver = Solver::new().goal_order(space_tiles::GoalOrder::BlankFirst);
+    assert!(notes.is_empty() && solver.solve(&board, Limits::none())?.path().unwrap().moves() == 1);
+    let tables = Solver::new().tables_for_goal(&goal, Limits::none())?;
+    let threaded = Solver::new().par_tables_for_goal(&goal, Limits::none())?;
+    let position = Tiles::new(&goal)?.position(&board)?;
+    assert_eq!([tables.estimate(&position), threaded.estimate(&position)], [1, 1]);
+    Ok(())
+}

@@ -1,58 +1,65 @@
 //! Frequency lists, CSV and TSV.
 
-use statespace_text::{Error, Text};
+use statespace_text::Error;
 
-use super::{
-    layout::{Layout, is_spaced_count},
-    numbers::is_number,
-    roles::{names_frequencies, names_words},
-    sink::Sink,
-    table::Separator,
-};
+use super::layout::{Layout, cell};
+use super::numbers::{is_number, is_spaced_count};
+use super::options::Format;
+use super::roles::{names_frequencies, names_words};
+use super::sink::Sink;
 use crate::collector::{Tally, shown};
 
-pub(super) fn read(text: &Text, layout: &Layout, sink: &mut Sink<'_>) -> Result<(), Error> {
-    describe(layout, sink);
-    let first_line = layout.headings.last().map_or(0, |row| row.line + 1);
-    let (mut unknown, mut guessed, mut long) = <(Tally, Tally, Tally)>::default();
-    let mut sum = 0.0;
-    layout.separator.for_each_row(text, |line, cells| {
-        if line < first_line {
-            return Ok(true);
+pub(super) fn read(format: Format, sink: &mut Sink<'_>) {
+    let (text, column) = (sink.text, sink.options.column);
+    let cause = match Layout::insist(sink.head, column.as_deref()) {
+        Some(layout) if format == Format::Csv || layout.frequencies.is_some() => {
+            sink.found_column = true;
+            return read_rows(&layout, sink).unwrap_or_else(|error| sink.fail(error));
         }
-        let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
-        let (word, mut count) = (cell(layout.words), layout.frequencies.map(cell));
+        Some(_) => "expected a word and its count, but found no counts".into(),
+        None if column.is_some() => return,
+        None => format!("read as {format}, it has no column of words"),
+    };
+    sink.fail(text.error(text.records().next().map(|record| record.line()), cause));
+}
+
+fn read_rows(layout: &Layout, sink: &mut Sink<'_>) -> Result<(), Error> {
+    let text = sink.text;
+    let mut rows = text.rows(layout.separator);
+    describe(layout, rows.by_ref().take(layout.headings).flatten().collect(), sink);
+
+    let (mut unknown, mut guessed, mut long, mut sum) = <(Tally, Tally, Tally, f64)>::default();
+    for row in rows {
+        let (line, cells) = row?;
+        let refuse =
+            |value: &str, cause| Err(text.error(line, format!("{}: {cause}", shown(value))));
+        let (word, mut count) =
+            (cell(&cells, layout.words), layout.frequencies.map(|at| cell(&cells, at)));
         if word.contains('\n') {
-            return Err(
-                text.error(line, format!("{}: a quote is not closed on its line", shown(word)))
-            );
-        }
-        if cells.iter().any(|cell| cell.contains('\n')) {
+            return refuse(word, "a quote is not closed on its line");
+        } else if cells.iter().any(|cell| cell.contains('\n')) {
             long.add(word, Some(line));
         }
-        let joined;
+        let (joined, is_word_and_count);
         if cells.iter().skip(layout.width).any(|cell| !cell.is_empty()) {
+            (joined, is_word_and_count) =
+                (cells[1..].concat(), (layout.width, layout.words) == (2, 0));
             let last = cells.iter().position(|cell| cell.starts_with('#')).unwrap_or(cells.len());
-            if layout.width == 2 && layout.words == 0 && is_spaced_count(cells) {
-                joined = cells[1..].concat();
+            if is_word_and_count && is_spaced_count(&cells) {
                 count = count.and(Some(&joined));
-            } else if layout.separator == Separator::Spaces && last > layout.width {
-                sink.skip(&cells.join(" "), line);
-                return Ok(true);
-            } else if layout.width == 2
-                && layout.words == 0
-                && cells[1..].iter().all(|c| is_number(c))
-            {
-                return Err(text.error(
-                    line,
-                    format!("{}: expected one number after the word", shown(&cells.join(","))),
-                ));
+            } else if layout.separator == b' ' && last > layout.width {
+                sink.collector.skip(&cells.join(" "), Some(line));
+                continue;
+            } else if is_word_and_count && cells[1..].iter().all(|cell| is_number(cell)) {
+                return refuse(&cells.join(","), "expected one number after the word");
             }
         }
         let frequency = count.and_then(|count| layout.notation.parse(count));
-        if is_total(word, frequency, sum) {
+        // Spreadsheets add such a row below the data.
+        let is_sum = sum > 0.0 && frequency.is_none_or(|total| (total - sum).abs() <= sum * 1e-6);
+        if is_sum && matches!(word, "Total" | "TOTAL" | "Sum" | "SUM") {
             sink.note(Some(line), format!("skipped {} as the sum of the rows above", shown(word)));
-            return Ok(true);
+            continue;
         }
         sum += frequency.unwrap_or(0.0);
         match count {
@@ -60,8 +67,8 @@ pub(super) fn read(text: &Text, layout: &Layout, sink: &mut Sink<'_>) -> Result<
             Some(_) if frequency.is_none() => unknown.add(&cells.join(" "), Some(line)),
             _ => {}
         }
-        sink.add(word, frequency, line).map(|()| true)
-    })?;
+        sink.add(word, frequency, Some(line));
+    }
     let notes = [
         unknown.note("found no frequency in", "row", "rows"),
         guessed.note("took the point for a thousands mark in", "number", "numbers"),
@@ -71,33 +78,19 @@ pub(super) fn read(text: &Text, layout: &Layout, sink: &mut Sink<'_>) -> Result<
     Ok(())
 }
 
-/// Whether a row is the one that spreadsheets add below the data.
-fn is_total(word: &str, frequency: Option<f64>, sum: f64) -> bool {
-    matches!(word, "Total" | "TOTAL" | "Sum" | "SUM")
-        && sum > 0.0
-        && frequency.is_none_or(|total| (total - sum).abs() <= sum * 1e-6)
-}
-
 /// Says which columns were taken, unless the header left no doubt.
-fn describe(layout: &Layout, sink: &mut Sink<'_>) {
-    let header = layout.header.map(|at| &layout.headings[at]);
-    for title in layout.headings.iter().filter(|row| header.is_none_or(|h| h.line != row.line)) {
-        sink.skip_heading(title.cells.join(" ").trim(), title.line);
-    }
-    let name = |column| header.map_or("", |row| row.cell(column));
-    let sure = layout.frequencies.is_some_and(|column| names_frequencies(name(column)));
-    if sure && names_words(name(layout.words)) {
+fn describe(layout: &Layout, mut headings: Vec<(usize, Vec<&str>)>, sink: &mut Sink<'_>) {
+    let (line, header) = headings.pop_if(|(_, cells)| cells.len() == layout.width).unzip();
+    headings.iter().for_each(|(line, title)| sink.skip_heading(title.join(" ").trim(), *line));
+    let name = |column| cell(header.as_deref().unwrap_or_default(), column);
+    if names_words(name(layout.words))
+        && layout.frequencies.is_some_and(|at| names_frequencies(name(at)))
+    {
         return;
     }
-    let label = |column: usize| match name(column) {
-        "" => format!("column {}", column + 1),
-        name => format!("column {}", shown(name)),
-    };
-    let counts = layout.frequencies.map(|column| format!(" and frequencies in {}", label(column)));
-    let note = format!(
-        "read as a table with words in {}{}; name the format if that is wrong",
-        label(layout.words),
-        counts.unwrap_or_default()
-    );
-    sink.note(header.map(|row| row.line), note);
+    let label = |at| if name(at).is_empty() { (at + 1).to_string() } else { shown(name(at)) };
+    let counts = layout.frequencies.map(|at| format!(" and frequencies in column {}", label(at)));
+    let (words, counts) = (label(layout.words), counts.unwrap_or_default());
+    let others = "if that is wrong, use column `NAME`, format `first-word` or format `plain`";
+    sink.note(line, format!("read as a table with words in column {words}{counts}; {others}"));
 }

@@ -1,31 +1,38 @@
 //! JSON arrays and objects, and JSON Lines.
 
-use serde_json::{Map, Value};
-use statespace_text::{Error, Text};
+use std::cmp::Reverse;
 
-use super::{
-    numbers::Notation,
-    roles::{names_frequencies, names_words},
-    sink::Sink,
-};
-use crate::{
-    collector::shown,
-    letters::{self, is_word},
-};
+use serde_json::Value::{self, Array, Number, String as Str};
+use serde_json::{Deserializer, Map};
+use statespace_text::Text;
+
+use super::numbers::{Notation, is_digits};
+use super::roles::{Column, names_frequencies, names_other, names_words};
+use super::sink::{SAMPLE, Sink};
+use crate::collector::shown;
+use crate::letters::{self, is_word};
+
+type Object = Map<String, Value>;
+
+const OTHERS: &str = "for others, use column `NAME`";
 
 /// An object with more members than this is keyed by words, whatever its values are.
 const MAX_FIELDS: usize = 32;
 
-/// The lines before the data, and the data, without a Markdown fence after it.
-fn body(text: &Text) -> (usize, &str) {
+/// The lines and the bytes before the first that holds data.
+pub(super) fn preamble(text: &Text) -> (usize, usize) {
     let before = text.records().next().map_or(0, |record| record.line() - 1);
-    let start: usize = text.lines().take(before).map(|(_, line)| line.len() + 1).sum();
-    (before, text.as_str()[start..].trim_end().trim_end_matches("```"))
+    (before, text.lines().take(before).map(|(_, line)| line.len() + 1).sum())
+}
+
+/// The data, without a Markdown fence after it.
+fn body(text: &Text) -> &str {
+    text.as_str()[preamble(text).1..].trim_end().trim_end_matches("```")
 }
 
 /// A flat list in brackets that is not JSON, such as `['hot', 'dot',]`, is left to the plain reader.
 pub(super) fn detect(text: &Text) -> bool {
-    let data = body(text).1.trim();
+    let data = body(text).trim();
     let Some(inside) = data.strip_prefix('[') else { return data.starts_with('{') };
     let flat = inside.contains(']') && !inside.contains(['[', '{']);
     let quoted = inside.trim_start().starts_with(['"', ']']);
@@ -33,131 +40,149 @@ pub(super) fn detect(text: &Text) -> bool {
     !flat || (quoted && !trailing_comma)
 }
 
-pub(super) fn read(text: &Text, sink: &mut Sink<'_>) -> Result<(), Error> {
-    let (before, data) = body(text);
+pub(super) fn read(sink: &mut Sink<'_>) {
+    let (text, data) = (sink.text, body(sink.text));
     // The commonest shape needs no tree of values, which would take five times the file's size.
     if let Ok(words) = serde_json::from_str::<Vec<&str>>(data) {
-        return words.into_iter().try_for_each(|word| sink.add(word, None, None));
+        return words.into_iter().for_each(|word| sink.add(word, None, None));
     }
-    let documents: Result<Vec<Value>, _> =
-        serde_json::Deserializer::from_str(data).into_iter().collect();
-    let documents = documents.map_err(|error| {
-        let message = error.to_string();
-        let cause = message.split(" at line ").next().unwrap_or_default();
-        text.error(
-            before + error.line(),
-            format!("not valid JSON at column {}: {cause}", error.column()),
-        )
-    })?;
-    match documents.as_slice() {
-        [Value::Object(object)] => read_object(object, sink),
-        [Value::Array(items)] => read_items(items, sink),
-        lines => read_items(lines, sink),
+    let documents: Result<Vec<Value>, _> = Deserializer::from_str(data).into_iter().collect();
+    match documents.as_deref() {
+        Ok([whole @ (Value::Object(_) | Array(_))]) => read_list(whole, sink),
+        Ok(lines) => read_items(lines, sink),
+        Err(error) => {
+            let cause = error.to_string().replace(&format!("line {} ", error.line()), "");
+            let line = preamble(text).0 + error.line();
+            sink.fail(text.error(line, format!("not valid JSON: {cause}")));
+        }
     }
 }
 
-fn read_items(items: &[Value], sink: &mut Sink<'_>) -> Result<(), Error> {
-    // Objects with no telling name hold their word under one key throughout.
-    let key = items.iter().find_map(Value::as_object).and_then(word_key);
-    if let Some(key) = key.filter(|key| !names_words(key)) {
-        sink.note(None, format!("took the words from the key {}", shown(key)));
+fn read_list(list: &Value, sink: &mut Sink<'_>) {
+    match list {
+        Value::Object(object) => match data_frame(object) {
+            Some(rows) => read_items(&rows, sink),
+            None => read_object(object, sink),
+        },
+        _ => read_items(list.as_array().map_or(&[], |items| items), sink),
     }
-    items.iter().try_for_each(|item| match item {
-        Value::String(word) => sink.add(word, None, None),
-        Value::Number(code) if code.is_u64() => sink.add(&code.to_string(), None, None),
-        Value::Array(inner) => match inner.as_slice() {
-            [Value::String(word), count @ Value::Number(_)]
-            | [count @ Value::Number(_), Value::String(word)] => {
+}
+
+fn read_items(items: &[Value], sink: &mut Sink<'_>) {
+    let key = word_key(items, sink);
+    for item in items {
+        let keyed = || key.and_then(|key| item.get(key)).or_else(|| member(item, names_words));
+        match (item.as_array().map(Vec::as_slice), item.as_str().or_else(|| keyed()?.as_str())) {
+            (Some([Str(word), count @ Number(_)] | [count @ Number(_), Str(word)]), _) => {
                 sink.add(word, frequency(count), None)
             }
-            _ => read_items(inner, sink),
-        },
-        Value::Object(object) => {
-            let named = object.iter().find(|(name, _)| names_words(name)).map(|(_, word)| word);
-            let word = named.or_else(|| object.get(key?)).and_then(Value::as_str);
-            sink.add(word.unwrap_or(&item.to_string()), frequency(item), None)
+            (Some(inner), _) => read_items(inner, sink),
+            (_, Some(word)) => {
+                sink.add(word, member(item, names_frequencies).and_then(frequency), None)
+            }
+            _ if item.is_u64() => sink.add(&item.to_string(), None, None),
+            _ => sink.collector.skip(&item.to_string(), None),
         }
-        Value::Null | Value::Bool(_) | Value::Number(_) => {
-            sink.skip(&item.to_string(), None);
-            Ok(())
-        }
-    })
+    }
 }
 
-fn word_key(object: &Map<String, Value>) -> Option<&str> {
-    let named = object.keys().find(|key| names_words(key));
-    let fitting = || object.iter().find(|(_, value)| value.as_str().is_some_and(is_word));
-    named.or_else(|| fitting().map(|(key, _)| key)).map(String::as_str)
+fn member(value: &Value, is_wanted: fn(&str) -> bool) -> Option<&Value> {
+    value.as_object()?.iter().find(|(key, _)| is_wanted(key)).map(|(_, member)| member)
+}
+
+/// The key under which records hold their word: the one that is asked for or is named so, or else
+/// the first of those with the most different words.
+fn word_key<'a>(items: &'a [Value], sink: &mut Sink<'_>) -> Option<&'a str> {
+    let keys = items.iter().find_map(Value::as_object)?.keys().map(|key| key.as_str());
+    let asked = sink.options.column;
+    let is_named = |key: &str| asked.map_or(names_words(key), |it| key.eq_ignore_ascii_case(&it));
+    let key = keys.take(SAMPLE).max_by_key(|&key| {
+        let words = Column::of(items.iter().take(SAMPLE).filter_map(|item| item[key].as_str()));
+        let (words, place) = (words.distinct_words, sink.head.as_str().find(&format!("{key:?}")));
+        (is_named(key), words > 0, !names_other(key), words, Reverse(place))
+    })?;
+    if is_named(key) {
+        sink.found_column = true;
+    } else {
+        sink.note(None, format!("took the words from the key {}; {OTHERS}", shown(key)));
+    }
+    Some(key)
+}
+
+/// The rows of a data frame, in pandas' layouts `split`, `index` and `columns`.
+fn data_frame(frame: &Object) -> Option<Vec<Value>> {
+    if let Some((Array(names), Array(rows))) = frame.get("columns").zip(frame.get("data")) {
+        let names = || names.iter().map(|name| name.to_string().replace('"', ""));
+        let record = |row: &Value| Some(names().zip(row.as_array()?.clone()).collect());
+        return rows.iter().map(record).collect();
+    }
+    let is_indexed = |rows: &Object| !rows.is_empty() && rows.keys().all(|key| is_digits(key));
+    let is_record =
+        |row: &Value| row.as_object().is_some_and(|it| it.values().any(Value::is_string));
+    if is_indexed(frame) && frame.values().all(|row| row.is_string() || is_record(row)) {
+        return Some(frame.values().cloned().collect());
+    }
+    let index = frame.values().next()?.as_object().filter(|rows| is_indexed(rows))?;
+    let is_column = |it: &Value| it.as_object().is_some_and(|rows| rows.keys().eq(index.keys()));
+    let row = |at| frame.iter().map(|(name, column)| (name, column[at].clone())).collect();
+    let is_frame = frame.len() <= MAX_FIELDS && frame.values().all(is_column);
+    is_frame.then(|| index.keys().map(row).collect())
 }
 
 fn frequency(value: &Value) -> Option<f64> {
-    match value {
-        Value::Number(number) => number.as_f64(),
-        Value::String(text) => Notation::of([text.as_str()].into_iter()).parse(text),
-        Value::Object(object) => {
-            frequency(object.iter().find(|(key, _)| names_frequencies(key))?.1)
-        }
-        _ => None,
-    }
+    let written = || value.as_str().and_then(|text| Notation::of([text].into_iter()).parse(text));
+    value.as_f64().or_else(written).or_else(|| frequency(member(value, names_frequencies)?))
 }
 
 /// Whether the value is a list of words, or holds one.
 fn holds_words(value: &Value) -> bool {
     match value {
-        Value::String(word) => is_word(word.trim()),
-        Value::Array(items) => {
-            items.iter().filter(|item| holds_words(item)).count() * 2 >= items.len().max(1)
-        }
+        Array(all) => all.iter().filter(|item| holds_words(item)).count() * 2 >= all.len().max(1),
         Value::Object(object) => object.iter().any(|(key, value)| {
             (names_words(key) || !value.is_string()) && holds_words(value) || is_list(key, value)
         }),
-        _ => false,
+        _ => value.as_str().is_some_and(|word| is_word(word.trim())),
     }
 }
 
 fn is_list(key: &str, value: &Value) -> bool {
     match value {
-        Value::Array(items) => holds_words(value) || (items.is_empty() && names_words(key)),
+        Array(items) => holds_words(value) || (items.is_empty() && names_words(key)),
         Value::Object(object) => {
-            (names_words(key) && !object.values().any(Value::is_string))
+            let is_named = names_words(key) || (names_frequencies(key) && object.len() > 1);
+            (is_named && !object.values().any(Value::is_string))
                 || object.iter().any(|(key, value)| names_words(key) && is_list(key, value))
         }
         _ => false,
     }
 }
 
-fn read_object(object: &Map<String, Value>, sink: &mut Sink<'_>) -> Result<(), Error> {
-    let mut lists: Vec<_> = object.iter().filter(|(key, value)| is_list(key, value)).collect();
-    let is_group = |key: &String| key.parse::<u32>().is_ok() || letters::split(key).count() == 1;
-    let grouped = object.keys().all(is_group);
+/// Reads the lists that an object holds, or else its keys.
+fn read_object(object: &Object, sink: &mut Sink<'_>) {
+    let has_one_array = object.values().filter(|value| value.is_array()).count() == 1;
+    let mut lists: Vec<_> = object.iter().collect();
+    lists.retain(|(key, value)| is_list(key, value) || (has_one_array && value[0].is_object()));
+    let grouped = object.keys().all(|key| is_digits(key) || letters::split(key).count() == 1);
     if lists.is_empty() || (object.len() > MAX_FIELDS && !grouped) {
-        return read_keys(object, sink);
+        if !object.values().all(Value::is_number) {
+            sink.note(None, "took the keys of the JSON object for the words");
+        }
+        // A set is often written with 1 for every word.
+        let is_set = object.values().all(|value| value.as_f64() == Some(1.0));
+        let count = |value| frequency(value).filter(|_| !is_set);
+        return object.iter().for_each(|(word, value)| sink.add(word, count(value), None));
     }
-    if lists.iter().any(|(key, _)| key.to_lowercase().contains("word")) {
-        lists.retain(|(key, _)| key.to_lowercase().contains("word"));
+    let is_named = |key: &str| match sink.options.column {
+        Some(name) => key.eq_ignore_ascii_case(&name),
+        None => key.to_lowercase().contains("word"),
+    };
+    if lists.iter().any(|(key, _)| is_named(key)) {
+        lists.retain(|(key, _)| is_named(key));
+        sink.found_column = true;
     }
     if object.len() > 1 && !grouped {
         let keys: Vec<_> = lists.iter().map(|(key, _)| shown(key)).collect();
-        sink.note(None, format!("took the words under {}", keys.join(" and ")));
+        sink.note(None, format!("took the words under {}; {OTHERS}", keys.join(" and ")));
     }
-    lists.into_iter().try_for_each(|(_, list)| match list {
-        Value::Array(items) => read_items(items, sink),
-        Value::Object(inner) => read_object(inner, sink),
-        _ => Ok(()),
-    })
-}
-
-fn read_keys(object: &Map<String, Value>, sink: &mut Sink<'_>) -> Result<(), Error> {
-    // A data frame writes `{"0": "hot", "1": "dot"}`.
-    if object.iter().all(|(key, value)| key.parse::<u32>().is_ok() && value.is_string()) {
-        return object.values().filter_map(Value::as_str).try_for_each(|w| sink.add(w, None, None));
-    }
-    // A set is often written with 1 for every word.
-    let is_set = object.values().all(|value| value.as_f64() == Some(1.0));
-    if !object.values().all(Value::is_number) {
-        sink.note(None, "took the keys of the JSON object for the words");
-    }
-    object
-        .iter()
-        .try_for_each(|(word, value)| sink.add(word, frequency(value).filter(|_| !is_set), None))
+    lists.into_iter().for_each(|(_, list)| read_list(list, sink));
 }

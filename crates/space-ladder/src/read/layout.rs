@@ -1,40 +1,23 @@
 //! Finds the words and the frequencies among the columns of a table.
 
-use std::collections::BTreeSet;
+use statespace_text::Text;
 
-use statespace_text::{Error, Text};
+use super::numbers::{Notation, is_number, is_spaced_count};
+use super::roles::{Column, likeliest_frequencies, likeliest_words, names_words};
+use super::sink::{MAX_HEADINGS, SAMPLE};
+use crate::letters::{have_one_length, is_word};
 
-use super::{
-    Format,
-    numbers::{Notation, is_number},
-    roles::{Column, likeliest_frequencies, likeliest_words, names_words},
-    sink::{MAX_HEADINGS, SAMPLE},
-    table::{MAX_COLUMNS, Separator},
-};
-use crate::letters::{self, is_word};
+/// In order of trust: a comma beside one of the others is a decimal or thousands mark.
+const SEPARATORS: [u8; 5] = *b"\t;|, ";
 
-pub(super) struct Row {
-    pub(super) line: usize,
-    pub(super) cells: Vec<String>,
-}
-
-impl Row {
-    fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-
-    pub(super) fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
-    }
-}
+/// A wider file is a list of words.
+const MAX_COLUMNS: usize = 512;
 
 /// Where a table keeps what.
 pub(super) struct Layout {
-    pub(super) separator: Separator,
-    /// The title and header rows.
-    pub(super) headings: Vec<Row>,
-    /// Which of them names the columns.
-    pub(super) header: Option<usize>,
+    pub(super) separator: u8,
+    /// The number of title and header rows.
+    pub(super) headings: usize,
     pub(super) width: usize,
     pub(super) words: usize,
     pub(super) frequencies: Option<usize>,
@@ -44,122 +27,92 @@ pub(super) struct Layout {
 impl Layout {
     /// The layout, if the file is a table and not just words with separators between them.
     pub(super) fn detect(text: &Text) -> Option<Self> {
-        Separator::ALL.into_iter().find_map(|separator| Self::find(text, separator, false))
+        SEPARATORS.into_iter().find_map(|separator| Self::find(text, separator, None, false))
     }
 
-    /// The layout of a file that is said to have this format.
-    pub(super) fn insist(text: &Text, format: Format) -> Result<Self, Error> {
-        let found = Self::detect(text).or_else(|| {
-            let used = |separator: &Separator| match separator {
-                Separator::Byte(byte) => text.as_str().as_bytes().contains(byte),
-                Separator::Spaces => true,
-            };
-            Separator::ALL.into_iter().filter(used).find_map(|by| Self::find(text, by, true))
-        });
-        let line = text.records().next().map(|record| record.line());
-        match found {
-            Some(layout) if format == Format::Csv || layout.frequencies.is_some() => Ok(layout),
-            Some(_) => Err(text.error(line, "expected a word and its count, but found no counts")),
-            None => Err(text.error(line, format!("read as {format}, it has no column of words"))),
+    /// The layout of a file that is said to be a table, perhaps with its words in `column`.
+    pub(super) fn insist(text: &Text, column: Option<&str>) -> Option<Self> {
+        let used = SEPARATORS
+            .into_iter()
+            .filter(|&by| by == b' ' || text.as_str().contains(char::from(by)));
+        let find = |insist| used.clone().find_map(|by| Self::find(text, by, column, insist));
+        find(false).or_else(|| find(true))
+    }
+
+    fn find(text: &Text, separator: u8, column: Option<&str>, insist: bool) -> Option<Self> {
+        // An error ends the sample early, and is reported if the file is read this way.
+        let mut rows: Vec<_> =
+            text.rows(separator).map_while(|row| Some(row.ok()?.1)).take(SAMPLE).collect();
+        for row in rows.iter_mut().filter(|row| separator == b' ' && is_spaced_count(row)) {
+            row.truncate(2);
         }
-    }
+        let number = column.and_then(|column| column.parse::<usize>().ok()?.checked_sub(1));
+        let name = column.filter(|_| number.is_none());
+        let is_name =
+            |cell: &&str| name.map_or(names_words(cell), |name| cell.eq_ignore_ascii_case(name));
+        let profile = |rows: &[Vec<&str>], at| Column::of(rows.iter().map(|row| cell(row, at)));
 
-    fn find(text: &Text, separator: Separator, insist: bool) -> Option<Self> {
-        let mut rows = sample(text, separator);
-        let usual = usual_width(&rows).filter(|&width| insist || width > 1)?;
-        let named = (0..rows.len().min(MAX_HEADINGS)).find(|&at| is_header(&rows[at..], usual));
-        if named.is_none() && rows.len() == 1 && usual > 2 && !insist {
+        let usual = usual_width(&rows, rows.first()?.iter().any(is_name))
+            .filter(|&width| insist || width > 1)?;
+        // A header holds no data and names a column with words below it. Rows may omit empty cells.
+        let named = (0..rows.len().min(MAX_HEADINGS)).find_map(|at| {
+            let words = rows[at].iter().position(is_name).filter(|&words| words < usual)?;
+            let fits = (usual..=usual + 2).contains(&rows[at].len())
+                && !rows[at].iter().any(|it| is_number(it));
+            (fits && !profile(&rows[at + 1..], words).numbers).then_some((at, words))
+        });
+        if named.is_none() && (name.is_some() || (rows.len() == 1 && usual > 2 && !insist)) {
             return None;
         }
-        let width = named.map_or(usual, |header| rows[header].cells.len());
-        let body = &rows[named.map_or(usize::from(rows.len() > 1), |header| header + 1)..];
-        let columns: Vec<_> = (0..width).map(|column| profile(body, column)).collect();
-
-        let by_name = named.and_then(|at| rows[at].cells.iter().position(|cell| names_words(cell)));
-        let words = by_name.or_else(|| likeliest_words(&columns))?;
+        let width = named.map_or(usual, |(at, _)| rows[at].len());
+        let body = &rows[named.map_or(usize::from(rows.len() > 1), |(at, _)| at + 1)..];
+        let columns: Vec<_> = (0..width).map(|at| profile(body, at)).collect();
+        let words =
+            number.or(named.map(|(_, words)| words)).or_else(|| likeliest_words(&columns))?;
         let numeric = columns.iter().position(|column| column.numbers);
-        // `word` and its synonyms may turn up in any list, so a header alone proves little.
-        let headed = named.is_some_and(|at| {
-            let first_full = rows[..at].iter().all(|row| row.filled() < width);
-            first_full && (words == 0 || width <= 3) && (body.is_empty() || !is_one_length(&rows))
+
+        // `word` and its synonyms may turn up in any list, so a header alone proves little. Ladder
+        // words tend to share a length; the cells of a table do not.
+        let is_headed = named.is_some_and(|(at, _)| {
+            rows[..at].iter().all(|row| filled(row).count() < width)
+                && (words == 0 || width <= 3)
+                && (body.is_empty() || !have_one_length(rows.iter().flat_map(|row| filled(row))))
         });
-        let annotated = headed || columns.iter().any(|column| column.notes);
-        if !insist && numeric.is_none() && (separator == Separator::Spaces || !annotated) {
+        let is_annotated = separator != b' ' && (is_headed || columns.iter().any(|it| it.notes));
+        if words >= width || !(insist || numeric.is_some() || is_annotated) {
             return None;
         }
 
-        let headings = named.map_or_else(|| first_data(&rows, width, words, numeric), |at| at + 1);
-        let header = headings.checked_sub(1).filter(|&at| rows[at].cells.len() == width);
-        let names = header.map_or(&[][..], |at| &rows[at].cells);
-        let frequencies = likeliest_frequencies(&columns, names, words);
-        let counts = rows[headings..].iter().filter_map(|row| Some(row.cell(frequencies?)));
-        let notation = Notation::of(counts);
-        rows.truncate(headings);
-        Some(Self { separator, headings: rows, header, width, words, frequencies, notation })
+        // Without a known name in the header, data starts where the numbers or the full rows do.
+        let is_data = |row: &Vec<&str>| match numeric {
+            Some(at) => {
+                is_number(cell(row, at)) || (filled(row).count() == 1 && is_word(cell(row, words)))
+            }
+            None => row.len() >= width && !cell(row, words).contains(' '),
+        };
+        let first_data = rows.iter().take(MAX_HEADINGS + 1).position(is_data).unwrap_or(0);
+        let headings = named.map_or(first_data, |(at, _)| at + 1);
+        let header = rows[..headings].last().filter(|header| header.len() == width);
+        let frequencies = likeliest_frequencies(&columns, header.map_or(&[], |it| it), words);
+        let notation =
+            Notation::of(rows[headings..].iter().filter_map(|row| Some(cell(row, frequencies?))));
+        Some(Self { separator, headings, width, words, frequencies, notation })
     }
 }
 
-/// Without a known name in the header, data starts where the numbers or the full rows do.
-fn first_data(rows: &[Row], width: usize, words: usize, numeric: Option<usize>) -> usize {
-    let is_data = |row: &Row| match numeric {
-        Some(column) => {
-            is_number(row.cell(column)) || (row.filled() == 1 && is_word(row.cell(words)))
-        }
-        None => row.cells.len() >= width && !row.cell(words).contains(' '),
-    };
-    rows.iter().take(MAX_HEADINGS + 1).position(is_data).unwrap_or(0)
+pub(super) fn cell<'a>(row: &[&'a str], column: usize) -> &'a str {
+    row.get(column).copied().unwrap_or_default()
 }
 
-fn profile(rows: &[Row], column: usize) -> Column {
-    Column::of(rows.iter().map(|row| row.cell(column)))
+fn filled<'a>(row: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    row.iter().copied().filter(|cell| !cell.is_empty())
 }
 
-fn sample(text: &Text, separator: Separator) -> Vec<Row> {
-    let mut rows = Vec::new();
-    // An error ends the sample early, and is reported if the file is read this way.
-    let _ = separator.for_each_row(text, |line, cells| {
-        let mut cells: Vec<String> = cells.iter().map(|&cell| cell.into()).collect();
-        if separator == Separator::Spaces && is_spaced_count(&cells) {
-            let count = cells.split_off(1).concat();
-            cells.push(count);
-        }
-        rows.push(Row { line, cells });
-        Ok(rows.len() < SAMPLE)
-    });
-    rows
-}
-
-/// Whether the row is like `the 1 234 567`.
-pub(super) fn is_spaced_count(cells: &[impl AsRef<str>]) -> bool {
-    let digits = |cell: &str| cell.bytes().all(|byte| byte.is_ascii_digit());
-    let [_, first, rest @ ..] = cells else { return false };
-    let mut groups = rest.iter().map(AsRef::as_ref);
-    first.as_ref().len() <= 3 && digits(first.as_ref()) && groups.all(|g| g.len() == 3 && digits(g))
-}
-
-/// The number of cells that more than half of the rows have, not counting a title.
-fn usual_width(rows: &[Row]) -> Option<usize> {
-    let body = &rows[usize::from(rows.len() > 1)..];
-    let mut widths: Vec<_> = body.iter().map(|row| row.cells.len()).collect();
+/// The median number of cells below the first row, if most rows have it or there is a header.
+fn usual_width(rows: &[Vec<&str>], has_header: bool) -> Option<usize> {
+    let mut widths: Vec<_> = rows[usize::from(rows.len() > 1)..].iter().map(Vec::len).collect();
     widths.sort_unstable();
-    let median = *widths.get(widths.len() / 2)?;
+    let median = widths[widths.len() / 2];
     let agreed = widths.iter().filter(|&&width| width == median).count() * 2 >= widths.len();
-    let headed = rows.first().is_some_and(|row| row.cells.iter().any(|cell| names_words(cell)));
-    ((agreed || headed) && median <= MAX_COLUMNS).then_some(median)
-}
-
-/// Whether the first row holds no data and names a column that has words below it. Those rows
-/// may omit empty cells at their end.
-fn is_header(rows: &[Row], width: usize) -> bool {
-    let (cells, below) = (&rows[0].cells, &rows[1..]);
-    let has_words = |column| column < width && !profile(below, column).numbers;
-    (width..=width + 2).contains(&cells.len())
-        && cells.iter().position(|cell| names_words(cell)).is_some_and(has_words)
-        && !cells.iter().any(|cell| is_number(cell))
-}
-
-/// Ladder words tend to share a length; the cells of a table do not.
-fn is_one_length(rows: &[Row]) -> bool {
-    let cells = rows.iter().flat_map(|row| &row.cells).filter(|cell| !cell.is_empty());
-    cells.map(|cell| letters::split(cell).count()).collect::<BTreeSet<_>>().len() == 1
+    ((agreed || has_header) && median <= MAX_COLUMNS).then_some(median)
 }

@@ -10,53 +10,69 @@ mod pairs;
 mod plain;
 mod roles;
 mod sink;
-mod table;
+
+use std::path::Path;
 
 pub use options::{Format, ListOptions};
 pub use pairs::{Pair, Pairs};
 use statespace_text::{Encoding, Error, Reader, Text};
 
 use crate::collector::Collection;
+use hunspell::Affixes;
 use layout::Layout;
 use sink::Sink;
 
-pub(crate) fn word_list(text: &Text, options: ListOptions) -> Result<Collection, Error> {
-    let mut sink = Sink::new(text, options.skip_names);
-    read(text, options.format, &mut sink)?;
-    if sink.has_only_names() {
-        sink = Sink::new(text, false);
+/// The first rule that holds gives the format. If none does, the file is just words.
+fn detect(sink: &Sink<'_>, affixes: Option<&Affixes>) -> Option<Format> {
+    let rules: [(Format, &dyn Fn() -> bool); 4] = [
+        (Format::Json, &|| json::detect(sink.text)),
+        (Format::Hunspell, &|| affixes.is_some() || hunspell::detect(sink)),
+        (Format::FirstWord, &|| plain::is_glossary(sink.head)),
+        (Format::Csv, &|| sink.options.column.is_some() || Layout::detect(sink.head).is_some()),
+    ];
+    rules.into_iter().find(|(_, holds)| holds()).map(|(format, _)| format)
+}
+
+pub(crate) fn open(path: &Path, options: ListOptions) -> Result<Collection, Error> {
+    let affixes = Affixes::beside(path)?;
+    let open = |encoding| Reader::new().encoding(encoding).open(path);
+    let text = match (options.encoding, affixes.as_ref().and_then(|affixes| affixes.encoding)) {
+        // A dictionary is often converted to UTF-8 without its `.aff`.
+        (None, declared @ Some(_)) => open(Some(Encoding::UTF_8)).or_else(|_| open(declared)),
+        (named, _) => open(named),
+    };
+    parse(&text?, options, affixes.as_ref())
+}
+
+pub(crate) fn parse(
+    text: &Text,
+    options: ListOptions,
+    affixes: Option<&Affixes>,
+) -> Result<Collection, Error> {
+    // Guesses look only at the start, so that they are quick even if all of the text is one line.
+    let end = text.as_str().floor_char_boundary(json::preamble(text).1 + (128 << 10));
+    let head = Text::from(&text.as_str()[..end]);
+    let mut sink = Sink::new(text, &head, options);
+    let format = options.format.or_else(|| detect(&sink, affixes));
+    let read = |sink: &mut Sink<'_>| match format {
+        Some(Format::Plain) => text.records().for_each(|row| plain::add_values(&row, sink)),
+        Some(Format::Lines) => text.records().for_each(|row| plain::add(row.text(), &row, sink)),
+        Some(Format::FirstWord) => plain::read_first_words(sink),
+        Some(Format::Json) => json::read(sink),
+        Some(Format::Hunspell) => hunspell::read(affixes, sink),
+        Some(format @ (Format::Csv | Format::Frequency)) => columns::read(format, sink),
+        None => plain::read_guessing(sink),
+    };
+    read(&mut sink);
+    if sink.collector.has_only_names() {
+        sink = Sink::new(text, &head, options.skip_names(false));
         sink.note(None, "every word is capitalised, so none was taken for a name");
-        read(text, options.format, &mut sink)?;
+        read(&mut sink);
     }
-    Ok(sink.finish())
-}
-
-fn read(text: &Text, format: Option<Format>, sink: &mut Sink<'_>) -> Result<(), Error> {
-    let head = head(text);
-    let head = head.as_ref().unwrap_or(text);
-    match format {
-        Some(Format::Plain) => plain::read_all(text, sink),
-        Some(Format::Lines) => plain::read_lines(text, sink),
-        Some(Format::Json) => json::read(text, sink),
-        Some(Format::Hunspell) => hunspell::read(text, sink),
-        Some(format @ (Format::Csv | Format::Frequency)) => {
-            columns::read(text, &Layout::insist(head, format)?, sink)
-        }
-        None if json::detect(text) => json::read(text, sink),
-        None if hunspell::detect(head) => hunspell::read(text, sink),
-        None => match Layout::detect(head) {
-            Some(layout) => columns::read(text, &layout, sink),
-            None => plain::read_guessing(text, head, sink),
-        },
+    let skipped = sink.collector.non_words();
+    let is_by_line = !matches!(format, Some(Format::Json | Format::FirstWord));
+    if is_by_line && skipped > 1 && text.records().nth(2 * skipped - 1).is_none() {
+        sink.note(None, format!("skipped much of the file; {}", plain::TRY_FIRST_WORD));
     }
-}
-
-/// The start of a long text, so that guessing is quick even if all of it is one line.
-fn head(text: &Text) -> Option<Text> {
-    let whole = text.as_str();
-    let first_line = text.records().next()?.line();
-    let preamble: usize = text.lines().take(first_line - 1).map(|(_, line)| line.len() + 1).sum();
-    let end = whole.floor_char_boundary(preamble + (128 << 10));
-    let head = (end < whole.len()).then(|| &whole.as_bytes()[..end])?;
-    Reader::new().encoding(Encoding::UTF_8).read(text.name(), head).ok()
+    sink.finish()
 }

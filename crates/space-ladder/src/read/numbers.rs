@@ -43,11 +43,7 @@ impl Notation {
         } else if groups('.', self.decimal_point, ',') {
             digits.retain(|c| c != '.');
         }
-        digits
-            .replace(',', ".")
-            .parse()
-            .ok()
-            .filter(|value: &f64| value.is_finite() && *value >= 0.0)
+        digits.replace(',', ".").parse().ok().filter(|value| (0.0..f64::INFINITY).contains(value))
     }
 }
 
@@ -57,9 +53,22 @@ pub(super) fn is_number(cell: &str) -> bool {
 
 /// Whether the mark splits the digits into thousands.
 fn is_grouped(cell: &str, mark: char) -> bool {
-    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
     cell.split_once(mark).is_some_and(|(first, rest)| {
-        let leads = (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0');
-        leads && rest.split(mark).all(|group| group.len() == 3 && digits(group))
+        let leads = (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0');
+        leads && rest.split(mark).all(is_group)
     })
+}
+
+/// Whether the row is like `the 1 234 567`.
+pub(super) fn is_spaced_count(cells: &[&str]) -> bool {
+    let [_, first, rest @ ..] = cells else { return false };
+    first.len() <= 3 && is_digits(first) && rest.iter().all(|group| is_group(group))
+}
+
+fn is_group(text: &str) -> bool {
+    text.len() == 3 && is_digits(text)
+}
+
+pub(super) fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
 }

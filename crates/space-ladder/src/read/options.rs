@@ -2,10 +2,12 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::Error;
+use arrayvec::ArrayString;
 
-/// The layout of a word list. It parses from, and displays as, its name in lower case; `tsv`,
-/// `dic` and `text` are accepted too.
+use crate::{Encoding, Error};
+
+/// The layout of a word list. It parses from, and displays as, its name in lower case, as in
+/// `first-word`; `tsv`, `dic` and `text` are accepted too.
 ///
 /// In all but JSON, blank lines and lines that start with `#` are passed over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,11 +27,14 @@ pub enum Format {
     Json,
     /// A hunspell `.dic` file. Only its stems are read: affixes are not applied.
     Hunspell,
+    /// The word with which each line starts, less the definition, pronunciation or marks after it.
+    FirstWord,
 }
 
-const NAMES: [(&str, Format); 9] = [
+const NAMES: [(&str, Format); 10] = [
     ("plain", Format::Plain),
     ("lines", Format::Lines),
+    ("first-word", Format::FirstWord),
     ("frequency", Format::Frequency),
     ("csv", Format::Csv),
     ("json", Format::Json),
@@ -59,6 +64,8 @@ impl fmt::Display for Format {
 pub struct ListOptions {
     pub(super) format: Option<Format>,
     pub(super) skip_names: bool,
+    pub(super) encoding: Option<Encoding>,
+    pub(super) column: Option<ArrayString<128>>,
 }
 
 impl ListOptions {
@@ -72,6 +79,19 @@ impl ListOptions {
     #[must_use]
     pub fn format(self, format: impl Into<Option<Format>>) -> Self {
         Self { format: format.into(), ..self }
+    }
+
+    /// Names the encoding for [`WordList::open_with`](crate::WordList::open_with); `None` detects it.
+    #[must_use]
+    pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> Self {
+        Self { encoding: encoding.into(), ..self }
+    }
+
+    /// Takes the words from the column or JSON key of this name, of up to 128 bytes. A table's
+    /// column can also be named by its number, from 1.
+    #[must_use]
+    pub fn column(self, name: &str) -> Self {
+        Self { column: name[..name.floor_char_boundary(128)].parse().ok(), ..self }
     }
 
     /// Leaves out entries that start with a capital, unless all do.

@@ -4,11 +4,9 @@ use std::path::Path;
 
 use statespace_text::{Reader, Record, Text};
 
-use super::{numbers::is_number, sink::MAX_HEADINGS};
-use crate::{
-    Error, FileError,
-    letters::{self, normalize},
-};
+use super::{numbers::is_number, roles::is_among, sink::MAX_HEADINGS};
+use crate::letters::{have_one_length, normalize};
+use crate::{Error, FileError};
 
 const START_NAMES: &str = "from start source begin first src origin word1 a";
 const TARGET_NAMES: &str = "to target goal end last second dst dest destination finish word2 b";
@@ -112,10 +110,8 @@ fn find_header(text: &Text) -> Option<(usize, (usize, usize))> {
     let (at, columns) =
         head.iter().enumerate().find_map(|(at, r)| Some((at, named_columns(r)?)))?;
     let is_query = |record: &Record<'_>| {
-        let cells = record.cells();
-        is_sure_pair(record)
-            && is_separated(record) == is_separated(&head[at])
-            && !cells[0].contains(' ')
+        let is_alike = is_separated(record) == is_separated(&head[at]);
+        is_sure_pair(record) && is_alike && !record.cells()[0].contains(' ')
     };
     (!head[..at].iter().any(is_query)).then_some((head[at].line(), columns))
 }
@@ -126,13 +122,9 @@ fn is_separated(record: &Record<'_>) -> bool {
 
 fn named_columns(record: &Record<'_>) -> Option<(usize, usize)> {
     let cells = record.cells();
-    let find = |names: &str| {
-        cells.iter().position(|cell| {
-            let cell = cell.to_lowercase().replace([' ', '_', '-'], "");
-            let cell = cell.strip_suffix("word").unwrap_or(&cell);
-            names.split(' ').any(|name| name == cell)
-        })
-    };
+    let name = |cell: &str| cell.to_lowercase().replace([' ', '_', '-'], "");
+    let find =
+        |names| cells.iter().position(|it| is_among(names, name(it).trim_end_matches("word")));
     let (start, target) = (find(START_NAMES)?, find(TARGET_NAMES)?);
     // Some names make a fair query too, as `from` and `last` do.
     let usual = ["source target", "word1 word2", "begin target"];
@@ -140,13 +132,9 @@ fn named_columns(record: &Record<'_>) -> Option<(usize, usize)> {
     (!is_sure_pair(record) || usual.contains(&names.as_str())).then_some((start, target))
 }
 
-fn have_one_length(words: &[&str]) -> bool {
-    words.windows(2).all(|two| letters::split(two[0]).count() == letters::split(two[1]).count())
-}
-
 fn is_sure_pair(record: &Record<'_>) -> bool {
     let words = words(record);
-    words.len() == 2 && have_one_length(&words)
+    words.len() == 2 && have_one_length(words)
 }
 
 /// A title differs from the file's last line in style, so that a mistyped pair is not one.
@@ -156,9 +144,9 @@ fn is_title(record: &Record<'_>, last: &Record<'_>) -> bool {
     let differs = (capital(record) && !capital(last))
         || (own.len() > 1 && is_separated(last) && !is_separated(record))
         || record.text().contains(':');
-    let sentence = own.len() > 2 && !have_one_length(&own[..2]) && !is_number(own[2]);
+    let sentence = own.len() > 2 && !have_one_length([own[0], own[1]]) && !is_number(own[2]);
     record.line() < last.line()
-        && (sentence || (differs && !(own.len() > 1 && have_one_length(&own))))
+        && (sentence || (differs && !(own.len() > 1 && have_one_length(own))))
 }
 
 fn read_pair(record: &Record<'_>, columns: Option<(usize, usize)>) -> Result<Pair, FileError> {
@@ -166,13 +154,8 @@ fn read_pair(record: &Record<'_>, columns: Option<(usize, usize)>) -> Result<Pai
     let named = columns.and_then(|(start, target)| Some((*cells.get(start)?, *cells.get(target)?)));
     let (start, target) = match (named, words.as_slice()) {
         (Some(pair), _) if columns != Some((0, 1)) || words.len() != 2 => pair,
-        (_, &[start, target, ref rest @ ..]) if rest.iter().all(|value| is_number(value)) => {
-            (start, target)
-        }
-        _ => {
-            let cause = "expected two words, a start and a target";
-            return Err(record.error(record.text(), cause));
-        }
+        (_, &[from, to, ref rest @ ..]) if rest.iter().all(|value| is_number(value)) => (from, to),
+        _ => return Err(record.error(record.text(), "expected two words, a start and a target")),
     };
     for word in [start, target] {
         let checked = normalize(word, &mut String::new());

@@ -1,39 +1,62 @@
-//! Lists that hold nothing but words, and perhaps a title.
+//! Lists without columns: just words, or a word and then something else on each line.
 
-use std::path::Path;
+use statespace_text::{Record, Text};
 
-use statespace_text::{Error, Record, Text};
-
-use super::{
-    roles::names_words,
-    sink::{MAX_HEADINGS, SAMPLE, Sink},
-};
-use crate::{
-    collector::shown,
-    letters::{self, is_word},
-};
+use super::numbers::is_digits;
+use super::roles::names_words;
+use super::sink::{MAX_HEADINGS, SAMPLE, Sink, has_extension};
+use crate::collector::shown;
+use crate::letters::{self, is_word, is_word_char};
 
 const SEPARATORS: [char; 6] = [',', ';', '\t', '|', '，', '、'];
 
-pub(super) fn has_extension(text: &Text, extension: &str) -> bool {
-    Path::new(text.name()).extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+pub(super) const TRY_FIRST_WORD: &str =
+    "if only the start of each line is a word, use format `first-word`";
+
+pub(super) fn add(entry: &str, record: &Record<'_>, sink: &mut Sink<'_>) {
+    sink.add(entry, None, Some(record.line()));
 }
 
-pub(super) fn read_all(text: &Text, sink: &mut Sink<'_>) -> Result<(), Error> {
-    text.records().try_for_each(|record| add_values(&record, sink))
+pub(super) fn add_values(record: &Record<'_>, sink: &mut Sink<'_>) {
+    record.values().for_each(|value| add(value, record, sink));
 }
 
-pub(super) fn read_lines(text: &Text, sink: &mut Sink<'_>) -> Result<(), Error> {
-    text.records().try_for_each(|record| sink.add(record.text(), None, record.line()))
+/// Whether most lines are like `cat: a pet`. In `c: cat cot` and `3: cat dog`, they name groups.
+pub(super) fn is_glossary(head: &Text) -> bool {
+    let terms = head.records().filter_map(|line| Some(line.text().split_once(": ")?.0.trim()));
+    let words = terms.filter(|term| is_word(term) && length(term) > 1 && !is_digits(term));
+    words.count() * 2 > head.records().count().max(2)
 }
 
-fn add_values(record: &Record<'_>, sink: &mut Sink<'_>) -> Result<(), Error> {
-    record.values().try_for_each(|value| sink.add(value, None, record.line()))
+pub(super) fn read_first_words(sink: &mut Sink<'_>) {
+    let (is_glossary, lines) = (is_glossary(sink.head), sink.head.records().map(|it| it.text()));
+    if sink.options.format.is_none() {
+        sink.note(None, "took the word before each colon; for every word, use format `plain`");
+    }
+    // A title is the only line that is capitalised as a sentence is.
+    let has_lower_case = |line| first_word(line).contains(char::is_lowercase);
+    let mut capitals = lines.map(|it| it.starts_with(char::is_uppercase) && has_lower_case(it));
+    let has_title = capitals.next() == Some(true) && !capitals.any(|is_capital| is_capital);
+    for (at, record) in sink.text.records().enumerate() {
+        match record.text().split_once(": ").filter(|_| is_glossary) {
+            _ if at == 0 && has_title => sink.skip_heading(record.text(), record.line()),
+            Some((term, _)) => add(term, &record, sink),
+            None => add(first_word(record.text()), &record, sink),
+        }
+    }
 }
 
-/// Reads words, telling titles and phrases from lines of several words by the style of its `head`.
-pub(super) fn read_guessing(text: &Text, head: &Text, sink: &mut Sink<'_>) -> Result<(), Error> {
-    let sample: Vec<_> = head.records().take(SAMPLE).collect();
+/// The word with which a line starts; the whole line if that is none, as with `don't` and `co-op`.
+fn first_word(line: &str) -> &str {
+    let text = line.trim_start_matches('"');
+    let (word, rest) = text.split_at(text.find(|c| !is_word_char(c)).unwrap_or(text.len()));
+    let joined = rest.strip_prefix(['\'', '’', '-', '.', '_']).unwrap_or_default();
+    if word.is_empty() || joined.starts_with(char::is_alphabetic) { line } else { word }
+}
+
+/// Reads words, telling titles and phrases from lines of several words by the file's style.
+pub(super) fn read_guessing(sink: &mut Sink<'_>) {
+    let (text, sample) = (sink.text, sink.head.records().take(SAMPLE).collect::<Vec<_>>());
     let style = Style::of(&sample);
     let titles = sample.iter().take(MAX_HEADINGS.min(sample.len().saturating_sub(1)));
     let mut headings = titles.enumerate().take_while(|(at, r)| style.is_title(r, *at)).count();
@@ -43,27 +66,25 @@ pub(super) fn read_guessing(text: &Text, head: &Text, sink: &mut Sink<'_>) -> Re
         if is_label(text, label, rest) {
             headings += 1;
         } else if names_words(label) && !rest.is_empty() {
-            sink.note(
-                Some(first.line()),
-                format!("took {} for a word, not a header", shown(label)),
-            );
+            let note = format!("took {} for a word, not a header", shown(label));
+            sink.note(Some(first.line()), note);
         }
     }
     sample[..headings].iter().for_each(|record| sink.skip_heading(record.text(), record.line()));
+    if !style.one_a_line && style.length.is_none() && sample.len() > headings + 1 {
+        sink.note(None, format!("took every word of each line; {TRY_FIRST_WORD}"));
+    }
 
     for record in text.records().skip(headings) {
-        if sink.offer(record.text(), record.line())? {
-            continue;
-        }
-        if !style.has_phrases(&record) {
-            add_values(&record, sink)?;
-            continue;
-        }
-        for entry in record.text().split(SEPARATORS).filter(|entry| !entry.trim().is_empty()) {
-            sink.add(entry.trim_matches([' ', '"', '\'', '[', ']']), None, record.line())?;
+        if is_word(record.text()) {
+            add(record.text(), &record, sink);
+        } else if style.has_phrases(&record) {
+            let entries = record.text().split(SEPARATORS).filter(|entry| !entry.trim().is_empty());
+            entries.for_each(|it| add(it.trim_matches([' ', '"', '\'', '[', ']']), &record, sink));
+        } else {
+            add_values(&record, sink);
         }
     }
-    Ok(())
 }
 
 /// What most lines of a file are like.
@@ -82,16 +103,12 @@ impl Style {
             body.iter().filter(|record| test(record)).count() * 2 > body.len()
         };
         let last = body.last().and_then(|record| record.values().find(|value| is_word(value)));
+        let odd = |length| body.iter().filter(|record| !all_have_length(record, length)).count();
         Self {
             one_a_line: mostly(&|record| sole_value(record).is_some()),
-            separators: mostly(&|record| {
-                record.text().contains(SEPARATORS) && !has_spaced_cell(record)
-            }),
+            separators: mostly(&|line| line.text().contains(SEPARATORS) && !has_spaced_cell(line)),
             lower_case: mostly(&|record| !record.text().contains(char::is_uppercase)),
-            length: last.map(length).filter(|&last| {
-                let odd = body.iter().filter(|record| !all_have_length(record, last)).count();
-                odd * 10 <= body.len()
-            }),
+            length: last.map(length).filter(|&last| odd(last) * 10 <= body.len()),
         }
     }
 
@@ -107,17 +124,12 @@ impl Style {
     fn is_title(&self, record: &Record<'_>, position: usize) -> bool {
         let line = record.text();
         let lone_capital = self.lower_case && line.starts_with(char::is_uppercase);
-        if line.ends_with(':') || line.contains(": ") {
-            return true;
-        }
-        if !has_spaced_cell(record)
-            || (self.fits_length(record) && !(lone_capital && self.one_a_line))
-        {
-            return false;
-        }
-        self.one_a_line
+        let is_like_words = self.fits_length(record) && !(lone_capital && self.one_a_line);
+        let stands_out = self.one_a_line
             || (self.separators && !line.contains(SEPARATORS))
-            || (position == 0 && !self.separators && (self.length.is_some() || lone_capital))
+            || (position == 0 && !self.separators && (self.length.is_some() || lone_capital));
+        let has_colon = line.ends_with(':') || line.contains(": ");
+        has_colon || (has_spaced_cell(record) && !is_like_words && stands_out)
     }
 }
 
@@ -127,10 +139,9 @@ fn sole_value<'a>(record: &Record<'a>) -> Option<&'a str> {
 }
 
 fn has_spaced_cell(record: &Record<'_>) -> bool {
+    let has_letters = |part: &&str| part.contains(char::is_alphanumeric);
     let mut cells = record.text().split(SEPARATORS);
-    cells.any(|cell| {
-        cell.split_whitespace().filter(|part| part.contains(char::is_alphanumeric)).nth(1).is_some()
-    })
+    cells.any(|cell| cell.split_whitespace().filter(has_letters).nth(1).is_some())
 }
 
 fn length(word: &str) -> usize {
@@ -146,14 +157,12 @@ fn all_have_length(record: &Record<'_>, wanted: usize) -> bool {
 fn is_label(text: &Text, label: &str, rest: &[Record<'_>]) -> bool {
     let words: Vec<_> = rest.iter().flat_map(Record::values).take(SAMPLE).collect();
     let all = |test: &dyn Fn(&str) -> bool| !words.is_empty() && words.iter().all(|w| test(w));
-    let is_number = |value: &str| value.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number(label) {
+    if is_digits(label) {
         return all(&|word| !word.contains(|c: char| c.is_ascii_digit()));
     }
     let capitals = |word: &str| word.contains(char::is_uppercase);
     names_words(label)
-        && (has_extension(text, "csv")
-            || has_extension(text, "tsv")
+        && (["csv", "tsv"].iter().any(|table| has_extension(text.name(), table))
             || all(&|word| capitals(word) != capitals(label))
             || all(&|word| length(word) == length(words[0]) && length(word) != length(label))
             || (words.len() >= 10 && words.is_sorted() && words[0] < label))

@@ -9,11 +9,11 @@ const WORD_NAMES: &str = "word words wordform wordlist term terms token lemma he
     spelling ortho mot wort palabra parola woord ord słowo слово 단어 词";
 const FREQUENCY_NAMES: &str =
     "freq count occurrence occurence anzahl häufigkeit fréquence frecuencia";
-/// Numbers that say nothing of how common a word is, or say it backwards.
+/// Columns that hold no words, and say nothing of how common one is or say it backwards.
 const OTHER_NAMES: &str =
     "rank id index no nr number row line length len letters syllables day year";
 
-fn is_among(names: &str, cell: &str) -> bool {
+pub(super) fn is_among(names: &str, cell: &str) -> bool {
     let cell = cell.trim().to_lowercase();
     names.split(' ').any(|name| name == cell)
 }
@@ -28,6 +28,10 @@ pub(super) fn names_frequencies(cell: &str) -> bool {
         FREQUENCY_NAMES.split(' ').any(|name| part.starts_with(name) && !part.starts_with("countr"))
     };
     cell.split([' ', '_', '-']).any(stem_of) && !cell.contains("rank") && !cell.contains("letter")
+}
+
+pub(super) fn names_other(cell: &str) -> bool {
+    is_among(OTHER_NAMES, cell)
 }
 
 /// What most cells of a column are.
@@ -68,16 +72,16 @@ pub(super) fn likeliest_words(columns: &[Column]) -> Option<usize> {
 /// The column named as frequencies, or else the first with numbers that are not ranks.
 pub(super) fn likeliest_frequencies(
     columns: &[Column],
-    names: &[String],
+    names: &[&str],
     words: usize,
 ) -> Option<usize> {
-    let name = |at: usize| names.get(at).map_or("", String::as_str);
+    let name = |at: usize| names.get(at).copied().unwrap_or_default();
     let is_rank = |at: usize| {
         columns[at].consecutive
             && (at < words || columns[at + 1..].iter().any(|later| later.numbers))
     };
     let others = || (0..columns.len()).filter(|&at| at != words);
     others().find(|&at| names_frequencies(name(at))).or_else(|| {
-        others().find(|&at| columns[at].numbers && !is_rank(at) && !is_among(OTHER_NAMES, name(at)))
+        others().find(|&at| columns[at].numbers && !is_rank(at) && !names_other(name(at)))
     })
 }

@@ -1,10 +1,11 @@
 //! Where every format's reader puts its entries and notes.
 
-use std::fmt::Display;
+use std::{fmt::Display, path::Path};
 
 use statespace_text::{Error, Text};
 
-use crate::collector::{Collection, Collector, LimitError, shown};
+use super::options::ListOptions;
+use crate::collector::{Collection, Collector, shown};
 
 /// Records from which a file's layout is judged.
 pub(super) const SAMPLE: usize = 300;
@@ -12,39 +13,39 @@ pub(super) const SAMPLE: usize = 300;
 /// The most title and header lines that a file may start with.
 pub(super) const MAX_HEADINGS: usize = 8;
 
-/// A [`Collector`] whose errors and notes name the file.
+/// A file that is being read, and a [`Collector`] whose errors and notes name it.
 pub(super) struct Sink<'a> {
-    text: &'a Text,
-    collector: Collector,
-    notes: Vec<String>,
+    pub(super) text: &'a Text,
+    /// The start of the text, from which its layout is guessed.
+    pub(super) head: &'a Text,
+    pub(super) options: ListOptions,
+    pub(super) collector: Collector,
+    /// Whether the column or key that the options name has been met.
+    pub(super) found_column: bool,
+    /// The notes so far, or the first error, after which entries are ignored.
+    notes: Result<Vec<String>, Error>,
 }
 
 impl<'a> Sink<'a> {
-    pub(super) fn new(text: &'a Text, skip_names: bool) -> Self {
-        Self { text, collector: Collector::new(skip_names), notes: text.notes().to_vec() }
-    }
-
-    /// Takes the entry if it is a word, and says whether it is.
-    #[inline]
-    pub(super) fn offer(&mut self, entry: &str, line: usize) -> Result<bool, Error> {
-        let taken = self.collector.offer(entry, 0.0, Some(line));
-        taken.map_err(|cause| self.refuse(entry, Some(line), cause))
+    pub(super) fn new(text: &'a Text, head: &'a Text, options: ListOptions) -> Self {
+        let (collector, notes) = (Collector::new(options.skip_names), Ok(text.notes().to_vec()));
+        Self { text, head, options, collector, found_column: false, notes }
     }
 
     /// Takes the entry, or counts it as skipped.
-    pub(super) fn add(
-        &mut self,
-        entry: &str,
-        frequency: Option<f64>,
-        line: impl Into<Option<usize>>,
-    ) -> Result<(), Error> {
-        let line = line.into();
-        let taken = self.collector.add(entry, frequency.unwrap_or(0.0), line);
-        taken.map_err(|cause| self.refuse(entry, line, cause))
+    #[inline]
+    pub(super) fn add(&mut self, entry: &str, frequency: Option<f64>, line: Option<usize>) {
+        if self.notes.is_ok()
+            && let Err(cause) = self.collector.add(entry, frequency.unwrap_or(0.0), line)
+        {
+            self.fail(self.text.error(line, format!("{}: {cause}", shown(entry))));
+        }
     }
 
-    pub(super) fn skip(&mut self, entry: &str, line: impl Into<Option<usize>>) {
-        self.collector.skip(entry, line.into());
+    pub(super) fn fail(&mut self, error: Error) {
+        if self.notes.is_ok() {
+            self.notes = Err(error);
+        }
     }
 
     pub(super) fn skip_heading(&mut self, heading: &str, line: usize) {
@@ -52,21 +53,20 @@ impl<'a> Sink<'a> {
     }
 
     pub(super) fn note(&mut self, line: Option<usize>, note: impl Display) {
-        self.notes.push(self.text.note(line, note));
+        self.notes.iter_mut().for_each(|notes| notes.push(self.text.note(line, &note)));
     }
 
-    pub(super) fn has_only_names(&self) -> bool {
-        self.collector.has_only_names()
+    pub(super) fn finish(self) -> Result<Collection, Error> {
+        if let Some(name) = self.options.column.filter(|_| !self.found_column && self.notes.is_ok())
+        {
+            return Err(self.text.error(None, format!("has no column or key {}", shown(&name))));
+        }
+        let (mut notes, collection) = (self.notes?, self.collector.finish());
+        notes.extend(collection.notes.iter().map(|note| self.text.note(None, note)));
+        Ok(Collection { notes, ..collection })
     }
+}
 
-    pub(super) fn finish(mut self) -> Collection {
-        let collection = self.collector.finish();
-        self.notes.extend(collection.notes.iter().map(|note| self.text.note(None, note)));
-        Collection { notes: self.notes, ..collection }
-    }
-
-    #[cold]
-    fn refuse(&self, entry: &str, line: Option<usize>, cause: LimitError) -> Error {
-        self.text.error(line, format!("{}: {cause}", shown(entry)))
-    }
+pub(super) fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
+    path.as_ref().extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -211,7 +211,7 @@ fn no_mixture_of_fragments_panics() {
     for _ in 0..3000 {
         let file: String =
             (0..random.usize(..14)).map(|_| random.choice(fragments).unwrap()).collect();
-        let formats = ["plain", "lines", "frequency", "csv", "json", "hunspell"];
+        let formats = ["plain", "lines", "first-word", "frequency", "csv", "json", "hunspell"];
         let guessed = WordList::parse(&Text::from(&*file), ListOptions::new());
         for list in
             formats.map(|format| parse_as(&file, format)).into_iter().chain([guessed]).flatten()
@@ -224,5 +224,93 @@ fn no_mixture_of_fragments_panics() {
                 "{file:?}"
             );
         }
+    }
+}
+
+#[test]
+fn the_first_word_of_each_line_can_be_taken_and_a_note_says_so() {
+    for file in [
+        "COLD not warm at all\nCORD a thin rope\nWARD part of a hospital\nWARM not cold",
+        "cold  K OW1 L D\ncord  K AO1 R D\nward  W AO1 R D\nwarm  W AO1 R M\nwarm(2)  W AA1 M",
+        "* a notice\ncold*8,1\ncord+2\nward 3,,1\nwarm*\ndon't+4",
+        "Four words\ncold - chilly, icy\ncord - string, rope\nward - room, wing\nwarm - mild, hot",
+        "cold\t/kəʊld/\ncord\t/kɔːd/\nward\t/wɔːd/\nwarm\t/wɔːm/",
+    ] {
+        assert!(says(&parse(file), "`first-word`"), "{file:?}: {:?}", parse(file).notes());
+        assert_eq!(all_words(&parse_as(file, "first-word").unwrap()), CLEAN, "{file:?}");
+    }
+    let glossary = parse("cold: icy\ncord: rope, wire\nice cream: a sweet\nward: wing\nwarm: mild");
+    assert!(all_words(&glossary) == CLEAN && says(&glossary, "`plain`"));
+    assert!(!says(&parse("cold\nit's\ncord\nco-op\nward\nwarm"), "first-word"));
+}
+
+#[test]
+fn tables_and_records_give_their_words_and_counts() {
+    for file in [
+        "word\tnote\tcount\ncold\t\"icy\t12\ncord\t6\" long\t3\nward\t\"\t7\nwarm\tmild\t9",
+        "word, note, count\ncold, \"icy,\n# chilly\", 12\ncord, a // b, 3\nward, \"\"\"\", 7\nwarm,, 9",
+        r#"{"count": {"0": 12, "1": 3, "2": 7, "3": 9},
+            "answer": {"0": "cold", "1": "cord", "2": "ward", "3": "warm"}}"#,
+        r#"{"0": {"word": "cold", "count": 12}, "1": {"word": "cord", "count": 3},
+            "2": {"word": "ward", "count": 7}, "3": {"word": "warm", "count": 9}}"#,
+        r#"{"columns": ["word", "count"], "index": [0, 1, 2, 3],
+            "data": [["cold", 12], ["cord", 3], ["ward", 7], ["warm", 9]]}"#,
+        r#"{"count": {"cold": 12, "cord": 3, "ward": 7, "warm": 9}}"#,
+        r#"{"days": [{"id": "a1", "level": "easy", "target": "cold", "clue": "icy", "count": 12},
+                     {"id": "a2", "level": "easy", "target": "cord", "clue": "rope", "count": 3},
+                     {"id": "a3", "level": "hard", "target": "ward", "clue": "wing", "count": 7},
+                     {"id": "a4", "level": "hard", "target": "warm", "clue": "hot", "count": 9}]}"#,
+    ] {
+        let list = parse(file);
+        assert_eq!(all_words(&list), CLEAN, "{file:?}");
+        assert_eq!(
+            CLEAN.map(|word| list.frequency(word)),
+            [12.0, 3.0, 7.0, 9.0].map(Some),
+            "{file:?}"
+        );
+    }
+    assert!(
+        refusal("word,n,note\ncold,1,\"icy\ncord,2,rope\nward,3,\"wing\nwarm,4,hot")
+            .contains("line 2")
+    );
+}
+
+#[test]
+fn a_column_or_key_can_be_named() {
+    let column = |file, name| WordList::parse(&Text::from(file), ListOptions::new().column(name));
+    let records = r#"[{"from": "icy", "to": "cold"}, {"from": "hot", "to": "warm"}]"#;
+    assert!(says(&parse(records), "\"from\"; for others, use column"));
+    for (file, name) in [
+        (records, "to"),
+        (r#"{"from": ["icy", "hot"], "to": ["cold", "warm"]}"#, "to"),
+        ("word;Synonym\nicy;cold\nhot;warm", "synonym"),
+        ("icy\tcold\nhot\twarm", "2"),
+    ] {
+        assert_eq!(all_words(&column(file, name).unwrap()), ["cold", "warm"], "{file:?}");
+        assert!(column(file, "absent").unwrap_err().to_string().contains("\"absent\""), "{file:?}");
+    }
+}
+
+#[test]
+fn an_aff_file_gives_the_encoding_and_marks_what_is_no_word() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |aff: &str, dic: &[u8]| {
+        std::fs::write(folder.path().join("xx.aff"), aff).unwrap();
+        std::fs::write(folder.path().join("xx.dic"), dic).unwrap();
+        all_words(&WordList::open(folder.path().join("xx.dic")).unwrap()).join(" ")
+    };
+    assert_eq!(open("SET ISO8859-2\n", b"2\n\xb3ad/A\nlad\n"), "lad ład");
+    assert_eq!(open("SET ISO8859-2\n", "2\nład/A\nlad\n".as_bytes()), "lad ład");
+    assert_eq!(open("SET microsoft-cp1251\r\n", b"1\n\xea\xee\xf2\n"), "кот");
+    for (aff, dic) in [
+        (
+            "FORBIDDENWORD !\nNEEDAFFIX é\nONLYINCOMPOUND c",
+            "5\ncold/A po:c\nwarm\nx/A!\ny/é\nz/c\tn",
+        ),
+        ("FLAG long\nNEEDAFFIX Bc", "3\ncold/ABcd\nwarm/cB\nx/AaBc"),
+        ("FLAG num\nFORBIDDENWORD 1", "3\ncold/11,21\nwarm/10\nx/7,1"),
+        ("AF 2\nAF AB # 1\nAF AN # 2\nNEEDAFFIX N", "3\ncold/1\nwarm\nx/2"),
+    ] {
+        assert_eq!(open(&format!("SET UTF-8\n{aff}\n"), dic.as_bytes()), "cold warm", "{aff}");
     }
 }

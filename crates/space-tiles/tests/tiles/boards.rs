@@ -74,6 +74,7 @@ fn no_text_makes_a_reader_panic() {
         let text: String = (0..rng.usize(..12)).map(|_| *rng.choice(&alphabet).unwrap()).collect();
         let width = rng.bool().then(|| rng.usize(..4));
         boards += usize::from(Board::parse(&text, width).is_ok());
+        boards += usize::from(Board::from_text(&text.as_str().into(), width).is_ok());
         boards += usize::from(BoardFile::parse(&text.into(), width).is_ok());
     }
     assert!(boards > 0);
@@ -108,6 +109,9 @@ fn files_may_have_titles_columns_and_numbers() {
         ("easy,123406758\nhard,867254301\n", 1),
         ("1,\"1,2,3,4,0,6,7,5,8\"\n2,\"8,6,7,2,5,4,3,0,1\"\n", 1),
         ("1. 1 2 3 4 0 6 7 5 8\n2. 8 6 7 2 5 4 3 0 1\n", 1),
+        ("12  1 2 3 4 0 6 7 5 8\n5  8 6 7 2 5 4 3 0 1\n", 1),
+        ("name,board\na; b,1 2 3 4 0 6 7 5 8\n\"c;d\",\"8 6 7\n2 5 4\n3 0 1\"\n", 3),
+        ("Boards, easy first\na;1,2,3,4,0,6,7,5,8\nb;8,6,7,2,5,4,3,0,1\n", 2),
         ("[\n [[1,2,3],[4,0,6],[7,5,8]],\n [[8,6,7],[2,5,4],[3,0,1]]\n]\n", 0),
     ] {
         let file = read(text);
@@ -132,5 +136,32 @@ fn a_bad_line_keeps_its_place_even_if_it_is_the_first() {
     );
     for text in ["", "only a title", "1 2 3\n4 0 6\n7 5 8"] {
         assert!(BoardFile::parse(&text.into(), None).is_err(), "{text:?}");
+    }
+}
+
+#[test]
+fn a_file_may_hold_one_board_in_rows() {
+    let one = |text: &str| Board::from_text(&text.into(), None).map(|(board, _)| board);
+    for (text, expected) in [
+        ("4 1 2\n5 0 3\n", "412/503"),
+        ("2 3\n4 1 2\n5 0 3\n", "412/503"),
+        ("3x2\n4;1;2\n5;_;3\n", "412/503"),
+        ("My board\n+---+\n| 4 | 1 | 2 |\n| 5 | 0 | 3 |\n+---+", "412/503"),
+        ("# solvable\n3 #side\n1 2 3 # top\n4 0 6\n7 5 8", "123/406/758"),
+        ("3\n1 2 3 4 0 6 7 5 8", "123/406/758"),
+        ("123\n406\n758", "123/406/758"),
+        ("2 3\n1 0", "23/10"),
+        ("2 2\n2 3\n1 0", "23/10"),
+        ("[[4,1,2],[5,0,3]]", "412/503"),
+    ] {
+        assert_eq!(one(text), Ok(board(expected)), "{text:?}");
+    }
+    for (text, message) in [
+        ("4\n1 2 3\n4 0 6\n7 5 8", "line 1: \"4\": is not the board's size"),
+        ("3\n1 2 3\n4 0\n7 5 8", "row 2 has a width of 2"),
+        ("1 2\n2 0", "tile 2 is repeated"),
+        ("# nothing", "no board"),
+    ] {
+        assert!(one(text).unwrap_err().to_string().contains(message), "{text:?}");
     }
 }
