@@ -8,10 +8,11 @@ use search_core::par_stream;
 
 use crate::context::Context;
 use crate::failure::{Failure, Result, Status};
+use crate::interrupt;
 use crate::output::{json::Object, progress, terminal, text};
 use crate::report::Report;
 use crate::solver::{Plan, Solver};
-use crate::units::{self, count};
+use crate::units::{count, counted, time};
 
 const WORST_FIRST: [Status; 4] =
     [Status::BadInput, Status::Stopped, Status::Unreachable, Status::Found];
@@ -31,19 +32,11 @@ impl<Q> Row<Q> {
     }
 }
 
-/// A row's result as it will be printed, and what the summary counts of it.
-struct Rendered {
-    result: String,
-    status: Status,
-    differs: bool,
-}
-
 /// Prints a result for each row as it comes, in order. Its status is that of the worst row.
 pub struct Batch<'a, Q> {
     context: &'a Context,
     rows: &'a [Row<Q>],
     outline: text::Outline,
-    began: Instant,
     /// The rows printed, by status.
     printed: [usize; 4],
     /// Those whose cost is not the one in the file.
@@ -51,12 +44,11 @@ pub struct Batch<'a, Q> {
 }
 
 /// Whether a batch goes on; if not, whether printing failed.
-pub type Flow = ControlFlow<Result<()>>;
+type Flow = ControlFlow<Result<()>>;
 
 impl<'a, Q: Sync> Batch<'a, Q> {
     pub fn new(context: &'a Context, rows: &'a [Row<Q>], outline: text::Outline) -> Self {
-        progress::count_rows(0, rows.len());
-        Self { context, rows, outline, began: Instant::now(), printed: [0; 4], differing: 0 }
+        Self { context, rows, outline, printed: [0; 4], differing: 0 }
     }
 
     /// The number of rows that are answered at once.
@@ -66,104 +58,68 @@ impl<'a, Q: Sync> Batch<'a, Q> {
 
     /// Answers the rows with a solver on each thread.
     pub fn solve(
-        mut self,
+        self,
         plan: &Plan<'_>,
         solve: impl Fn(&mut Solver<'_>, &Q) -> Result<Report> + Sync,
     ) -> Result<Status> {
-        let (threads, render) = (self.threads(), self.renderer());
-        let answer = |solver: &mut Solver<'_>, row: &Row<Q>| {
-            let query = row.query.as_ref().map_err(Failure::clone);
-            render(row, query.and_then(|query| solve(solver, query)))
-        };
-        let flow = if threads > 1 {
-            par_stream(self.rows, || plan.one_solver_of(threads), answer, |row| self.print(row))
-        } else {
-            let mut solver = plan.solver();
-            self.rows.iter().try_for_each(|row| self.print(answer(&mut solver, row)))
-        };
-        self.finish(flow)
+        let threads = self.threads();
+        let solver = || plan.one_solver_of(threads);
+        self.run(|queries, deliver| {
+            par_stream(queries, solver, |s, query| solve(s, query), deliver)
+        })
     }
 
-    /// For a puzzle that answers its readable rows by itself: takes the next one's result.
-    pub fn accept(&mut self, report: Result<Report>) -> Flow {
-        self.print(self.renderer()(&self.rows[self.done()], report))?;
-        self.pass_unreadable()
+    /// Gives `answer` the queries of the readable rows, and a call that takes each result in turn.
+    pub fn run(
+        mut self,
+        answer: impl FnOnce(&[&Q], &mut dyn FnMut(Result<Report>) -> Flow) -> Flow,
+    ) -> Result<Status> {
+        let (rows, began) = (self.rows, Instant::now());
+        let queries: Vec<_> = rows.iter().flat_map(|row| &row.query).collect();
+        let mut flow = self.print(None);
+        if flow.is_continue() {
+            flow = answer(&queries, &mut |report| self.print(Some(report)));
+        }
+        flow.break_value().transpose()?;
+
+        let counts = WORST_FIRST.map(|status| (status, self.printed[status as usize]));
+        let worst = counts.iter().find(|(_, rows)| *rows > 0).map_or(Status::Found, |it| it.0);
+        if terminal::is_closed() {
+            return Ok(worst);
+        }
+        let name = |status: Status| if status == Status::BadInput { "bad" } else { status.name() };
+        let left = rows.len() - self.done();
+        let parts = counts.into_iter().rev().map(|(status, rows)| (name(status), rows));
+        let parts =
+            parts.chain([("not at the file's cost", self.differing), ("not answered", left)]);
+        let mut summary = format!("{} in {}", counted(rows.len(), "row"), time(began.elapsed()));
+        summary
+            .extend(parts.filter(|it| it.1 > 0).map(|(what, n)| format!(", {} {what}", count(n))));
+        terminal::aside(summary);
+        Ok(if left > 0 { Status::Stopped } else { worst })
     }
 
-    /// Prints the unreadable rows that come next.
-    pub fn pass_unreadable(&mut self) -> Flow {
-        while let Some(row @ Row { query: Err(failure), .. }) = self.rows.get(self.done()) {
-            self.print(self.renderer()(row, Err(failure.clone())))?;
+    /// Prints the next row's result if there is one, and the unreadable rows that follow.
+    fn print(&mut self, mut next: Option<Result<Report>>) -> Flow {
+        while let Some(row) = self.rows.get(self.done())
+            && let Some(report) = next.take().or(row.query.as_ref().err().cloned().map(Err))
+        {
+            let report = report.or_else(Report::from_failure).map_err(Failure::into_message);
+            self.printed[report.as_ref().map_or(Status::BadInput, Report::status) as usize] += 1;
+            self.differing +=
+                usize::from(matches!(report, Ok(Report { expected: Some((_, false)), .. })));
+            let json = || Object::row(row.line, &row.labels, &report);
+            let printed =
+                self.context.print(json, || text::row(&row.labels, &report, self.outline));
+            progress::count_rows(self.done(), self.rows.len());
+            if printed.is_err() || terminal::is_closed() || interrupt::is_set() {
+                return Flow::Break(printed);
+            }
         }
         Flow::Continue(())
     }
 
-    pub fn finish(self, flow: Flow) -> Result<Status> {
-        flow.break_value().transpose()?;
-        let worst = self.statuses().next().unwrap_or(Status::Found);
-        if terminal::is_closed() {
-            return progress::hidden(|| Ok(worst));
-        }
-        terminal::aside(self.summary());
-        Ok(if self.done() < self.rows.len() { Status::Stopped } else { worst })
-    }
-
-    fn renderer(&self) -> impl Fn(&Row<Q>, Result<Report>) -> Rendered + Sync + use<Q> {
-        let (json, outline) = (self.context.settings.json, self.outline);
-        move |row, report| {
-            let report = report.or_else(Report::from_failure).map_err(Failure::into_message);
-            let result = if json {
-                let line = Object::new().field("line", row.line);
-                let object =
-                    row.labels.iter().fold(line, |object, (name, label)| object.field(name, label));
-                match &report {
-                    Ok(report) => object.report(report).line(),
-                    Err(message) => object.error(message).line(),
-                }
-            } else {
-                text::row(&row.labels, &report, outline)
-            };
-            let differs = matches!(report, Ok(Report { expected: Some((_, false)), .. }));
-            Rendered {
-                result,
-                status: report.map_or(Status::BadInput, |report| report.status()),
-                differs,
-            }
-        }
-    }
-
-    fn print(&mut self, Rendered { result, status, differs }: Rendered) -> Flow {
-        self.printed[status as usize] += 1;
-        self.differing += usize::from(differs);
-        let printed = terminal::print(&result);
-        progress::count_rows(self.done(), self.rows.len());
-        match printed.is_err() || terminal::is_closed() || self.context.is_interrupted() {
-            true => Flow::Break(printed),
-            false => Flow::Continue(()),
-        }
-    }
-
     fn done(&self) -> usize {
         self.printed.iter().sum()
-    }
-
-    fn statuses(&self) -> impl DoubleEndedIterator<Item = Status> {
-        WORST_FIRST.into_iter().filter(|&status| self.printed[status as usize] > 0)
-    }
-
-    fn summary(&self) -> String {
-        let rows = units::counted(self.rows.len(), "row");
-        let mut summary = format!("{rows} in {}", units::time(self.began.elapsed()));
-        for status in self.statuses().rev() {
-            let name = if status == Status::BadInput { "bad" } else { status.name() };
-            summary += &format!(", {} {name}", count(self.printed[status as usize]));
-        }
-        if self.differing > 0 {
-            summary += &format!(", {} not at the file's cost", count(self.differing));
-        }
-        if self.done() < self.rows.len() {
-            summary += &format!(", {} not answered", count(self.rows.len() - self.done()));
-        }
-        summary
     }
 }

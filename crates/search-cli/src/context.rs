@@ -1,8 +1,7 @@
 //! What every command shares: limits, threads and the form of the output.
 
 use std::num::NonZero;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::Args;
@@ -11,7 +10,7 @@ use search_core::Limits;
 use crate::failure::{Failure, Result, Status};
 use crate::output::{json::Object, progress, terminal, text};
 use crate::report::{Report, Route};
-use crate::{memory, units};
+use crate::{interrupt, memory, units};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output and limits")]
@@ -28,7 +27,7 @@ pub struct Settings {
     /// Stop rather than use more memory than this, such as 200M or 2G [default: 3/4 of what is free]
     #[arg(long, global = true, value_name = "SIZE", value_parser = units::parse_size, allow_negative_numbers = true)]
     pub max_memory: Option<usize>,
-    /// Use this many threads [default: all cores, where the job is large enough to gain]
+    /// Use up to this many threads, and one for each core at the most [default: all cores, where the job is large enough to gain]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), allow_negative_numbers = true)]
     pub threads: Option<u16>,
 }
@@ -36,15 +35,13 @@ pub struct Settings {
 /// The settings, and what they lead to. Each part is set up when it is first needed.
 pub struct Context {
     pub settings: Settings,
-    interrupted: OnceLock<Arc<AtomicBool>>,
     memory: OnceLock<usize>,
     threads: OnceLock<usize>,
 }
 
 impl Context {
     pub fn new(settings: Settings) -> Self {
-        let (interrupted, memory, threads) = Default::default();
-        Self { settings, interrupted, memory, threads }
+        Self { settings, memory: OnceLock::new(), threads: OnceLock::new() }
     }
 
     /// The limits for one piece of work, which the progress line calls `task`.
@@ -52,47 +49,36 @@ impl Context {
         let limits = Limits::none()
             .max_states(self.settings.max_states.unwrap_or(usize::MAX))
             .max_bytes(self.memory())
-            .cancel_on(self.interrupt_flag().clone());
+            .cancel_on(interrupt::flag());
         progress::follow(self.time_left(limits, Duration::ZERO), task)
     }
 
     /// The same limits, for work that follows `spent` under one timeout.
     pub fn time_left(&self, limits: Limits, spent: Duration) -> Limits {
-        match self.settings.timeout {
-            Some(timeout) => limits.max_time(timeout.saturating_sub(spent)),
-            None => limits,
-        }
+        let left = self.settings.timeout.map(|timeout| timeout.saturating_sub(spent));
+        left.into_iter().fold(limits, Limits::max_time)
     }
 
     pub fn memory(&self) -> usize {
         *self.memory.get_or_init(|| self.settings.max_memory.unwrap_or_else(memory::most_of_free))
     }
 
-    /// Until a search needs the flag, Ctrl-C ends the program at once, even while it waits for input.
-    fn interrupt_flag(&self) -> &Arc<AtomicBool> {
-        self.interrupted.get_or_init(|| {
-            let flag = Arc::default();
-            // Without the handler Ctrl-C still works, but shows no statistics.
-            _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&flag));
-            flag
-        })
-    }
-
-    pub fn is_interrupted(&self) -> bool {
-        self.interrupted.get().is_some_and(|flag| flag.load(Ordering::Relaxed))
-    }
-
-    /// Sets up rayon's pool, and returns its size. A pool of one is the calling thread.
+    /// Sets up rayon's pool, and returns its size. More threads than cores only lose time.
     pub fn start_threads(&self) -> usize {
         *self.threads.get_or_init(|| {
-            let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-            let threads = self.settings.threads.map_or_else(cores, usize::from);
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
-            let pool = if threads == 1 { pool.use_current_thread() } else { pool };
-            pool.build_global().map(|()| threads).unwrap_or_else(|error| {
-                terminal::note(format!("using one thread, since {threads} cannot start: {error}"));
-                1
-            })
+            let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+            let threads = self.settings.threads.map_or(cores, |asked| cores.min(asked.into()));
+            let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads);
+            match (threads > 1).then(|| pool(threads).build_global()) {
+                Some(Ok(())) => return threads,
+                Some(Err(error)) => terminal::note(format!(
+                    "using one thread, since {threads} cannot start: {error}"
+                )),
+                None => {}
+            }
+            // A thread in a pool of its own never touches the global one, which may be broken.
+            std::mem::forget(pool(1).use_current_thread().build());
+            1
         })
     }
 
@@ -110,7 +96,8 @@ impl Context {
         json: impl FnOnce() -> Object,
         text: impl FnOnce() -> String,
     ) -> Result<()> {
-        terminal::print(&if self.settings.json { json().line() } else { text() })
+        let format = || if self.settings.json { json().line() } else { text() };
+        terminal::print(&interrupt::during_output(format))
     }
 
     pub fn show(&self, report: &Report) -> Result<Status> {
@@ -125,10 +112,5 @@ impl Context {
     ) -> Result<Status> {
         self.print(|| Object::new().report(report), || text::report(report, draw))?;
         Ok(report.status())
-    }
-
-    /// Shows a stop like any other outcome; bad input stays a failure.
-    pub fn fail(&self, failure: Failure) -> Result<Status> {
-        self.show(&Report::from_failure(failure)?)
     }
 }

@@ -6,6 +6,7 @@ mod context;
 mod engine;
 mod failure;
 mod input;
+mod interrupt;
 mod memory;
 mod output;
 mod report;
@@ -19,6 +20,8 @@ use clap::Parser;
 use commands::Command;
 use context::{Context, Settings};
 use failure::Status;
+use output::{progress, terminal};
+use report::Report;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,12 +46,18 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, settings } = Cli::parse();
+    let Cli { command, settings } = Cli::try_parse().unwrap_or_else(|error| {
+        // The message repeats arguments, which may be the names of files.
+        let arguments = std::env::args_os().map(|it| terminal::printable(it.display()));
+        Cli::try_parse_from(arguments).err().unwrap_or(error).exit()
+    });
     let context = Context::new(settings);
-    let status = command.run(&context).or_else(|failure| context.fail(failure));
+    // A stop is shown like any other outcome; bad input stays a failure.
+    let status = command.run(&context).or_else(|it| context.show(&Report::from_failure(it)?));
     let status = status.unwrap_or_else(|failure| {
-        output::terminal::error(failure.into_message());
+        terminal::error(failure.into_message());
         Status::BadInput
     });
+    progress::finish();
     ExitCode::from(status as u8)
 }

@@ -57,14 +57,16 @@ pub struct Report {
     pub count: Option<String>,
     /// The states of every shortest path.
     pub paths: Option<Vec<Vec<String>>>,
+    /// The path or paths for Graphviz.
+    pub graph: Option<String>,
     /// The cost that a scenario file gives, and whether the path matches it.
     pub expected: Option<(f64, bool)>,
 }
 
 impl Report {
     pub fn new(ending: Ending, stats: Stats) -> Self {
-        let (engine, compared, count, paths, expected) = Default::default();
-        Self { ending, stats, engine, compared, count, paths, expected }
+        let (engine, compared, count, paths, graph, expected) = Default::default();
+        Self { ending, stats, engine, compared, count, paths, graph, expected }
     }
 
     /// `why_not` is asked only if the target is unreachable.

@@ -8,6 +8,7 @@ use search_core::{Limits, StopReason};
 use crate::context::Context;
 use crate::engine::{Attempt, Engine, Engines};
 use crate::failure::Result;
+use crate::interrupt;
 use crate::output::terminal;
 use crate::report::{Ending, Report};
 
@@ -77,14 +78,14 @@ impl Solver<'_> {
         &mut self,
         mut search: impl FnMut(Attempt<'_>) -> Result<Report>,
     ) -> Result<Report> {
-        let Plan { context, choice, best, costs_vary } = *self.plan;
+        let Plan { choice, best, costs_vary, .. } = *self.plan;
         if !choice.compare {
             return self.attempt(choice.engine.unwrap_or(best), &mut search);
         }
         let mut compared = Vec::new();
         for &engine in Engine::value_variants() {
             let applies = !(costs_vary && engine.counts_moves());
-            if applies && (compared.is_empty() || !context.is_interrupted()) {
+            if applies && (compared.is_empty() || !interrupt::is_set()) {
                 compared.push(self.attempt(engine, &mut search)?);
                 self.engines = Engines::default();
             }
@@ -94,7 +95,7 @@ impl Solver<'_> {
             (report.status() as u8, unproved, report.engine != Some(best))
         };
         let lead = compared.iter().min_by_key(merit).expect("one engine always applies").clone();
-        if context.is_interrupted() {
+        if interrupt::is_set() {
             let ending =
                 Ending::Stopped { reason: StopReason::Cancelled.to_string(), partial: None };
             return Ok(Report { compared, ending, ..lead });

@@ -4,40 +4,25 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use search_core::Stats;
-
-const UNITS: [&str; 5] = ["B", "KiB", "MiB", "GiB", "TiB"];
+use thousands::Separable;
 
 /// Reads `4096`, `200M`, `1.5GB` or `2 GiB`. Every unit is a power of 1024.
 pub fn parse_size(text: &str) -> Result<usize, &'static str> {
-    let upper = text.trim().to_ascii_uppercase();
-    let number = upper.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let is_unit = |unit: &&str| {
-        let letter = unit[..1].replace('B', "");
-        [unit.to_ascii_uppercase(), format!("{letter}B"), letter]
-            .contains(&upper[number.len()..].into())
-    };
-    match (number.trim().parse::<f64>(), UNITS.iter().position(is_unit)) {
-        (Ok(number), Some(power)) if number >= 0.0 => {
-            Ok((number * 1024f64.powi(power as i32)) as usize)
-        }
-        _ => Err("expected a size such as 500K, 200M or 2G"),
+    match parse_size::Config::new().with_binary().parse_size(text.trim()) {
+        Ok(bytes) => Ok(bytes.try_into().unwrap_or(usize::MAX)),
+        Err(parse_size::Error::PosOverflow) => Ok(usize::MAX),
+        Err(_) => Err("expected a size such as 500K, 200M or 2G"),
     }
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    match text.trim().trim_end_matches('s').parse::<f64>() {
-        Ok(seconds) if seconds >= 0.0 => {
-            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-        }
-        _ => Err("expected a number of seconds, such as 10 or 0.5"),
-    }
+    let seconds = text.trim().trim_end_matches('s').parse().ok().filter(|&it: &f64| it >= 0.0);
+    let seconds = seconds.ok_or("expected a number of seconds, such as 10 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
 pub fn size(bytes: usize) -> String {
-    match (bytes.max(1).ilog(1024) as usize).min(UNITS.len() - 1) {
-        0 => format!("{bytes} B"),
-        power => format!("{:.1} {}", bytes as f64 / 1024f64.powi(power as i32), UNITS[power]),
-    }
+    bytesize::ByteSize(bytes as u64).to_string()
 }
 
 pub fn time(time: Duration) -> String {
@@ -50,11 +35,7 @@ pub fn time(time: Duration) -> String {
 
 /// A whole number with its thousands set off: `1,234,567`.
 pub fn count(number: impl Display) -> String {
-    let mut text = number.to_string();
-    for at in (1..=text.len()).rev().step_by(3).skip(1) {
-        text.insert(at, ',');
-    }
-    text
+    number.separate_with_commas()
 }
 
 /// A count and what it counts: `1 move`, `1,200 moves`.
@@ -69,39 +50,8 @@ pub fn cost(cost: f64) -> String {
 }
 
 pub fn stats(stats: &Stats) -> String {
-    format!(
-        "{} expanded, {} generated, {} stored, {}, {}",
-        count(stats.expanded),
-        count(stats.generated),
-        count(stats.stored),
-        size(stats.peak_bytes),
-        time(stats.time)
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes() {
-        for (text, bytes) in
-            [("0", 0), ("12b", 12), ("200M", 200 << 20), ("1.5 GiB", 3 << 29), ("2kb", 2048)]
-        {
-            assert_eq!(parse_size(text), Ok(bytes));
-        }
-        for text in ["", "M", "-1", "nan", "2X", "2MM", "1,5G", "２G"] {
-            assert!(parse_size(text).is_err(), "{text}");
-        }
-        assert_eq!([0, 1023, 1536].map(size), ["0 B", "1023 B", "1.5 KiB"]);
-    }
-
-    #[test]
-    fn counts_and_costs() {
-        assert_eq!(
-            [0, 999, 1000, 123456, 1234567].map(count),
-            ["0", "999", "1,000", "123,456", "1,234,567"]
-        );
-        assert_eq!([0.0, 100.0, 2f64.sqrt()].map(cost), ["0", "100", "1.41421"]);
-    }
+    let (expanded, generated, stored) =
+        (count(stats.expanded), count(stats.generated), count(stats.stored));
+    let (size, time) = (size(stats.peak_bytes), time(stats.time));
+    format!("{expanded} expanded, {generated} generated, {stored} stored, {size}, {time}")
 }

@@ -1,9 +1,11 @@
 //! `statespace ladder`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
-use space_ladder::{Encoding, Ladder, LadderSpace, Pairs, Rules, WordList};
+use search_core::PathOf;
+use space_ladder::{Encoding, Ladder, LadderSpace, Limits, Pairs, Rules, WordList};
 
 use super::word_list::WordListOptions;
 use crate::batch::{Batch, Row};
@@ -71,21 +73,22 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     }
     let list = options.list.load()?;
     if options.prefer_common && !list.has_frequencies() {
-        let cause = space_ladder::Error::NoFrequencies;
-        return Err(Failure::bad_input(format!(
-            "--prefer-common: {cause}; give --words a list of words and counts"
-        )));
+        let cause = "--prefer-common needs frequencies; give --words a list of words and counts";
+        return Err(Failure::bad_input(cause));
     }
     let rules = Rules::new().edits(options.edits).ban(input::items(&options.ban));
-    let ladders = Ladders { options: &options, list, rules };
+    // The rows of a file share the index, so no row's time applies to it.
+    let time = context.settings.timeout.filter(|_| options.pairs.is_none());
+    let indexing = context.limits("indexing").max_time(time.unwrap_or(Duration::MAX));
+    let ladders = Ladders { options: &options, list, rules, indexing };
     let plan = Plan::new(context, options.choice, Engine::Bidirectional);
     let (Some(from), Some(to)) = (&options.from, &options.to) else {
         return ladders.batch(&plan, options.pairs.as_deref().expect("clap requires it"), context);
     };
-    let (report, dot) = ladders.answer(&mut plan.solver(), from, to)?;
-    match dot {
+    let report = ladders.answer(&mut plan.solver(), from, to)?;
+    match &report.graph {
         Some(dot) if report.status() == Status::Found => {
-            terminal::print(&dot)?;
+            terminal::print(dot)?;
             options.count.then(|| terminal::aside(text::verdict(&report)));
         }
         _ if options.dot => terminal::aside(text::report(&report, text::steps).trim_end()),
@@ -98,6 +101,7 @@ struct Ladders<'a> {
     options: &'a Options,
     list: WordList,
     rules: Rules,
+    indexing: Limits,
 }
 
 impl Ladders<'_> {
@@ -114,49 +118,36 @@ impl Ladders<'_> {
             Err(error) => Row::unreadable(error.line(), error),
         });
         Batch::new(context, &rows.collect::<Vec<_>>(), outline)
-            .solve(plan, |solver, pair| Ok(self.answer(solver, pair.start(), pair.target())?.0))
+            .solve(plan, |solver, pair| self.answer(solver, pair.start(), pair.target()))
     }
 
-    /// The report, and the graph if `--dot` asks for one.
-    fn answer(
-        &self,
-        solver: &mut Solver<'_>,
-        from: &str,
-        to: &str,
-    ) -> Result<(Report, Option<String>)> {
+    fn answer(&self, solver: &mut Solver<'_>, from: &str, to: &str) -> Result<Report> {
         let Options { all, count, prefer_common, dot, .. } = *self.options;
-        let space = self.list.space_with(from, &self.rules)?;
-        let target = space.target(to)?;
-        let why_not = || space.why_no_ladder(to).to_string();
-        let mut graph = None;
+        let space = self.list.space_within(from, &self.rules, self.indexing.clone());
+        let space = match space.map_err(Failure::from) {
+            Ok(space) => space,
+            // As an attempt, so that the report of a stop names the engine.
+            Err(failure) => return solver.solve(|_| Err(failure.clone())),
+        };
+        let (target, why_not) = (space.target(to)?, || space.why_no_ladder(to).to_string());
         let mut report = solver.solve(|attempt| {
             let Some(target) = target else { return Ok(Report::unreachable(why_not())) };
             let outcome = attempt.search(&space, space.start(), target)?;
-            graph =
-                outcome.path().filter(|_| dot).map(|path| space.spell_path(path.states()).dot());
-            Ok(Report::from_outcome(
-                &outcome,
-                |path| route(space.spell_path(path.states())),
-                why_not,
-            ))
+            let ladder = |path: &PathOf<LadderSpace<'_>>| space.spell_path(path.states());
+            let graph = outcome.path().filter(|_| dot).map(|path| ladder(path).dot());
+            Ok(Report { graph, ..Report::from_outcome(&outcome, |it| route(ladder(it)), why_not) })
         })?;
-        match report.status() {
-            Status::Found if all || count || prefer_common => {
-                if let Err(failure) =
-                    self.add_every_ladder(solver, &space, to, &mut report, &mut graph)
-                {
-                    let stop = Report::from_failure(failure)?;
-                    report.charge(&stop.stats);
-                    report.ending = stop.ending;
-                }
-            }
-            Status::Unreachable => {
-                report.count = (all || count).then(|| "0".into());
-                report.paths = all.then(Vec::new);
-            }
-            _ => {}
+        if report.status() == Status::Unreachable {
+            (report.count, report.paths) = ((all || count).then(|| "0".into()), all.then(Vec::new));
+        } else if report.status() == Status::Found
+            && (all || count || prefer_common)
+            && let Err(failure) = self.add_every_ladder(solver, &space, to, &mut report)
+        {
+            let stop = Report::from_failure(failure)?;
+            report.charge(&stop.stats);
+            report.ending = stop.ending;
         }
-        Ok((report, graph))
+        Ok(report)
     }
 
     /// Adds what only a search for every shortest ladder can tell.
@@ -166,7 +157,6 @@ impl Ladders<'_> {
         space: &LadderSpace<'_>,
         to: &str,
         report: &mut Report,
-        graph: &mut Option<String>,
     ) -> Result<()> {
         let Options { all, count, prefer_common, dot, .. } = *self.options;
         let limits = |report: &Report| solver.limits("all ladders", report.stats.time);
@@ -177,14 +167,14 @@ impl Ladders<'_> {
         report.count = (all || count).then(|| ladders.count().to_string());
         if prefer_common {
             let ladder = ladders.commonest()?;
-            *graph = dot.then(|| ladder.dot());
+            report.graph = dot.then(|| ladder.dot());
             report.ending = Ending::Found { route: route(ladder), optimal: true };
         }
         if all && dot {
-            *graph = Some(ladders.dot(limits(report))?);
+            report.graph = Some(ladders.dot(limits(report))?);
         } else if all {
-            report.paths =
-                Some(ladders.to_vec(limits(report))?.into_iter().map(Ladder::into_words).collect());
+            let ladders = ladders.to_vec(limits(report))?;
+            report.paths = Some(ladders.into_iter().map(Ladder::into_words).collect());
         }
         Ok(())
     }

@@ -73,9 +73,8 @@ impl LockOptions {
         target.map(|code| lock.code(code)).transpose()?;
         let start = self.start.as_deref().map_or(Ok(lock.start()), |code| lock.code(code));
         let start = start.map_err(|error| explain("--start ", error))?;
-        lock = lock
-            .with_dead_ends(input::items(&self.dead))
-            .map_err(|error| explain("--dead ", error))?;
+        let dead = input::items(&self.dead);
+        lock = lock.with_dead_ends(dead).map_err(|error| explain("--dead ", error))?;
         for file in &self.dead_file {
             let notes = lock.read_dead_ends(&input::read(file, self.encoding)?);
             terminal::notes(&notes.map_err(|error| explain("", error))?);
@@ -87,26 +86,16 @@ impl LockOptions {
 pub fn run(options: Options, context: &Context) -> Result<Status> {
     let (lock, start) = options.lock.build(Some(&options.target))?;
     let target = lock.code(&options.target)?;
-    let why_not = || match [("start", start), ("target", target)]
-        .into_iter()
-        .find(|end| lock.is_dead_end(end.1))
-    {
-        Some((end, code)) => format!("the {end} {} is a dead end", lock.spell(code)),
-        None => format!(
-            "dead ends block every way from {} to {}",
-            lock.spell(start),
-            lock.spell(target)
-        ),
+    let (from, to) = (lock.spell(start), lock.spell(target));
+    let why_not = || match (lock.is_dead_end(start), lock.is_dead_end(target)) {
+        (true, _) => format!("the start {from} is a dead end"),
+        (_, true) => format!("the target {to} is a dead end"),
+        _ => format!("dead ends block every way from {from} to {to}"),
     };
     let best =
         if lock.code_count() <= SMALL { Engine::Bidirectional } else { Engine::BidirectionalAstar };
-    let report = Plan::new(context, options.choice, best).solver().solve(|attempt| {
-        let outcome = attempt.search(&lock, start, target)?;
-        Ok(Report::from_outcome(
-            &outcome,
-            |path| Route::new(path, |&code| lock.spell(code)),
-            why_not,
-        ))
-    })?;
-    context.show(&report)
+    let route = |path: &_| Route::new(path, |&code| lock.spell(code));
+    context.show(&Plan::new(context, options.choice, best).solver().solve(|attempt| {
+        Ok(Report::from_outcome(&attempt.search(&lock, start, target)?, route, why_not))
+    })?)
 }

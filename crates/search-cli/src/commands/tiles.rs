@@ -1,13 +1,13 @@
 //! `statespace tiles`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use search_core::{AStar, Outcome};
-use space_tiles::{Board, BoardFile, Error, Event, Packing, Slide, Tiles};
-use statespace_text::Encoding;
+use space_tiles::{Board, BoardFile, Error, Event, GoalOrder, Packing, Slide, Tiles};
+use statespace_text::{Encoding, Text};
 
-use crate::batch::{Batch, Flow, Row};
+use crate::batch::{Batch, Row};
 use crate::context::Context;
 use crate::engine::{Attempt, Engine};
 use crate::failure::{Failure, Result, Status};
@@ -21,6 +21,7 @@ Examples:
   statespace tiles \"1 2 3 4 0 6 7 5 8\"
   statespace tiles 4,1,2/5,_,3 --compare
   statespace tiles \"7 2 4 5 0 6 8 3 1\" --goal \"0 1 2 3 4 5 6 7 8\" --weight 1.5
+  statespace tiles --board puzzle.txt --goal snail
   statespace tiles --boards boards.txt --json
 
 Hard boards get pattern tables, which are built once and kept in statespace in your cache folder.";
@@ -28,25 +29,30 @@ Hard boards get pattern tables, which are built once and kept in statespace in y
 /// The most cells whose tiles pack into a `u64`.
 pub const SMALL: usize = 16;
 
+type Solution = Outcome<Board, Slide, u32>;
+
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 #[command(
-    override_usage = "statespace tiles [OPTIONS] <BOARD>\n       statespace tiles [OPTIONS] --boards <FILE>"
+    override_usage = "statespace tiles [OPTIONS] <BOARD>\n       statespace tiles [OPTIONS] --board <FILE>\n       statespace tiles [OPTIONS] --boards <FILE>"
 )]
 pub struct Options {
     /// The tiles in reading order, with 0 or _ for the blank; / or brackets may separate the rows
-    #[arg(required_unless_present = "boards")]
+    #[arg(required_unless_present = "file", conflicts_with = "file")]
     board: Vec<String>,
+    /// Solve the one board that a file lays out in rows
+    #[arg(long = "board", value_name = "FILE", group = "file")]
+    board_file: Option<PathBuf>,
     /// Solve a file of boards, one a line, with one result a line
-    #[arg(long, value_name = "FILE", conflicts_with = "board")]
+    #[arg(long, value_name = "FILE", group = "file")]
     boards: Option<PathBuf>,
     /// The encoding of that file, such as utf-16le or latin-1 [default: detected]
-    #[arg(long, value_name = "NAME", requires = "boards")]
+    #[arg(long, value_name = "NAME", requires = "file")]
     encoding: Option<Encoding>,
     /// The cells in a row [default: as the rows of the board or the goal show, or else a square]
     #[arg(long, value_name = "W")]
     width: Option<usize>,
-    /// The board to reach [default: the tiles in order, with the blank last]
+    /// The board to reach, or blank-first, or snail for a spiral [default: blank-last]
     #[arg(long, value_name = "BOARD")]
     goal: Option<String>,
     /// Accept a path up to X times the shortest, for speed; most 5×5 boards need 1.5 or more
@@ -65,31 +71,38 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     let Options { weight, choice, width, .. } = options;
     let best = if weight == 1.0 { Engine::Idastar } else { Engine::Astar };
     if let Some(engine) = choice.engine.filter(|&engine| weight != 1.0 && engine != Engine::Astar) {
-        return Err(Failure::bad_input(format!(
-            "--weight applies to astar, not to {}",
-            engine.name()
-        )));
+        let engine = engine.name();
+        return Err(Failure::bad_input(format!("--weight applies to astar, not to {engine}")));
     }
+    let file = options.board_file.as_ref().or(options.boards.as_ref());
+    let file = file.map(|file| input::read(file, options.encoding)).transpose()?;
+    let parse = |width| match &file {
+        Some(file) => Board::from_text(file, width).map_err(Failure::from),
+        None => Ok((Board::parse(&options.board.join(" "), width)?, Vec::new())),
+    };
+    let (order, goal) = match options.goal.as_deref() {
+        None | Some("blank-last") => (GoalOrder::BlankLast, None),
+        Some("blank-first") => (GoalOrder::BlankFirst, None),
+        Some("snail") => (GoalOrder::Snail, None),
+        Some(goal) => (GoalOrder::default(), Some(goal)),
+    };
     // Either board may be the one that shows the width.
-    let text = options.board.join(" ");
-    let own_width = |text: &str| Some(Board::parse(text, None).ok()?.width());
-    let goal = options.goal.as_ref().map(|goal| match Board::parse(goal, width) {
-        Err(Error::UnknownWidth { .. }) => Board::parse(goal, own_width(&text)),
-        parsed => parsed,
-    });
+    let own_width = || width.or(parse(None).ok().map(|(board, _)| board.width()));
+    let goal =
+        goal.map(|goal| Board::parse(goal, width).or_else(|_| Board::parse(goal, own_width())));
     let goal = goal.transpose().map_err(|error| Failure::bad_input(format!("--goal: {error}")))?;
     let likely_width = width.or(goal.map(|goal| goal.width()));
 
-    let library = space_tiles::Solver::new().weight(weight).on_event(tell);
+    let library = space_tiles::Solver::new().weight(weight).goal_order(order).on_event(tell);
     let library = goal.into_iter().fold(library, space_tiles::Solver::goal);
     let is_default = !choice.compare && choice.engine.is_none_or(|engine| engine == best);
-    let boards = Boards { goal, weight, best, library, is_default };
+    let boards = Boards { goal, order, weight, best, library, is_default };
     let plan = Plan::new(context, choice, best);
-    if let Some(file) = &options.boards {
-        return boards.batch(&read(file, options.encoding, likely_width)?, &plan, context);
+    if let Some(file) = file.as_ref().filter(|_| options.boards.is_some()) {
+        return boards.batch(&rows(file, likely_width)?, &plan, context);
     }
-    let board = Board::parse(&text, likely_width)
-        .or_else(|error| Board::parse(&text, width).map_err(|_| error))?;
+    let (board, notes) = parse(likely_width).or_else(|error| parse(width).map_err(|_| error))?;
+    terminal::notes(&notes);
     let report = boards.answer(&mut plan.solver(), &board)?;
     if choice.compare {
         terminal::note("to compare like with like, the only heuristic here is Manhattan distance");
@@ -97,8 +110,13 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     context.show_with(&report, |route| format!("{board:#}\n{}", slides(route)))
 }
 
-fn read(file: &Path, encoding: Option<Encoding>, width: Option<usize>) -> Result<Vec<Row<Board>>> {
-    let file = BoardFile::parse(&input::read(file, encoding)?, width)?;
+fn rows(text: &Text, width: Option<usize>) -> Result<Vec<Row<Board>>> {
+    let file = BoardFile::parse(text, width);
+    let is_bad = !file.as_ref().is_ok_and(|file| file.rows().iter().all(Result::is_ok));
+    if is_bad && Board::from_text(text, width).is_ok() {
+        terminal::note("--boards reads a board from each line; for one board in rows, use --board");
+    }
+    let file = file?;
     terminal::notes(file.notes());
     let rows = file.rows().iter().zip(file.lines()).map(|(board, &line)| match board {
         Ok(board) => Row { line, labels: vec![("board", spell(board))], query: Ok(*board) },
@@ -108,20 +126,19 @@ fn read(file: &Path, encoding: Option<Encoding>, width: Option<usize>) -> Result
 }
 
 fn tell(event: &Event) {
+    progress::stage(None);
     match event {
         Event::Building { expansions, .. } => {
             progress::stage(Some((event.to_string(), *expansions)))
         }
-        Event::Ready => progress::stage(None),
-        _ => {
-            progress::stage(None);
-            terminal::note(event);
-        }
+        Event::Ready => {}
+        _ => terminal::note(event),
     }
 }
 
 struct Boards {
     goal: Option<Board>,
+    order: GoalOrder,
     weight: f64,
     best: Engine,
     /// It runs the best engine, and gets tables for it.
@@ -141,12 +158,8 @@ impl Boards {
         })
     }
 
-    fn search<P: Packing>(
-        &self,
-        attempt: Attempt<'_>,
-        board: &Board,
-    ) -> Result<Outcome<Board, Slide, u32>> {
-        let tiles = Tiles::<P>::packed(&self.goal.unwrap_or_else(|| board.sorted()))?;
+    fn search<P: Packing>(&self, attempt: Attempt<'_>, board: &Board) -> Result<Solution> {
+        let tiles = Tiles::<P>::packed(&self.goal.unwrap_or_else(|| self.order.goal_for(board)))?;
         if self.weight != 1.0 {
             attempt.engines.astar = AStar::new().weight(self.weight);
         }
@@ -158,7 +171,7 @@ impl Boards {
         let outline = |report: &Report| {
             report.route().filter(|route| route.moves() > 0).map(|route| moves(route).join(", "))
         };
-        let mut batch = Batch::new(context, rows, outline);
+        let batch = Batch::new(context, rows, outline);
         if !self.is_default {
             return batch.solve(plan, |solver, board| self.answer(solver, board));
         }
@@ -166,24 +179,20 @@ impl Boards {
         context.start_threads();
         let sharers = if self.best == Engine::Astar { batch.threads() } else { 1 };
         let limits = context.limits(self.best.name()).max_bytes(context.memory() / sharers);
-        let boards: Vec<_> =
-            rows.iter().filter_map(|row| row.query.as_ref().ok()).copied().collect();
-        let flow = match batch.pass_unreadable() {
-            Flow::Continue(()) => self.library.par_solve_all(&boards, limits, |outcome| {
-                let report =
-                    outcome.map(|outcome| Report { engine: Some(self.best), ..report(&outcome) });
-                batch.accept(report.map_err(Failure::from))
-            }),
-            ended => ended,
-        };
-        batch.finish(flow)
+        let named = |outcome| Report { engine: Some(self.best), ..report(&outcome) };
+        batch.run(|boards, deliver| {
+            let boards: Vec<_> = boards.iter().map(|&&board| board).collect();
+            let deliver =
+                |outcome: Result<_, Error>| deliver(outcome.map(named).map_err(Failure::from));
+            self.library.par_solve_all(&boards, limits, deliver)
+        })
     }
 }
 
-fn report(outcome: &Outcome<Board, Slide, u32>) -> Report {
-    let why_not =
-        || "the board has the wrong parity; swapping any two tiles would make it solvable".into();
-    Report::from_outcome(outcome, |path| Route::new(path, spell), why_not)
+fn report(outcome: &Solution) -> Report {
+    const PARITY: &str = "the board has the wrong parity for the goal; if it is meant for another, \
+        pass --goal blank-first, --goal snail or --goal BOARD";
+    Report::from_outcome(outcome, |path| Route::new(path, spell), || PARITY.into())
 }
 
 pub fn spell(board: &Board) -> String {

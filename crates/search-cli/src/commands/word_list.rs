@@ -15,9 +15,12 @@ pub struct WordListOptions {
     /// A word list: plain, with frequencies, CSV, TSV, JSON or hunspell [default: built-in English]
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
-    /// Its format: plain, lines, frequency, csv, tsv, json or hunspell [default: detected]
+    /// Its format: plain, lines, first-word, frequency, csv, tsv, json or hunspell [default: detected]
     #[arg(long, value_name = "NAME", requires = "words")]
     format: Option<Format>,
+    /// The column or JSON key that holds its words, by name; a column also by number [default: detected]
+    #[arg(long, value_name = "NAME", requires = "words")]
+    column: Option<String>,
     /// Its encoding, such as utf-8, utf-16le, latin-1 or iso-8859-2 [default: detected]
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
@@ -30,8 +33,16 @@ impl WordListOptions {
     pub fn load(&self) -> Result<WordList> {
         let Some(file) = &self.words else { return Ok(WordList::english()) };
         let options = ListOptions::new().format(self.format).skip_names(self.skip_names);
-        let list = WordList::parse(&input::read(file, self.encoding)?, options)?;
-        terminal::notes(list.notes());
+        let options = self.column.as_deref().into_iter().fold(options, ListOptions::column);
+        let list = match file == "-" {
+            true => WordList::parse(&input::read(file, self.encoding)?, options)?,
+            false => WordList::open_with(file, options.encoding(self.encoding))?,
+        };
+        // The library's notes name its options; here they are flags.
+        let flags = |note: &String| {
+            note.replace("format `", "`--format ").replace("column `", "`--column ")
+        };
+        list.notes().iter().map(flags).for_each(terminal::note);
         Ok(list)
     }
 

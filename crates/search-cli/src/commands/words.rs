@@ -1,7 +1,7 @@
 //! `statespace words`.
 
 use clap::Args;
-use space_ladder::{Facts, Ladder, PuzzleOptions, WordList};
+use space_ladder::{Facts, PuzzleOptions, WordList};
 
 use super::ladder::route;
 use super::word_list::WordListOptions;
@@ -46,18 +46,18 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
         context.refuse_json("--dot")?;
     }
     let (list, length) = (options.list.load()?, options.length.into());
-    if list.words(length).next().is_none() {
+    // The work below meets the same limit, and reports it.
+    if list.index(length, context.limits("indexing")).is_ok() && list.words(length).next().is_none()
+    {
         terminal::note(format!("the list has no words of {}", counted(length, "letter")));
     }
     if let Some((wanted, moves)) = options.puzzles.zip(options.moves) {
-        let recipe =
+        let kind =
             PuzzleOptions::new(length, moves as usize).unique(options.unique).seed(options.seed);
-        return puzzles(&list, recipe, wanted, context);
+        return puzzles(&list, kind, wanted, context);
     }
     if !options.dot {
-        let facts = list.facts(length, context.limits("diameter"))?;
-        context.print(|| facts_as_json(&facts), || facts_as_text(&facts))?;
-        return Ok(Status::Found);
+        return show_facts(&list.facts(length, context.limits("diameter"))?, context);
     }
     match list.dot(length, context.limits("graph")).map_err(Failure::from) {
         Ok(dot) => terminal::print(&dot).map(|()| Status::Found),
@@ -69,68 +69,51 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     }
 }
 
-fn facts_as_json(facts: &Facts) -> Object {
-    Object::new()
-        .field("outcome", Status::Found.name())
-        .field("words", facts.words)
-        .field("edges", facts.edges)
-        .field("components", facts.components)
-        .field("isolated", facts.isolated)
-        .field("largest_component", facts.largest_component)
-        .field("diameter", facts.diameter)
-        .field("hardest", &facts.hardest)
-}
-
-fn facts_as_text(facts: &Facts) -> String {
-    let hardest =
-        facts.hardest.as_ref().map_or("none".into(), |(from, to)| format!("{from} to {to}"));
-    let lines = [
-        ("words", count(facts.words)),
-        ("edges", count(facts.edges)),
-        ("components", count(facts.components)),
-        ("isolated words", count(facts.isolated)),
-        ("largest component", count(facts.largest_component)),
-        ("diameter", counted(facts.diameter, "move")),
-        ("hardest pair", hardest),
-    ];
-    lines.map(|(name, value)| format!("{name:17}  {value}\n")).concat()
+fn show_facts(facts: &Facts, context: &Context) -> Result<Status> {
+    let mut json = Object::new().field("outcome", Status::Found.name());
+    let mut lines = Vec::new();
+    for (key, name, number) in [
+        ("words", "words", facts.words as u64),
+        ("edges", "edges", facts.edges),
+        ("components", "components", facts.components as u64),
+        ("isolated", "isolated words", facts.isolated as u64),
+        ("largest_component", "largest component", facts.largest_component as u64),
+    ] {
+        json = json.field(key, number);
+        lines.push((name, count(number)));
+    }
+    let hardest = facts.hardest.as_ref().map_or("none".into(), |(a, b)| format!("{a} to {b}"));
+    lines.extend([("diameter", counted(facts.diameter, "move")), ("hardest pair", hardest)]);
+    let json = || json.field("diameter", facts.diameter).field("hardest", &facts.hardest);
+    let text = || lines.iter().map(|(name, value)| format!("{name:17}  {value}\n")).collect();
+    context.print(json, text).map(|()| Status::Found)
 }
 
 fn puzzles(
     list: &WordList,
-    recipe: PuzzleOptions,
+    kind: PuzzleOptions,
     wanted: usize,
     context: &Context,
 ) -> Result<Status> {
-    let puzzles = list.puzzles(recipe.count(wanted), context.limits("puzzles"))?;
+    let puzzles = list.puzzles(kind.count(wanted), context.limits("puzzles"))?;
     let made = puzzles.ladders().len();
+    let too_few =
+        || format!("the list has {}, not {}", counted(made, "such puzzle"), count(wanted));
+    let stopped = |reason| format!("stopped after {}: {reason}", counted(made, "puzzle"));
     let (status, reason) = match puzzles.stopped() {
-        Some(reason) => {
-            (Status::Stopped, Some(format!("stopped after {}: {reason}", counted(made, "puzzle"))))
-        }
-        None if made < wanted => (
-            Status::Unreachable,
-            Some(format!("the list has {}, not {}", counted(made, "such puzzle"), count(wanted))),
-        ),
+        Some(reason) => (Status::Stopped, Some(stopped(reason))),
+        None if made < wanted => (Status::Unreachable, Some(too_few())),
         None => (Status::Found, None),
     };
-    let ends =
-        |ladder: &Ladder| (ladder.words()[0].clone(), ladder.words()[ladder.moves()].clone());
-    let object = |ladder: &Ladder| {
-        let (from, to) = ends(ladder);
+    let ladders = puzzles.ladders().iter().map(|it| (&it.words()[0], &it.words()[it.moves()], it));
+    let objects = ladders.clone().map(|(from, to, ladder)| {
         Object::new().field("from", from).field("to", to).route(Some(&route(ladder.clone())))
-    };
+    });
     // These lines are a file for `ladder --pairs`, in which the solution is a comment.
-    let line = |ladder: &Ladder| {
-        let (from, to) = ends(ladder);
-        format!("{from} {to}  {}\n", terminal::paint(terminal::FAINT, format!("# {ladder}")))
-    };
-    let json = || {
-        let outcome =
-            Object::new().field("outcome", status.name()).optional("reason", reason.as_ref());
-        outcome.objects("puzzles", puzzles.ladders().iter().map(object))
-    };
-    context.print(json, || puzzles.ladders().iter().map(line).collect())?;
+    let comment = |ladder| terminal::paint(terminal::FAINT, format!("# {ladder}"));
+    let lines = ladders.map(|(from, to, ladder)| format!("{from} {to}  {}\n", comment(ladder)));
+    let json = Object::new().field("outcome", status.name()).optional("reason", reason.as_ref());
+    context.print(|| json.field("puzzles", objects.collect::<Vec<_>>()), || lines.collect())?;
     terminal::notes(reason.as_slice());
     Ok(status)
 }

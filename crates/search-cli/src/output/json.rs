@@ -1,45 +1,44 @@
 //! Results as JSON.
 
 use search_core::Stats;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::failure::Status;
 use crate::report::{Ending, Report, Route};
 
-/// A JSON object under construction. Its fields keep their order, and its numbers have any size.
+/// A JSON object whose fields keep their order.
 #[must_use]
-pub struct Object(String);
+pub struct Object(Vec<(&'static str, Box<RawValue>)>);
+
+impl Serialize for Object {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+/// A number of any size. A whole one has no decimal point.
+fn number(number: impl ToString) -> Option<Box<RawValue>> {
+    RawValue::from_string(number.to_string()).ok()
+}
 
 impl Object {
     pub fn new() -> Self {
-        Self(String::from("{"))
+        Self(Vec::new())
     }
 
-    pub fn field(self, name: &str, value: impl Serialize) -> Self {
-        self.raw(name, &serde_json::to_string(&value).expect("text, numbers and lists are JSON"))
-    }
-
-    pub fn objects(self, name: &str, objects: impl Iterator<Item = Self>) -> Self {
-        self.raw(name, &format!("[{}]", objects.map(Self::close).collect::<Vec<_>>().join(",")))
+    pub fn field(mut self, name: &'static str, value: impl Serialize) -> Self {
+        self.0.push((name, to_raw_value(&value).expect("text, numbers and lists are JSON")));
+        self
     }
 
     /// A field that is left out if it has no value.
-    pub fn optional(self, name: &str, value: Option<impl Serialize>) -> Self {
+    pub fn optional(self, name: &'static str, value: Option<impl Serialize>) -> Self {
         value.into_iter().fold(self, |object, value| object.field(name, value))
     }
 
     pub fn line(self) -> String {
-        self.close() + "\n"
-    }
-
-    fn raw(mut self, name: &str, json: &str) -> Self {
-        let comma = if self.0.len() > 1 { "," } else { "" };
-        self.0.extend([comma, "\"", name, "\":", json]);
-        self
-    }
-
-    fn close(self) -> String {
-        self.0 + "}"
+        serde_json::to_string(&self).expect("its fields are JSON") + "\n"
     }
 
     pub fn stats(self, stats: &Stats) -> Self {
@@ -49,52 +48,50 @@ impl Object {
             .field("stored", stats.stored)
             .field("peak_bytes", stats.peak_bytes)
             .field("seconds", stats.time.as_secs_f64());
-        self.raw("stats", &stats.close())
-    }
-
-    /// A whole cost has no decimal point.
-    fn cost(self, name: &str, cost: Option<f64>) -> Self {
-        self.raw(
-            name,
-            &cost.filter(|cost| cost.is_finite()).map_or("null".into(), |cost| cost.to_string()),
-        )
+        self.field("stats", stats)
     }
 
     pub fn route(self, route: Option<&Route>) -> Self {
         self.field("moves", route.map(Route::moves))
-            .cost("cost", route.map(|route| route.cost))
+            .field("cost", route.and_then(|route| number(route.cost)))
             .field("states", route.map_or(&[][..], |route| &route.states))
             .field("actions", route.map_or(&[][..], |route| &route.actions))
     }
 
-    pub fn error(self, message: &str) -> Self {
-        self.field("outcome", Status::BadInput.name()).route(None).field("error", message)
+    /// The result for a row of a file.
+    pub fn row(
+        line: usize,
+        labels: &[(&'static str, String)],
+        result: &Result<Report, String>,
+    ) -> Self {
+        let row = Self::new().field("line", line);
+        let row = labels.iter().fold(row, |row, (name, label)| row.field(name, label));
+        match result {
+            Ok(report) => row.report(report),
+            Err(why) => {
+                row.field("outcome", Status::BadInput.name()).route(None).field("error", why)
+            }
+        }
     }
 
     pub fn report(self, report: &Report) -> Self {
         let object = self.field("outcome", report.status().name()).route(report.route());
-        let mut object = match &report.ending {
+        let engines: Vec<_> = report.compared.iter().map(|it| Self::new().report(it)).collect();
+        match &report.ending {
             Ending::Found { optimal, .. } => object.field("optimal", optimal),
-            Ending::Unreachable { reason } | Ending::Stopped { reason, .. } => {
+            Ending::Unreachable { reason } | Ending::Stopped { reason, partial: None } => {
                 object.field("reason", reason)
             }
-        };
-        if let Ending::Stopped { partial: Some(partial), .. } = &report.ending {
-            object = object.raw("partial", &Self::new().route(Some(partial)).close());
+            Ending::Stopped { reason, partial } => {
+                object.field("reason", reason).field("partial", Self::new().route(partial.as_ref()))
+            }
         }
-        if let Some(count) = &report.count {
-            object = object.raw("count", count);
-        }
-        if let Some((cost, matches)) = report.expected {
-            object = object.cost("expected", Some(cost)).field("matches", matches);
-        }
-        object = object
-            .optional("paths", report.paths.as_ref())
-            .optional("engine", report.engine.map(|engine| engine.name()))
-            .stats(&report.stats);
-        if report.compared.is_empty() {
-            return object;
-        }
-        object.objects("engines", report.compared.iter().map(|report| Self::new().report(report)))
+        .optional("count", report.count.as_ref().map(number))
+        .optional("expected", report.expected.map(|(cost, _)| number(cost)))
+        .optional("matches", report.expected.map(|(_, matches)| matches))
+        .optional("paths", report.paths.as_ref())
+        .optional("engine", report.engine.map(|engine| engine.name()))
+        .stats(&report.stats)
+        .optional("engines", Some(engines).filter(|engines| !engines.is_empty()))
     }
 }

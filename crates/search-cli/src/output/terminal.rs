@@ -10,6 +10,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::progress;
 use crate::failure::{Failure, Result};
+use crate::interrupt;
 
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
@@ -29,11 +30,8 @@ pub fn paint(style: Style, text: impl Display) -> String {
 
 /// Writes to standard output. A reader that has gone away is no failure.
 pub fn print(text: &str) -> Result<()> {
-    let write = || {
-        let mut out = io::stdout().lock();
-        out.write_all(text.as_bytes()).and_then(|()| out.flush())
-    };
-    match if progress::stays() { write() } else { progress::hidden(write) } {
+    let write = || io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
+    match interrupt::during_output(|| progress::hidden(write)) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => {
             CLOSED.store(true, Ordering::Relaxed)
         }
@@ -51,11 +49,17 @@ pub fn is_closed() -> bool {
 /// A line on standard error. If that fails, there is nowhere left to say so.
 pub fn aside(line: impl Display) {
     let line = format!("{line}\n");
-    _ = progress::hidden(|| anstream::stderr().write_all(line.as_bytes()));
+    let write = || anstream::stderr().write_all(line.as_bytes());
+    _ = interrupt::during_output(|| progress::hidden(write));
+}
+
+/// Users' text, with nothing in it that a terminal would obey.
+pub fn printable(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, "?")
 }
 
 pub fn note(message: impl Display) {
-    aside(format_args!("{STRONG}note:{STRONG:#} {message}"));
+    aside(format_args!("{STRONG}note:{STRONG:#} {}", printable(message)));
 }
 
 pub fn notes(messages: &[String]) {
@@ -63,5 +67,5 @@ pub fn notes(messages: &[String]) {
 }
 
 pub fn error(message: impl Display) {
-    aside(format_args!("{BAD}error:{BAD:#} {message}"));
+    aside(format_args!("{BAD}error:{BAD:#} {}", printable(message)));
 }

@@ -1,8 +1,9 @@
 //! Results for people to read.
 
+use comfy_table::{CellAlignment, Table, presets};
 use search_core::Stats;
 
-use super::terminal::{BAD, FAINT, GOOD, STRONG, UNSURE, paint};
+use super::terminal::{BAD, FAINT, GOOD, STRONG, UNSURE, paint, printable};
 use crate::report::{Ending, Report, Route};
 use crate::units::{self, count, counted};
 
@@ -25,8 +26,7 @@ pub fn report(report: &Report, draw: impl FnOnce(&Route) -> String) -> String {
 
 /// A state on each line, beside the move that led to it.
 pub fn steps(route: &Route) -> String {
-    let length = |state: &String| state.chars().count();
-    let width = route.states.iter().map(length).max().unwrap_or(0);
+    let width = route.states.iter().map(|state| state.chars().count()).max().unwrap_or(0);
     let mut text = format!("{}\n", route.states[0]);
     for (state, action) in route.states[1..].iter().zip(&route.actions) {
         text += &format!("{state:width$}  {}\n", paint(FAINT, action));
@@ -89,19 +89,15 @@ fn comparison(reports: &[Report]) -> String {
 
 /// Rows in aligned columns, under the first as their header.
 pub fn table<const N: usize>(rows: &[[String; N]], is_left: impl Fn(usize) -> bool) -> String {
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
-    });
-    let line = |(number, row): (usize, &[String; N])| {
-        let cells: [String; N] =
-            std::array::from_fn(|column| match (&row[column], widths[column]) {
-                (cell, width) if is_left(column) => format!("{cell:width$}"),
-                (cell, width) => format!("{cell:>width$}"),
-            });
-        let line = cells.join("  ").trim_end().to_owned();
-        (if number == 0 { paint(STRONG, line) } else { line }) + "\n"
-    };
-    rows.iter().enumerate().map(line).collect()
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows);
+    for column in table.column_iter_mut() {
+        let side = if is_left(column.index) { CellAlignment::Left } else { CellAlignment::Right };
+        column.set_padding((0, 2)).set_cell_alignment(side);
+    }
+    let text = table.trim_fmt();
+    let (header, body) = text.split_once('\n').unwrap_or((&text, ""));
+    format!("{}\n{body}\n", paint(STRONG, header))
 }
 
 /// A report's path in brief, where that fits a line.
@@ -109,9 +105,7 @@ pub type Outline = fn(&Report) -> Option<String>;
 
 /// The result for a row of a file: one line, unless engines are compared.
 pub fn row(labels: &[(&str, String)], report: &Result<Report, String>, outline: Outline) -> String {
-    let labels: Vec<_> =
-        labels.iter().map(|(_, label)| label.replace(char::is_control, "?")).collect();
-    let label = labels.join(" to ");
+    let label = labels.iter().map(|(_, label)| printable(label)).collect::<Vec<_>>().join(" to ");
     match report {
         // The message about a row that could not be read names its line.
         Err(message) if labels.is_empty() => format!("{} {message}\n", paint(BAD, "error:")),

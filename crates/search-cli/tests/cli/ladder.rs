@@ -137,3 +137,22 @@ fn knuths_words() {
         37
     );
 }
+
+#[test]
+fn notes_name_the_flags_for_another_reading() {
+    let folder = Folder::new()
+        .with("defs.txt", "HOT not cold\nHOG a big pig\nLOG wood for a dog\n")
+        .with("days.json", r#"[{"a": "hot", "b": "cat"}, {"a": "hog", "b": "cot"}]"#);
+    assert!(folder.run("ladder hot dog --words defs.txt", 0).err.contains("--format first-word"));
+    folder.run("ladder hot dog --words defs.txt --format first-word", 1);
+    assert!(folder.run("ladder cat cot --words days.json", 1).err.contains("--column"));
+    folder.run("ladder cat cot --words days.json --column b", 0);
+}
+
+#[test]
+fn names_of_files_cannot_command_the_terminal() {
+    for line in ["ladder a b --words 'x\x1b[2Jy'", "ladder a b 'x\x1b[2Jy'"] {
+        let output = Folder::new().command(line).env("CLICOLOR_FORCE", "1").output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("x?[2Jy"), "{output:?}");
+    }
+}

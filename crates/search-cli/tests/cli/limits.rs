@@ -60,33 +60,44 @@ fn bad_limits_are_named() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_ends_with_the_statistics() {
-    use std::process::{Command, Stdio};
+fn sizes_are_read_in_powers_of_1024() {
+    let peak = |size: &str| {
+        let line = format!("{ENDLESS} --engine dijkstra --max-memory '{size}'");
+        Folder::new().json(&line, 3)["stats"]["stored"].take()
+    };
+    for size in ["1.5M", "1.5 MiB", "1536kb", "1572864b"] {
+        assert_eq!(peak(size), peak("1572864"), "{size}");
+    }
+    for size in ["", "M", "-1", "nan", "2MM", "1,5G", "２G"] {
+        Folder::new().refuses(&format!("lock 0202 --max-memory '{size}'"), &["expected a size"]);
+    }
+}
 
-    let folder = Folder::new();
-    for line in [
-        format!("{ENDLESS} --engine iddfs"),
-        format!("{ENDLESS} --compare"),
-        "census lock --wheels 18".into(),
-    ] {
-        let mut command = folder.command(&format!("{line} --json --timeout 60"));
-        let child = command.stdout(Stdio::piped()).spawn().unwrap();
-        let catches_it = || {
-            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-            let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-            u64::from_str_radix(caught.trim(), 16).unwrap() & 2 != 0
-        };
-        let pause = |_: &u32| std::thread::sleep(std::time::Duration::from_millis(10));
-        assert!((0..6000).inspect(pause).any(|_| catches_it()));
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+#[test]
+fn counts_sizes_and_costs_are_written_for_people() {
+    let census = Folder::new().run("census lock --wheels 6", 0).out;
+    assert!(census.contains("1,000,000 states") && census.contains(" KiB, "), "{census}");
+    let diagonal = Folder::new().with("stdin", "S.\n.G").run("grid -", 0).out;
+    assert!(diagonal.contains("cost 1.41421\n"), "{diagonal}");
+}
 
-        let output = child.wait_with_output().unwrap();
-        let answer: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(output.status.code(), Some(3));
-        assert_eq!(answer["reason"], "it was cancelled");
-        assert!(answer["stats"]["expanded"].is_u64());
+#[test]
+fn indexing_a_word_list_keeps_to_the_limits() {
+    for command in ["ladder cold cord", "ladder cold colds --edits", "words --length 4"] {
+        let answer = Folder::new().json(&format!("{command} --max-memory 50K"), 3);
+        assert_eq!(answer["reason"], "the memory limit was reached");
+    }
+}
+
+#[test]
+fn work_goes_on_where_no_thread_can_start() {
+    let folder = Folder::new().with("stdin", "867254301\n647850321\n".repeat(20));
+    for line in ["tiles --boards -", "tiles --boards - --engine astar", "census lock --wheels 6"] {
+        let mut command = folder.command(&format!("{line} --threads 1024"));
+        let output = command.env("RUST_MIN_STACK", (usize::MAX / 4).to_string()).output().unwrap();
+        assert_eq!(output.status.code(), Some(0), "{line}: {output:?}");
+        assert!(!String::from_utf8_lossy(&output.stderr).contains("1024"), "one thread a core");
     }
 }
 

@@ -4,6 +4,8 @@ mod batches;
 mod census;
 mod folder;
 mod grid;
+#[cfg(target_os = "linux")]
+mod interrupts;
 mod ladder;
 mod limits;
 mod lock;

@@ -89,3 +89,17 @@ fn bad_input_is_named() {
     folder.refuses("tiles '1 2 3 0' --goal '1 2 3 3'", &["--goal", "repeated"]);
     folder.refuses("tiles 1,2/3,0 --goal 1,2,3/4,5,0", &["goal"]);
 }
+
+#[test]
+fn a_board_in_rows_and_goals_by_name() {
+    let folder = Folder::new().with("one.txt", "# a spiral\n3\n1 2 3\n8 4 0\n7 6 5\n");
+    assert_eq!(folder.json("tiles --board one.txt --goal snail", 0)["moves"], 1);
+    assert_eq!(folder.json("tiles --board one.txt --goal snail --engine bfs", 0)["moves"], 1);
+    assert!(folder.run("tiles --board one.txt", 1).out.contains("--goal"));
+    folder.refuses("tiles --boards one.txt", &["use --board"]);
+    folder.refuses("tiles --boards one.txt --board one.txt", &["--board"]);
+
+    let folder = folder.with("stdin", "3 1 0 2 3\n9 1 2 0 3 4 5 6 7 8\n");
+    let answers = folder.json_lines("tiles --boards - --goal blank-first", 0);
+    assert_eq!(column(&answers, "moves"), json!([1, 2]));
+}
