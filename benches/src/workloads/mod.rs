@@ -1,6 +1,5 @@
 //! The workloads. All their data is built in, or generated from a fixed seed.
 
-mod blocks;
 mod crucible;
 mod dials;
 mod first_methods;
@@ -40,7 +39,6 @@ pub fn workloads() -> Vec<Workload> {
         "slices" => dials::workloads(),
         "threads" => threads::workloads(),
         "shapes" => shapes::workloads(),
-        "shapes" => blocks::workloads(),
     }
     all.sort_by_key(|workload| workload.section);
     all

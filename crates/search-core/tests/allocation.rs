@@ -252,20 +252,6 @@ fn a_reused_engine_allocates_nothing_per_expansion() {
 }
 
 #[test]
-fn parent_only_ida_star_does_without_blocks_that_are_refused() {
-    let graph = forest();
-    let search = |engine: &mut IdaStar| engine.search(&graph, Query::new(0, 100_000)).unwrap();
-    let mut engine = IdaStar::new().parent_only();
-    let (ample, first) = measure(isize::MAX, || search(&mut engine));
-    let (_, again) = measure(isize::MAX, || search(&mut engine));
-    assert!(first.peak > 50_000 && again.peak < 1000, "{first:?} {again:?}");
-    for ceiling in sizes().filter(|&size| size > 10_000) {
-        let (outcome, _) = measure(ceiling as isize, || search(&mut IdaStar::new().parent_only()));
-        assert_eq!(outcome.path(), ample.path(), "{ceiling}");
-    }
-}
-
-#[test]
 fn parent_only_ida_star_ends_wherever_memory_runs_out() {
     for room in (0..3000).step_by(100) {
         let calls = Cell::new(0);

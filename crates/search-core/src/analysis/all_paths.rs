@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::count::PathCount;
 use super::shortest_moves::ShortestMoves;
-use crate::engines::astar::{AStar, Dijkstra, Expander};
-use crate::engines::driver::Algorithm;
-use crate::storage::best_first::BestFirst;
-use crate::storage::meter::{Halt, Meter, Slice};
-use crate::storage::pool::Pool;
+use crate::best_first::astar::{AStar, Dijkstra, Expander};
+use crate::best_first::search::BestFirst;
+use crate::memory::pool::BufferPool;
+use crate::search::engine::Algorithm;
+use crate::search::monitor::{Interrupt, Monitor, Slice};
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Error;
 use crate::vocabulary::goal::Goal;
@@ -74,32 +74,32 @@ impl AStar {
 }
 
 fn all_paths<S: StateSpace, G: Goal<S::State>, H: Guide<S>>(
-    pool: &mut Pool,
+    pool: &mut BufferPool,
     space: &S,
     Query { mut problem, limits }: Query<S::State, S::Cost, G, H>,
 ) -> Result<AllPaths<S::State, S::Cost>, Error> {
     let (mut search, held) = pool.lend(limits.bytes);
-    let mut meter = Meter::new(limits, held);
-    meter.begin(Slice::WHOLE);
+    let mut monitor = Monitor::new(limits, held);
+    monitor.begin(Slice::WHOLE);
     let moves = if problem.prepare(space) {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
-        Expander::guided(space, &problem, heuristic, 1.0).shortest_moves(&mut search, &mut meter)
+        Expander::guided(space, &problem, heuristic, 1.0).shortest_moves(&mut search, &mut monitor)
     } else {
         Ok(ShortestMoves::default())
     };
-    let paths = moves.and_then(|moves| AllPaths::new(moves, &search, &mut meter));
+    let paths = moves.and_then(|moves| AllPaths::new(moves, &search, &mut monitor));
     pool.keep(search);
-    paths.map_err(|halt| meter.error(halt))
+    paths.map_err(|interrupt| monitor.error(interrupt))
 }
 
 impl<T: Clone, C: Cost> AllPaths<T, C> {
     fn new(
         ShortestMoves { order, moves, starts }: ShortestMoves,
         search: &BestFirst<T, C>,
-        meter: &mut Meter,
-    ) -> Result<Self, Halt> {
+        monitor: &mut Monitor,
+    ) -> Result<Self, Interrupt> {
         let mut states = Vec::new();
-        meter.memory.resize(&mut states, order.len())?;
+        monitor.memory.resize(&mut states, order.len())?;
         states.extend(order.iter().map(|&id| search.table.state(id).clone()));
         let cost = order.last().map(|&goal| search.g(goal));
         let mut paths = Self {
@@ -112,12 +112,12 @@ impl<T: Clone, C: Cost> AllPaths<T, C> {
         };
 
         // The ways to a state are final by its turn, and are dropped once handed on.
-        let mut ways = meter.memory.filled(order.len(), (PathCount::default(), 0))?;
+        let mut ways = monitor.memory.filled(order.len(), (PathCount::default(), 0))?;
         paths.starts().for_each(|start| ways[start].0 = PathCount::from(1));
         for at in 0..order.len() {
-            meter.chore()?;
+            monitor.chore()?;
             let (here, depth) = std::mem::take(&mut ways[at]);
-            if depth > meter.limits.depth {
+            if depth > monitor.limits.depth {
                 return Err(StopReason::Depth.into());
             }
             if paths.next(at).len() == 0 {
@@ -128,7 +128,7 @@ impl<T: Clone, C: Cost> AllPaths<T, C> {
                 ways[next].1 = ways[next].1.max(depth + 1);
             }
         }
-        paths.stats = meter.stats();
+        paths.stats = monitor.stats();
         Ok(paths)
     }
 }

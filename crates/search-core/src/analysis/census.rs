@@ -1,9 +1,9 @@
 //! How many states lie at each distance.
 
 use super::layers::next_layer;
-use crate::storage::meter::{Halt, Meter};
-use crate::storage::tree::Tree;
-use crate::storage::two_bits::{GROUP, TwoBits};
+use crate::analysis::two_bits::{GROUP, TwoBits};
+use crate::bfs::tree::Tree;
+use crate::search::monitor::{Interrupt, Monitor};
 use crate::vocabulary::error::Error;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::limits::Limits;
@@ -111,8 +111,12 @@ pub fn census<S: StateSpace>(
 /// Who expands the layers.
 pub trait Workers<S: StateSpace>: Default {
     /// Expands some of the tree's layer.
-    fn grow(&mut self, tree: &mut Tree<S::State>, space: &S, meter: &mut Meter)
-    -> Result<(), Halt>;
+    fn grow(
+        &mut self,
+        tree: &mut Tree<S::State>,
+        space: &S,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt>;
 
     /// Expands the array's whole layer of `size` states, if that is worth sharing out, and
     /// returns the size of the next.
@@ -121,8 +125,8 @@ pub trait Workers<S: StateSpace>: Default {
         array: &TwoBits,
         size: usize,
         space: &S,
-        meter: &mut Meter,
-    ) -> Result<Option<usize>, Halt>;
+        monitor: &mut Monitor,
+    ) -> Result<Option<usize>, Interrupt>;
 }
 
 #[derive(Default)]
@@ -133,12 +137,18 @@ impl<S: StateSpace> Workers<S> for OneThread {
         &mut self,
         tree: &mut Tree<S::State>,
         space: &S,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        tree.grow(space, space.state_index().as_ref(), meter)
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        tree.grow(space, space.state_index().as_ref(), monitor)
     }
 
-    fn sweep(&self, _: &TwoBits, _: usize, _: &S, _: &mut Meter) -> Result<Option<usize>, Halt> {
+    fn sweep(
+        &self,
+        _: &TwoBits,
+        _: usize,
+        _: &S,
+        _: &mut Monitor,
+    ) -> Result<Option<usize>, Interrupt> {
         Ok(None)
     }
 }
@@ -152,13 +162,14 @@ pub fn take_census<S: StateSpace>(
     let starts: Vec<_> = starts.into_iter().filter(|start| space.allows(start)).collect();
     let census =
         Census { layers: Vec::new(), deepest: Vec::new(), stopped: None, stats: Stats::default() };
-    let mut job = Job { space, starts: &starts, workers, census, meter: Meter::running(limits) };
+    let mut job =
+        Job { space, starts: &starts, workers, census, monitor: Monitor::running(limits) };
     job.census.stopped = match job.by_leanest_method() {
         Ok(()) => None,
-        Err(Halt::Stop(reason)) => Some(reason),
-        Err(halt) => return Err(job.meter.error(halt)),
+        Err(Interrupt::Stop(reason)) => Some(reason),
+        Err(interrupt) => return Err(job.monitor.error(interrupt)),
     };
-    Ok(Census { stats: job.meter.stats(), ..job.census })
+    Ok(Census { stats: job.monitor.stats(), ..job.census })
 }
 
 struct Job<'a, S: StateSpace, W> {
@@ -166,14 +177,14 @@ struct Job<'a, S: StateSpace, W> {
     starts: &'a [S::State],
     workers: W,
     census: Census<S::State>,
-    meter: Meter,
+    monitor: Monitor,
 }
 
 impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
     /// A shallow census, or one of a sparse index, is leaner in a table. So the table goes first,
     /// in a quarter of the array's memory; if that runs out, little work is lost.
-    fn by_leanest_method(&mut self) -> Result<(), Halt> {
-        let limit = self.meter.limits.bytes;
+    fn by_leanest_method(&mut self) -> Result<(), Interrupt> {
+        let limit = self.monitor.limits.bytes;
         let index = self
             .space
             .state_index()
@@ -182,23 +193,25 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
         if !self.goes_both_ways(&index)? {
             return self.in_table();
         }
-        self.meter.memory.limit = TwoBits::bytes_for(index.count()) / 4;
+        self.monitor.memory.limit = TwoBits::bytes_for(index.count()) / 4;
         match self.in_table() {
-            Err(Halt::Stop(StopReason::Bytes | StopReason::OutOfMemory | StopReason::OutOfIds)) => {
+            Err(Interrupt::Stop(
+                StopReason::Bytes | StopReason::OutOfMemory | StopReason::OutOfIds,
+            )) => {
                 self.workers = W::default();
-                self.meter.start_over();
+                self.monitor.start_over();
             }
             ended => return ended,
         }
-        match TwoBits::new(index.count(), &mut self.meter) {
+        match TwoBits::new(index.count(), &mut self.monitor) {
             Ok(array) => self.in_two_bits(array, &index),
-            Err(Halt::Stop(StopReason::OutOfMemory)) => self.in_table(),
-            Err(halt) => Err(halt),
+            Err(Interrupt::Stop(StopReason::OutOfMemory)) => self.in_table(),
+            Err(interrupt) => Err(interrupt),
         }
     }
 
     /// Probes with the starts' own ranks, since an index may have holes.
-    fn goes_both_ways(&self, index: &impl StateIndex<S::State>) -> Result<bool, Halt> {
+    fn goes_both_ways(&self, index: &impl StateIndex<S::State>) -> Result<bool, Interrupt> {
         for start in self.starts {
             let rank = index.rank(start);
             if rank >= index.count() {
@@ -213,12 +226,19 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
         Ok(!self.starts.is_empty())
     }
 
-    fn in_table(&mut self) -> Result<(), Halt> {
+    fn in_table(&mut self) -> Result<(), Interrupt> {
         let (mut tree, index) = (Tree::default(), self.space.state_index());
         loop {
             let grow =
-                |tree: &mut Tree<_>, meter: &mut _| self.workers.grow(tree, self.space, meter);
-            next_layer(&mut tree, self.space, index.as_ref(), self.starts, &mut self.meter, grow)?;
+                |tree: &mut Tree<_>, monitor: &mut _| self.workers.grow(tree, self.space, monitor);
+            next_layer(
+                &mut tree,
+                self.space,
+                index.as_ref(),
+                self.starts,
+                &mut self.monitor,
+                grow,
+            )?;
             if tree.layer.is_empty() {
                 return Ok(());
             }
@@ -234,17 +254,17 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
         &mut self,
         mut array: TwoBits,
         index: &impl StateIndex<S::State>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Interrupt> {
         // A layer that fits this list is read from it, so that a long thin space does not pay for
         // a scan of the array at each depth.
         let (mut listed, mut next_listed) = (Vec::new(), Vec::new());
-        self.meter.memory.resize(&mut listed, array.words() / 128)?;
-        self.meter.memory.resize(&mut next_listed, array.words() / 128)?;
+        self.monitor.memory.resize(&mut listed, array.words() / 128)?;
+        self.monitor.memory.resize(&mut next_listed, array.words() / 128)?;
         let mut size = 0;
         for start in self.starts {
             size += usize::from(array.reach::<false>(index.rank(start)));
         }
-        self.meter.store_many(size)?;
+        self.monitor.store_many(size)?;
         for depth in 0.. {
             if size == 0 {
                 break;
@@ -264,8 +284,8 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
                 size,
                 layer().take(size).filter_map(|rank| index.unrank(rank)),
             )?;
-            self.meter.descend(depth + 1)?;
-            size = match self.workers.sweep(&array, size, self.space, &mut self.meter)? {
+            self.monitor.descend(depth + 1)?;
+            size = match self.workers.sweep(&array, size, self.space, &mut self.monitor)? {
                 Some(size) => size,
                 None => self.sweep(&array, index, layer().take(size), &mut next_listed)?,
             };
@@ -280,18 +300,18 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
         index: &impl StateIndex<S::State>,
         layer: impl Iterator<Item = usize>,
         listed: &mut Vec<usize>,
-    ) -> Result<usize, Halt> {
-        let (mut layer, meter) = (layer.peekable(), &mut self.meter);
+    ) -> Result<usize, Interrupt> {
+        let (mut layer, monitor) = (layer.peekable(), &mut self.monitor);
         let (mut group, mut ranks, mut size) = (Vec::with_capacity(GROUP), Vec::new(), 0);
         while layer.peek().is_some() {
             group.clear();
-            group.extend(layer.by_ref().take(meter.grant(GROUP)?));
+            group.extend(layer.by_ref().take(monitor.grant(GROUP)?));
             let is_listing = size <= listed.capacity();
             let reached =
                 array.expand::<false, S>(self.space, index, &group, &mut ranks, is_listing)?;
-            meter.expanded += group.len() as u64;
-            meter.generated += reached.generated;
-            meter.store_many(reached.new)?;
+            monitor.expanded += group.len() as u64;
+            monitor.generated += reached.generated;
+            monitor.store_many(reached.new)?;
             size += reached.new;
             if size <= listed.capacity() {
                 listed.extend(&ranks);

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::engines::astar::Expander;
-use crate::engines::driver::PathOf;
+use crate::best_first::astar::Expander;
+use crate::best_first::search::BestFirst;
+use crate::memory::account::extend_path;
+use crate::registry::table::Id;
+use crate::search::engine::PathOf;
+use crate::search::monitor::{Interrupt, Monitor};
 use crate::spaces::reversed::Reversed;
-use crate::storage::best_first::BestFirst;
-use crate::storage::memory::extend_path;
-use crate::storage::meter::{Halt, Meter};
-use crate::storage::table::Id;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Error;
 use crate::vocabulary::limits::Limits;
@@ -204,20 +204,23 @@ fn settle<S: StateSpace>(
     let mut problem = Query::from_starts(ends).goal(|_| false).problem;
     problem.max_cost = max_cost;
     problem.prepare(space);
-    let (mut search, mut meter, index) =
-        (BestFirst::default(), Meter::running(limits), space.state_index());
+    let (mut search, mut monitor, index) =
+        (BestFirst::default(), Monitor::running(limits), space.state_index());
     let settled = Expander::blind(space, &problem)
-        .next_goal(&mut search, &mut meter)
+        .next_goal(&mut search, &mut monitor)
         .and_then(|_| search.check_exhausted(index.as_ref(), max_cost));
     let stopped = match settled {
         Ok(()) => None,
-        Err(Halt::Stop(reason)) => Some(reason),
-        Err(halt) => return Err(meter.error(halt)),
+        Err(Interrupt::Stop(reason)) => Some(reason),
+        Err(interrupt) => return Err(monitor.error(interrupt)),
     };
     // A stop may have come in the middle of a rebuild, and lookups need it done.
-    let stats = meter.stats();
-    meter.limits = Limits::none();
-    search.table.rebuild(index.as_ref(), &mut meter).map_err(|halt| meter.error(halt))?;
+    let stats = monitor.stats();
+    monitor.limits = Limits::none();
+    search
+        .table
+        .rebuild(index.as_ref(), &mut monitor)
+        .map_err(|interrupt| monitor.error(interrupt))?;
     Ok(Settled { search, stopped, stats })
 }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::storage::meter::{Halt, Meter, Slice};
-use crate::storage::tree::Tree;
+use crate::bfs::tree::Tree;
+use crate::search::monitor::{Interrupt, Monitor, Slice};
 use crate::vocabulary::error::Error;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::limits::Limits;
@@ -32,7 +32,7 @@ pub struct Layers<S: StateSpace> {
     space: S,
     starts: Vec<S::State>,
     tree: Tree<S::State>,
-    meter: Meter,
+    monitor: Monitor,
     has_ended: bool,
 }
 
@@ -44,14 +44,14 @@ impl<S: StateSpace> Layers<S> {
             space,
             starts,
             tree: Tree::default(),
-            meter: Meter::new(limits, 0),
+            monitor: Monitor::new(limits, 0),
             has_ended: false,
         }
     }
 
     /// The work done so far.
     pub fn stats(&self) -> Stats {
-        self.meter.stats()
+        self.monitor.stats()
     }
 }
 
@@ -62,18 +62,18 @@ impl<S: StateSpace> Iterator for Layers<S> {
         if std::mem::replace(&mut self.has_ended, true) {
             return None;
         }
-        let Self { space, starts, tree, meter, .. } = self;
+        let Self { space, starts, tree, monitor, .. } = self;
         let index = space.state_index();
-        meter.begin(Slice::WHOLE);
-        let grow = |tree: &mut Tree<_>, meter: &mut _| tree.grow(space, index.as_ref(), meter);
-        let found = next_layer(tree, space, index.as_ref(), starts, meter, grow);
-        meter.end();
-        if let Err(halt) = found {
-            return Some(Err(meter.error(halt)));
+        monitor.begin(Slice::WHOLE);
+        let grow = |tree: &mut Tree<_>, monitor: &mut _| tree.grow(space, index.as_ref(), monitor);
+        let found = next_layer(tree, space, index.as_ref(), starts, monitor, grow);
+        monitor.end();
+        if let Err(interrupt) = found {
+            return Some(Err(monitor.error(interrupt)));
         }
         let mut layer = Vec::new();
         if layer.try_reserve_exact(tree.layer.len()).is_err() {
-            return Some(Err(meter.error(StopReason::OutOfMemory.into())));
+            return Some(Err(monitor.error(StopReason::OutOfMemory.into())));
         }
         layer.extend(tree.states(tree.layer.clone()).cloned());
         self.has_ended = layer.is_empty();
@@ -89,23 +89,23 @@ pub fn next_layer<S: StateSpace>(
     space: &S,
     index: Option<&impl StateIndex<S::State>>,
     starts: &[S::State],
-    meter: &mut Meter,
-    mut grow: impl FnMut(&mut Tree<S::State>, &mut Meter) -> Result<(), Halt>,
-) -> Result<(), Halt> {
+    monitor: &mut Monitor,
+    mut grow: impl FnMut(&mut Tree<S::State>, &mut Monitor) -> Result<(), Interrupt>,
+) -> Result<(), Interrupt> {
     if !tree.is_seeded() {
-        return tree.seed(starts, index, meter);
+        return tree.seed(starts, index, monitor);
     }
-    meter.descend(tree.depth + 1)?;
+    monitor.descend(tree.depth + 1)?;
     let previous = tree.layer.start;
     while !tree.is_layer_done() {
-        grow(tree, meter)?;
+        grow(tree, monitor)?;
     }
     tree.next_layer();
     // Where moves can be undone, a layer's neighbours lie in it or beside it. Forgetting means
     // rebuilding the table, so it waits until a fair share can go.
     if space.is_undirected() && previous > 1024 && previous >= tree.table.nodes.len() / 16 {
         tree.forget_before(previous);
-        meter.forget(previous);
+        monitor.forget(previous);
     }
     Ok(())
 }

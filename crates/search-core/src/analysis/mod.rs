@@ -1,9 +1,12 @@
 //! Questions about more than one path.
 
 pub mod all_paths;
-pub mod budget;
 pub mod census;
 pub mod count;
 pub mod distances;
 pub mod layers;
-mod shortest_moves;
+#[cfg(feature = "parallel")]
+pub mod par_census;
+pub mod pattern;
+pub mod shortest_moves;
+pub mod two_bits;

@@ -1,9 +1,9 @@
 //! Finding the moves that lie on shortest paths.
 
-use crate::engines::astar::Expander;
-use crate::storage::best_first::BestFirst;
-use crate::storage::meter::{Halt, Meter};
-use crate::storage::table::Id;
+use crate::best_first::astar::Expander;
+use crate::best_first::search::BestFirst;
+use crate::registry::table::Id;
+use crate::search::monitor::{Interrupt, Monitor};
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::{Error, name};
 use crate::vocabulary::goal::Goal;
@@ -27,13 +27,13 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
     pub fn shortest_moves(
         &self,
         search: &mut BestFirst<S::State, S::Cost>,
-        meter: &mut Meter,
-    ) -> Result<ShortestMoves, Halt> {
-        let goals = self.cheapest_goals(search, meter)?;
+        monitor: &mut Monitor,
+    ) -> Result<ShortestMoves, Interrupt> {
+        let goals = self.cheapest_goals(search, monitor)?;
         if goals.is_empty() {
             return Ok(ShortestMoves::default());
         }
-        let mut moves = self.tight_moves(search, meter)?;
+        let mut moves = self.tight_moves(search, monitor)?;
         let into = |moves: &[(Id, Id)], to: Id| {
             let first = moves.partition_point(|&(_, end)| end < to);
             first..first + moves[first..].iter().take_while(|&&(_, end)| end == to).count()
@@ -42,16 +42,16 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
         moves.dedup();
 
         // Walking back from the goals finds the nodes on paths, and counts their onward moves.
-        let mut onward = meter.memory.filled(search.table.nodes.len(), OFF_PATH)?;
+        let mut onward = monitor.memory.filled(search.table.nodes.len(), OFF_PATH)?;
         goals.iter().for_each(|&goal| onward[goal as usize] = 0);
         let (mut order, mut done) = (goals, 0);
         let goal_count = order.len();
         while let Some(&to) = order.get(done) {
-            meter.chore()?;
+            monitor.chore()?;
             for &(from, _) in &moves[into(&moves, to)] {
                 if onward[from as usize] == OFF_PATH {
                     onward[from as usize] = 0;
-                    meter.memory.push(&mut order, from)?;
+                    monitor.memory.push(&mut order, from)?;
                 }
                 onward[from as usize] += 1;
             }
@@ -64,7 +64,7 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
         order.truncate(goal_count);
         done = 0;
         while let Some(&to) = order.get(done) {
-            meter.chore()?;
+            monitor.chore()?;
             for &(from, _) in &moves[into(&moves, to)] {
                 onward[from as usize] -= 1;
                 order.extend((onward[from as usize] == 0).then_some(from));
@@ -93,10 +93,10 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
     fn cheapest_goals(
         &self,
         search: &mut BestFirst<S::State, S::Cost>,
-        meter: &mut Meter,
-    ) -> Result<Vec<Id>, Halt> {
+        monitor: &mut Monitor,
+    ) -> Result<Vec<Id>, Interrupt> {
         let mut goals = Vec::new();
-        let Some(first) = self.next_goal(search, meter)? else {
+        let Some(first) = self.next_goal(search, monitor)? else {
             search.check_exhausted(self.space.state_index().as_ref(), self.problem.max_cost)?;
             return Ok(goals);
         };
@@ -108,9 +108,9 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
             search.hidden = None;
         }
         search.lower_ceiling(first.priority);
-        meter.memory.push(&mut goals, first.id)?;
-        while let Some(goal) = self.next_goal(search, meter)? {
-            meter.memory.push(&mut goals, goal.id)?;
+        monitor.memory.push(&mut goals, first.id)?;
+        while let Some(goal) = self.next_goal(search, monitor)? {
+            monitor.memory.push(&mut goals, goal.id)?;
         }
         if search.hidden == Some(StopReason::Depth) {
             return Err(StopReason::Depth.into());
@@ -125,21 +125,21 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
     fn tight_moves(
         &self,
         search: &BestFirst<S::State, S::Cost>,
-        meter: &mut Meter,
-    ) -> Result<Vec<(Id, Id)>, Halt> {
+        monitor: &mut Monitor,
+    ) -> Result<Vec<(Id, Id)>, Interrupt> {
         let index = self.space.state_index();
         let mut moves = Vec::new();
         for (node, from) in search.table.nodes.iter().zip(0..) {
             if !node.is_closed() || self.problem.is_goal(&node.state) {
                 continue;
             }
-            let mut note = |next: &S::State, cost| -> Result<(), Halt> {
-                meter.chore()?;
+            let mut note = |next: &S::State, cost| -> Result<(), Interrupt> {
+                monitor.chore()?;
                 if let Some(to) = search.table.find(index.as_ref(), next)?
                     && search.table.nodes[to as usize].is_closed()
                     && node.data.checked_add(cost).is_some_and(|g| !g.clearly_exceeds(search.g(to)))
                 {
-                    meter.memory.push(&mut moves, (from, to))?;
+                    monitor.memory.push(&mut moves, (from, to))?;
                 }
                 Ok(())
             };

@@ -2,6 +2,7 @@
 
 pub mod banned;
 pub mod closure;
+pub mod permutations;
 mod pointers;
 pub mod repriced;
 pub mod reversed;

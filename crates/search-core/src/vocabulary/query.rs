@@ -33,7 +33,7 @@ pub struct Query<T, C, G = Targets, H = FromSpace> {
     pub(crate) limits: Limits,
 }
 
-/// The part of a query that engines read; the meter takes the limits.
+/// The part of a query that engines read; the monitor takes the limits.
 #[derive(Clone, Debug)]
 pub struct Problem<T, C, G, H> {
     pub(crate) starts: Starts<T>,

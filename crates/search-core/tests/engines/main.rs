@@ -16,8 +16,8 @@ mod limits;
 mod oracle;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod parent_only;
 mod pauses;
 mod random;
 mod reuse;
 mod spaces;
-mod sweeps;

@@ -1,0 +1,66 @@
+//! Moving a part of a deepening search to another thread, and its findings back.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use crate::depth_first::bound::Pending;
+use crate::depth_first::search::Deepening;
+use crate::search::monitor::{Interrupt, Monitor};
+use crate::vocabulary::cost::{Cost, least};
+
+impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
+    pub(crate) fn within(bound: Option<M>) -> Self {
+        Self { bound, ..Self::default() }
+    }
+
+    /// Makes `prefix` the trail and `next` the only state that waits.
+    pub(crate) fn resume_at(
+        &mut self,
+        prefix: &[T],
+        next: Pending<T, M>,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        self.retrace(prefix.iter(), monitor)?;
+        self.pending.clear();
+        Ok(monitor.memory.push(&mut self.pending, next)?)
+    }
+
+    /// Takes over what another search of this iteration left out, and its partial path if better.
+    pub(crate) fn absorb(&mut self, other: Self, monitor: &mut Monitor) -> Result<(), Interrupt> {
+        let beyond = &mut self.beyond;
+        beyond.next_bound = other.beyond.next_bound.into_iter().fold(beyond.next_bound, least);
+        beyond.is_too_deep |= other.beyond.is_too_deep;
+        beyond.overflow = beyond.overflow.take().or(other.beyond.overflow);
+        if other.lowest.is_some_and(|lowest| self.lowest.is_none_or(|known| lowest < known)) {
+            self.retrace(other.trail.marked(), monitor)?;
+            self.trail.mark();
+            self.lowest = other.lowest;
+        }
+        Ok(())
+    }
+
+    fn retrace<'a>(
+        &mut self,
+        path: impl Iterator<Item = &'a T>,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt>
+    where
+        T: 'a,
+    {
+        self.trail.truncate(0);
+        for (depth, state) in path.enumerate() {
+            if depth == self.trail.longest() {
+                monitor.store()?;
+                self.trail.lengthen(state, &mut monitor.memory)?;
+            }
+            // A state is on the trail twice only if cycles are not looked for.
+            let mut steps = self.trail.steps();
+            match steps.vacancy::<true>(depth, state) {
+                Some(slot) => steps.set::<true>(depth, state.clone(), slot),
+                None => steps.set::<false>(depth, state.clone(), 0),
+            }
+            self.trail.len += 1;
+        }
+        Ok(())
+    }
+}

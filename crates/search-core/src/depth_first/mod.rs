@@ -1,0 +1,12 @@
+//! The iterative-deepening engines.
+
+pub mod bound;
+pub mod fast_loop;
+#[cfg(feature = "parallel")]
+pub mod handover;
+pub mod ida_star;
+pub mod iddfs;
+#[cfg(feature = "parallel")]
+pub mod parallel;
+pub mod path;
+pub mod search;

@@ -1,0 +1,172 @@
+//! The path of a depth-first search, with a constant-time test for being on it.
+
+use std::hash::Hash;
+
+use crate::memory::account::{Memory, extend_path};
+use crate::memory::pool::{Exchange, Reusable};
+use crate::registry::hash::hash_of;
+use crate::vocabulary::stats::StopReason;
+
+/// A linear-probing table maps a state to its depth. Nothing is ever erased from it: a slot is
+/// live only while the step at that depth still names the slot. Steps leave in the reverse order
+/// of arrival, so the slots that a live step probed past are live too.
+#[derive(Debug)]
+pub struct Trail<T> {
+    /// A state and its slot for each depth ever reached. The first `len` are the path.
+    steps: Vec<(T, u32)>,
+    pub len: usize,
+    slots: Vec<u32>,
+    /// The marked path is the first `shared` steps, then `left` in reverse. Marking is thus free.
+    shared: usize,
+    left: Vec<T>,
+}
+
+impl<T> Default for Trail<T> {
+    fn default() -> Self {
+        Self { steps: Vec::new(), len: 0, slots: Vec::new(), shared: 0, left: Vec::new() }
+    }
+}
+
+impl<T> Reusable for Trail<T> {
+    fn buffers(&mut self, exchange: &mut Exchange<'_>) {
+        exchange.vec(&mut self.steps);
+        exchange.vec(&mut self.slots);
+        exchange.vec(&mut self.left);
+    }
+}
+
+impl<T> Trail<T> {
+    /// The longest that the path has been.
+    pub fn longest(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn state(&self, depth: usize) -> &T {
+        &self.steps[depth].0
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = &T> {
+        self.steps[..self.len].iter().map(|(state, _)| state)
+    }
+
+    pub fn path(&self) -> Result<Vec<T>, StopReason>
+    where
+        T: Clone,
+    {
+        extend_path(Vec::new(), self.states())
+    }
+
+    /// Remembers the present path.
+    pub fn mark(&mut self) {
+        self.shared = self.len;
+        self.left.clear();
+    }
+
+    pub fn marked(&self) -> impl Iterator<Item = &T> {
+        self.steps[..self.shared].iter().map(|(state, _)| state).chain(self.left.iter().rev())
+    }
+
+    /// The steps, for a loop that leaves the marked ones alone.
+    #[inline(always)]
+    pub fn steps(&mut self) -> Steps<'_, T> {
+        Steps { steps: &mut self.steps, slots: &mut self.slots, shared: self.shared }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Trail<T> {
+    /// Backs up to `len` states, keeping what the marked path had beyond them.
+    pub fn truncate(&mut self, len: usize) {
+        if len < self.shared {
+            self.left
+                .extend(self.steps[len..self.shared].iter().rev().map(|(state, _)| state.clone()));
+            self.shared = len;
+        }
+        self.len = len;
+    }
+
+    /// Adds a step for which there is room, unless the path already has its state.
+    pub fn push<const CYCLES: bool>(&mut self, state: T) {
+        let (depth, mut steps) = (self.len, self.steps());
+        if let Some(slot) = steps.vacancy::<CYCLES>(depth, &state) {
+            steps.set::<CYCLES>(depth, state, slot);
+            self.len += 1;
+        }
+    }
+
+    /// Makes room for one more step, which `filler` holds for now.
+    pub fn lengthen(&mut self, filler: &T, memory: &mut Memory) -> Result<(), StopReason> {
+        let longest = self.steps.len() + 1;
+        if longest >= 1 << 30 {
+            return Err(StopReason::OutOfIds);
+        }
+        let more = longest - self.left.len();
+        memory.reserve(&mut self.left, more)?;
+        // A short path gets a very sparse table, since each collision is a mispredicted branch.
+        let size = (longest * 64).clamp(256, 4096).max(longest * 4).next_power_of_two();
+        if size > self.slots.len() {
+            memory.resize(&mut self.slots, size)?;
+            self.slots.clear();
+            self.slots.resize(size, u32::MAX);
+            for (depth, (state, held)) in self.steps[..self.len].iter_mut().enumerate() {
+                let mut slot = hash_of(&*state) as usize % size;
+                while self.slots[slot] != u32::MAX {
+                    slot = (slot + 1) % size;
+                }
+                (self.slots[slot], *held) = (depth as u32, slot as u32);
+            }
+        }
+        memory.push(&mut self.steps, (filler.clone(), u32::MAX))
+    }
+}
+
+/// Without `CYCLES` nothing is looked up or entered.
+pub struct Steps<'a, T> {
+    steps: &'a mut [(T, u32)],
+    slots: &'a mut [u32],
+    shared: usize,
+}
+
+impl<T: Eq + Hash> Steps<'_, T> {
+    /// Whether a step at `depth` needs neither `truncate` nor `lengthen` first.
+    #[inline(always)]
+    pub fn is_ready_for(&self, depth: usize) -> bool {
+        self.shared < depth && depth < self.steps.len()
+    }
+
+    #[inline(always)]
+    pub fn state_and_parent(&self, depth: usize) -> (&T, &T) {
+        (&self.steps[depth].0, &self.steps[depth - 1].0)
+    }
+
+    /// The free slot for `state`, or `None` if it is among the first `depth` steps.
+    #[inline(always)]
+    pub fn vacancy<const CYCLES: bool>(&self, depth: usize, state: &T) -> Option<u32> {
+        if !CYCLES {
+            return Some(0);
+        }
+        let mask = self.slots.len() - 1;
+        let mut slot = hash_of(state) as usize & mask;
+        let Some(last) = depth.checked_sub(1) else { return Some(slot as u32) };
+        loop {
+            // Clamping needs no branch, and is right: the last step may only name its own slot.
+            let (holder, held) = &self.steps[(self.slots[slot] as usize).min(last)];
+            if *held as usize != slot {
+                return Some(slot as u32);
+            }
+            if holder == state {
+                return None;
+            }
+            slot = (slot + 1) & mask;
+        }
+    }
+
+    /// Makes `state`, whose vacancy is `slot`, the step at `depth`.
+    #[inline(always)]
+    pub fn set<const CYCLES: bool>(&mut self, depth: usize, state: T, slot: u32) {
+        self.steps[depth].0 = state;
+        if CYCLES {
+            self.steps[depth].1 = slot;
+            self.slots[slot as usize] = depth as u32;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! A search that runs a slice at a time.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::search::engine::{Algorithm, Engine, OutcomeOf, Run, conclude};
+use crate::search::monitor::{Interrupt, Monitor, Slice};
+use crate::vocabulary::cost::Cost;
+use crate::vocabulary::error::Error;
+use crate::vocabulary::goal::{Goal, Targets};
+use crate::vocabulary::guide::FromSpace;
+use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::query::{Problem, Query};
+use crate::vocabulary::space::StateSpace;
+use crate::vocabulary::stats::Stats;
+
+/// A search that runs in slices, made by an engine's `start`.
+///
+/// `E` is the engine; the other parameters are those of the [`Query`]. It borrows nothing, so it
+/// can live in a struct beside its space, which it is handed at each slice and which must not
+/// change meanwhile. It finds the same path as an uninterrupted search.
+///
+/// ```
+/// use std::time::Duration;
+/// use search_core::{Bfs, Query, Search, space_from_fn};
+///
+/// let counting = space_from_fn(|&n: &u32, out| out.push((), n + 1));
+/// let mut search: Search<Bfs, u32, u32> = Bfs::new().start(Query::new(0, 1000));
+/// let outcome = loop {
+///     match search.run_for(&counting, Duration::from_millis(2))? {
+///         Some(outcome) => break outcome,
+///         None => assert_eq!(search.frontier().count(), 1),
+///     }
+/// };
+/// assert_eq!(outcome.path().map(|path| path.moves()), Some(1000));
+/// # Ok::<(), search_core::Error>(())
+/// ```
+#[must_use = "a search does nothing until it is run"]
+pub struct Search<E: Algorithm, T, C: Cost, G = Targets, H = FromSpace> {
+    engine: E,
+    run: E::Run<T, C>,
+    problem: Problem<T, C, G, H>,
+    monitor: Monitor,
+    phase: Phase,
+}
+
+#[derive(Debug)]
+enum Phase {
+    Fresh,
+    Paused { ranks: Option<usize> },
+    Ended,
+}
+
+impl<E: Algorithm, T, C: Cost, G, H> Search<E, T, C, G, H> {
+    pub(crate) fn new(mut engine: E, Query { problem, limits }: Query<T, C, G, H>) -> Self {
+        let (run, held) = engine.pool().lend(limits.bytes);
+        let mut monitor = Monitor::new(limits, held);
+        monitor.memory.is_paused = true;
+        Self { engine, run, problem, monitor, phase: Phase::Fresh }
+    }
+
+    /// Searches for about `time`, and always a little. `None` means that there is more to do.
+    ///
+    /// After an outcome, an error or a panic, further calls give [`Error::SearchEnded`].
+    pub fn run_for<S>(&mut self, space: &S, time: Duration) -> Result<Option<OutcomeOf<S>>, Error>
+    where
+        S: StateSpace<State = T, Cost = C>,
+        G: Goal<T>,
+        E: Engine<S, G, H>,
+    {
+        self.run_slice(space, Slice { time: Some(time), ..Slice::WHOLE })
+    }
+
+    /// As [`run_for`](Self::run_for), for exactly this many expansions if the search lasts.
+    pub fn step<S>(&mut self, space: &S, expansions: u64) -> Result<Option<OutcomeOf<S>>, Error>
+    where
+        S: StateSpace<State = T, Cost = C>,
+        G: Goal<T>,
+        E: Engine<S, G, H>,
+    {
+        self.run_slice(space, Slice { time: None, expansions })
+    }
+
+    /// The states that wait to be expanded, in no stated order.
+    pub fn frontier(&self) -> impl Iterator<Item = &T> {
+        self.run.frontier()
+    }
+
+    /// The work done so far.
+    pub fn stats(&self) -> Stats {
+        self.monitor.stats()
+    }
+
+    /// Ends the search, and gives back the engine with its memory.
+    pub fn into_engine(mut self) -> E {
+        self.engine.pool().keep(self.run);
+        self.engine
+    }
+
+    fn run_slice<S>(&mut self, space: &S, slice: Slice) -> Result<Option<OutcomeOf<S>>, Error>
+    where
+        S: StateSpace<State = T, Cost = C>,
+        G: Goal<T>,
+        E: Engine<S, G, H>,
+    {
+        let Self { engine, run, problem, monitor, phase } = self;
+        // The search counts as ended until this slice pauses, in case the user's code panics.
+        let before = std::mem::replace(phase, Phase::Ended);
+        let ranks = space.state_index().map(|index| index.count());
+        let is_worth_searching = match before {
+            Phase::Fresh => engine.check_settings().map(|()| problem.prepare(space))?,
+            Phase::Paused { ranks: earlier } if earlier == ranks => true,
+            Phase::Paused { .. } => return Err(Error::SpaceChanged),
+            Phase::Ended => return Err(Error::SearchEnded),
+        };
+        monitor.begin(slice);
+        let verdict = if is_worth_searching {
+            engine.advance(run, space, problem, monitor)
+        } else {
+            Ok(None)
+        };
+        monitor.end();
+        if let Err(Interrupt::Pause) = verdict {
+            *phase = Phase::Paused { ranks };
+            return Ok(None);
+        }
+        conclude(engine, run, space, problem.max_cost, monitor, verdict).map(Some)
+    }
+}
+
+impl<E: Algorithm, T, C: Cost, G, H> fmt::Debug for Search<E, T, C, G, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Search")
+            .field("phase", &self.phase)
+            .field("stats", &self.stats())
+            .finish_non_exhaustive()
+    }
+}
