@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use super::count::PathCount;
 use super::shortest_moves::ShortestMoves;
-use crate::best_first::astar::{AStar, Dijkstra, Expander};
+use crate::best_first::astar::{AStar, Dijkstra};
+use crate::best_first::evaluator::Weighted;
+use crate::best_first::expansion::Expander;
 use crate::best_first::search::BestFirst;
+use crate::memory::account::Host;
 use crate::memory::pool::BufferPool;
-use crate::search::engine::Algorithm;
-use crate::search::monitor::{Interrupt, Monitor, Slice};
+use crate::search::engine::Settings;
+use crate::search::monitor::{Monitor, Slice};
 use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::Error;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::guide::Guide;
 use crate::vocabulary::query::Query;
@@ -83,7 +86,8 @@ fn all_paths<S: StateSpace, G: Goal<S::State>, H: Guide<S>>(
     monitor.begin(Slice::WHOLE);
     let moves = if problem.prepare(space) {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
-        Expander::guided(space, &problem, heuristic, 1.0).shortest_moves(&mut search, &mut monitor)
+        let evaluator = Weighted { heuristic, weight: 1.0 };
+        Expander { space, problem: &problem, evaluator }.shortest_moves(&mut search, &mut monitor)
     } else {
         Ok(ShortestMoves::default())
     };
@@ -100,7 +104,7 @@ impl<T: Clone, C: Cost> AllPaths<T, C> {
     ) -> Result<Self, Interrupt> {
         let mut states = Vec::new();
         monitor.memory.resize(&mut states, order.len())?;
-        states.extend(order.iter().map(|&id| search.table.state(id).clone()));
+        states.extend(order.iter().map(|&id| search.registry.state(id).clone()));
         let cost = order.last().map(|&goal| search.g(goal));
         let mut paths = Self {
             states,
@@ -115,7 +119,7 @@ impl<T: Clone, C: Cost> AllPaths<T, C> {
         let mut ways = monitor.memory.filled(order.len(), (PathCount::default(), 0))?;
         paths.starts().for_each(|start| ways[start].0 = PathCount::from(1));
         for at in 0..order.len() {
-            monitor.chore()?;
+            monitor.handle(1)?;
             let (here, depth) = std::mem::take(&mut ways[at]);
             if depth > monitor.limits.depth {
                 return Err(StopReason::Depth.into());
@@ -177,21 +181,21 @@ impl<T, C: Copy> AllPaths<T, C> {
     {
         let mut starts = self.starts();
         // Each step of the present path, with the moves from it that are still to be tried.
-        let mut trail: Vec<(usize, Range<usize>)> = Vec::new();
+        let mut steps: Vec<(usize, Range<usize>)> = Vec::new();
         std::iter::from_fn(move || {
             loop {
-                let next = match trail.last_mut() {
+                let next = match steps.last_mut() {
                     None => Some(starts.next()?),
                     Some((_, untried)) => untried.next().map(|taken| self.moves[taken].1 as usize),
                 };
                 let Some(at) = next else {
-                    trail.pop();
+                    steps.pop();
                     continue;
                 };
                 let onward = self.moves_from(at);
-                trail.push((at, onward.clone()));
+                steps.push((at, onward.clone()));
                 if onward.is_empty() {
-                    return Some(trail.iter().map(|&(at, _)| self.states[at].clone()).collect());
+                    return Some(steps.iter().map(|&(at, _)| self.states[at].clone()).collect());
                 }
             }
         })

@@ -1,14 +1,18 @@
 //! How many states lie at each distance.
 
+use std::borrow::Cow;
+
 use super::layers::next_layer;
-use crate::analysis::two_bits::{GROUP, TwoBits};
+use crate::analysis::two_bits::TwoBits;
 use crate::bfs::tree::Tree;
-use crate::search::monitor::{Interrupt, Monitor};
-use crate::vocabulary::error::Error;
+use crate::search::monitor::Monitor;
+use crate::tuning::CENSUS_GROUP;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::limits::Limits;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::{Stats, StopReason};
+use crate::vocabulary::visit::representative;
 
 /// How many of the deepest states a census keeps.
 const SAMPLES: usize = 16;
@@ -79,6 +83,7 @@ impl<T> Census<T> {
 }
 
 /// Counts the states at each number of moves from `starts`. A limit keeps the finished layers.
+/// Of a [`Symmetric`](crate::Symmetric) space it counts the classes.
 ///
 /// It uses the leanest method that the space allows:
 ///
@@ -105,65 +110,31 @@ pub fn census<S: StateSpace>(
     starts: impl IntoIterator<Item = S::State>,
     limits: Limits,
 ) -> Result<Census<S::State>, Error> {
-    take_census(space, starts, limits, OneThread)
+    take_census(
+        space,
+        starts,
+        limits,
+        |tree, monitor| tree.grow(space, &|_| false, monitor),
+        |_, _, _| Ok(None),
+    )
 }
 
-/// Who expands the layers.
-pub trait Workers<S: StateSpace>: Default {
-    /// Expands some of the tree's layer.
-    fn grow(
-        &mut self,
-        tree: &mut Tree<S::State>,
-        space: &S,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt>;
-
-    /// Expands the array's whole layer of `size` states, if that is worth sharing out, and
-    /// returns the size of the next.
-    fn sweep(
-        &self,
-        array: &TwoBits,
-        size: usize,
-        space: &S,
-        monitor: &mut Monitor,
-    ) -> Result<Option<usize>, Interrupt>;
-}
-
-#[derive(Default)]
-struct OneThread;
-
-impl<S: StateSpace> Workers<S> for OneThread {
-    fn grow(
-        &mut self,
-        tree: &mut Tree<S::State>,
-        space: &S,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        tree.grow(space, space.state_index().as_ref(), monitor)
-    }
-
-    fn sweep(
-        &self,
-        _: &TwoBits,
-        _: usize,
-        _: &S,
-        _: &mut Monitor,
-    ) -> Result<Option<usize>, Interrupt> {
-        Ok(None)
-    }
-}
-
+/// `grow` expands some of a tree's layer. `share` may expand an array's whole layer of a given
+/// size, and then returns the size of the next.
 pub fn take_census<S: StateSpace>(
     space: &S,
     starts: impl IntoIterator<Item = S::State>,
     limits: Limits,
-    workers: impl Workers<S>,
+    grow: impl FnMut(&mut Tree<S::State, S::Cost>, &mut Monitor) -> Result<(), Interrupt>,
+    share: impl Fn(&TwoBits, usize, &mut Monitor) -> Result<Option<usize>, Interrupt>,
 ) -> Result<Census<S::State>, Error> {
-    let starts: Vec<_> = starts.into_iter().filter(|start| space.allows(start)).collect();
+    let starts = starts.into_iter().filter(|start| space.allows(start));
+    let starts: Vec<_> =
+        starts.map(|start| representative(space, Cow::Owned(start)).into_owned()).collect();
     let census =
         Census { layers: Vec::new(), deepest: Vec::new(), stopped: None, stats: Stats::default() };
     let mut job =
-        Job { space, starts: &starts, workers, census, monitor: Monitor::running(limits) };
+        Job { space, starts: &starts, grow, share, census, monitor: Monitor::running(limits) };
     job.census.stopped = match job.by_leanest_method() {
         Ok(()) => None,
         Err(Interrupt::Stop(reason)) => Some(reason),
@@ -172,15 +143,20 @@ pub fn take_census<S: StateSpace>(
     Ok(Census { stats: job.monitor.stats(), ..job.census })
 }
 
-struct Job<'a, S: StateSpace, W> {
+struct Job<'a, S: StateSpace, G, W> {
     space: &'a S,
     starts: &'a [S::State],
-    workers: W,
+    grow: G,
+    share: W,
     census: Census<S::State>,
     monitor: Monitor,
 }
 
-impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
+impl<S: StateSpace, G, W> Job<'_, S, G, W>
+where
+    G: FnMut(&mut Tree<S::State, S::Cost>, &mut Monitor) -> Result<(), Interrupt>,
+    W: Fn(&TwoBits, usize, &mut Monitor) -> Result<Option<usize>, Interrupt>,
+{
     /// A shallow census, or one of a sparse index, is leaner in a table. So the table goes first,
     /// in a quarter of the array's memory; if that runs out, little work is lost.
     fn by_leanest_method(&mut self) -> Result<(), Interrupt> {
@@ -197,10 +173,7 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
         match self.in_table() {
             Err(Interrupt::Stop(
                 StopReason::Bytes | StopReason::OutOfMemory | StopReason::OutOfIds,
-            )) => {
-                self.workers = W::default();
-                self.monitor.start_over();
-            }
+            )) => self.monitor.start_over(),
             ended => return ended,
         }
         match TwoBits::new(index.count(), &mut self.monitor) {
@@ -227,18 +200,9 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
     }
 
     fn in_table(&mut self) -> Result<(), Interrupt> {
-        let (mut tree, index) = (Tree::default(), self.space.state_index());
+        let mut tree = Tree::default();
         loop {
-            let grow =
-                |tree: &mut Tree<_>, monitor: &mut _| self.workers.grow(tree, self.space, monitor);
-            next_layer(
-                &mut tree,
-                self.space,
-                index.as_ref(),
-                self.starts,
-                &mut self.monitor,
-                grow,
-            )?;
+            next_layer(&mut tree, self.space, self.starts, &mut self.monitor, &mut self.grow)?;
             if tree.layer.is_empty() {
                 return Ok(());
             }
@@ -285,16 +249,16 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
                 layer().take(size).filter_map(|rank| index.unrank(rank)),
             )?;
             self.monitor.descend(depth + 1)?;
-            size = match self.workers.sweep(&array, size, self.space, &mut self.monitor)? {
+            size = match (self.share)(&array, size, &mut self.monitor)? {
                 Some(size) => size,
-                None => self.sweep(&array, index, layer().take(size), &mut next_listed)?,
+                None => self.expand_layer(&array, index, layer().take(size), &mut next_listed)?,
             };
         }
         Ok(())
     }
 
     /// Expands `layer`, lists as much of the next as fits, and returns that one's size.
-    fn sweep(
+    fn expand_layer(
         &mut self,
         array: &TwoBits,
         index: &impl StateIndex<S::State>,
@@ -302,10 +266,10 @@ impl<S: StateSpace, W: Workers<S>> Job<'_, S, W> {
         listed: &mut Vec<usize>,
     ) -> Result<usize, Interrupt> {
         let (mut layer, monitor) = (layer.peekable(), &mut self.monitor);
-        let (mut group, mut ranks, mut size) = (Vec::with_capacity(GROUP), Vec::new(), 0);
+        let (mut group, mut ranks, mut size) = (Vec::with_capacity(CENSUS_GROUP), Vec::new(), 0);
         while layer.peek().is_some() {
             group.clear();
-            group.extend(layer.by_ref().take(monitor.grant(GROUP)?));
+            group.extend(layer.by_ref().take(monitor.grant(CENSUS_GROUP)?));
             let is_listing = size <= listed.capacity();
             let reached =
                 array.expand::<false, S>(self.space, index, &group, &mut ranks, is_listing)?;

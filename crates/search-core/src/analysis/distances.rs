@@ -1,22 +1,24 @@
 //! The distance of every state from a set of starts, or to a set of targets.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::best_first::astar::Expander;
+use crate::best_first::evaluator::Blind;
+use crate::best_first::expansion::Expander;
 use crate::best_first::search::BestFirst;
-use crate::memory::account::extend_path;
-use crate::registry::table::Id;
+use crate::registry::node::Id;
 use crate::search::engine::PathOf;
-use crate::search::monitor::{Interrupt, Monitor};
+use crate::search::monitor::Monitor;
+use crate::search::replay::{Given, cheapest_move, replay_whole};
 use crate::spaces::reversed::Reversed;
 use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::Error;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::limits::Limits;
-use crate::vocabulary::path::{Path, cheapest_move};
 use crate::vocabulary::query::Query;
 use crate::vocabulary::space::{Reversible, StateSpace};
 use crate::vocabulary::stats::{Stats, StopReason};
+use crate::vocabulary::visit::representative;
 
 /// The direction of a table made by [`Distances::from_starts`].
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +31,8 @@ pub enum ToTargets {}
 /// The cost of the cheapest path between each state and the nearest of some ends.
 ///
 /// The table holds its space, which may be a reference. If a limit stops it, it keeps the
-/// distances that it proved, and asking about any other state gives [`Error::Stopped`].
+/// distances that it proved, and asking about any other state gives [`Error::Stopped`]. Of a
+/// [`Symmetric`](crate::Symmetric) space it holds one state of each class, and answers for any.
 ///
 /// ```
 /// use search_core::{Distances, Limits, space_from_fn};
@@ -53,6 +56,8 @@ pub struct Distances<S: StateSpace, D = FromStarts> {
 
 struct Settled<T, C> {
     search: BestFirst<T, C>,
+    /// The ends as the caller gave them.
+    ends: Vec<T>,
     stopped: Option<StopReason>,
     stats: Stats,
 }
@@ -83,7 +88,8 @@ impl<S: StateSpace> Distances<S> {
 
     /// The cheapest path from a start to `state`, or `None` if there is none.
     pub fn path(&self, state: &S::State) -> Result<Option<PathOf<S>>, Error> {
-        self.find(state)?.map(|id| self.replay(self.table.search.table.path_to(id))).transpose()
+        let Some(id) = self.find(state)? else { return Ok(None) };
+        self.replay(&self.table.ends, self.table.search.registry.path_to(id)).map(Some)
     }
 }
 
@@ -114,20 +120,24 @@ impl<S: Reversible> Distances<S, ToTargets> {
 
     /// The cheapest path from `state` to a target, or `None` if there is none.
     pub fn path(&self, state: &S::State) -> Result<Option<PathOf<S>>, Error> {
-        let states = |id| self.table.search.table.ancestry(id).map(|node| &node.state);
-        self.find(state)?.map(|id| self.replay(extend_path(Vec::new(), states(id)))).transpose()
+        let Some(id) = self.find(state)? else { return Ok(None) };
+        let states = self.table.search.registry.extend_back(Vec::new(), id);
+        self.replay(std::slice::from_ref(state), states)
+            .map(Some)
+            .map_err(Error::after_predecessors)
     }
 
     /// The best move from `state` and where it leads; `None` at a target or if none can be reached.
     #[allow(clippy::type_complexity)]
     pub fn hint(&self, state: &S::State) -> Result<Option<(S::Action, S::State)>, Error> {
-        let Some(next) =
-            self.find(state)?.and_then(|id| self.table.search.table.ancestry(id).nth(1))
-        else {
+        let registry = &self.table.search.registry;
+        let Some(next) = self.find(state)?.and_then(|id| registry.node(id).parent()) else {
             return Ok(None);
         };
-        let (action, _) = cheapest_move(&self.space, state, &next.state)?;
-        Ok(Some((action, next.state.clone())))
+        let (action, next, _) =
+            cheapest_move(&self.space, state, registry.state(next), Given::Stored)
+                .map_err(Error::after_predecessors)?;
+        Ok(Some((action, next)))
     }
 }
 
@@ -141,7 +151,7 @@ impl<S: StateSpace, D> Distances<S, D> {
     pub fn iter(&self) -> impl Iterator<Item = (&S::State, S::Cost)> {
         self.table
             .search
-            .table
+            .registry
             .nodes
             .iter()
             .filter(|node| node.is_closed())
@@ -171,10 +181,11 @@ impl<S: StateSpace, D> Distances<S, D> {
     }
 
     fn find(&self, state: &S::State) -> Result<Option<Id>, Error> {
-        let table = &self.table.search.table;
+        let table = &self.table.search.registry;
         if !self.space.allows(state) {
             return Ok(None);
         }
+        let state = &*representative(&self.space, Cow::Borrowed(state));
         // A state from outside the space may have a rank out of range, or another state's.
         let found = table.find(self.space.state_index().as_ref(), state).unwrap_or(None);
         match found.filter(|&id| table.nodes[id as usize].is_closed() && table.state(id) == state) {
@@ -183,9 +194,12 @@ impl<S: StateSpace, D> Distances<S, D> {
         }
     }
 
-    fn replay(&self, states: Result<Vec<S::State>, StopReason>) -> Result<PathOf<S>, Error> {
-        let states = states.map_err(|reason| Error::Stopped { reason, stats: self.table.stats })?;
-        Path::replay(&self.space, states)
+    fn replay(
+        &self,
+        starts: &[S::State],
+        states: Result<Vec<S::State>, Interrupt>,
+    ) -> Result<PathOf<S>, Error> {
+        replay_whole(&self.space, starts, states.map_err(|stop| stop.into_error(self.table.stats))?)
     }
 
     fn check_whole(&self) -> Result<(), Error> {
@@ -206,22 +220,20 @@ fn settle<S: StateSpace>(
     problem.prepare(space);
     let (mut search, mut monitor, index) =
         (BestFirst::default(), Monitor::running(limits), space.state_index());
-    let settled = Expander::blind(space, &problem)
+    let settled = Expander { space, problem: &problem, evaluator: Blind }
         .next_goal(&mut search, &mut monitor)
-        .and_then(|_| search.check_exhausted(index.as_ref(), max_cost));
+        .and_then(|_| search.check_exhausted(index.as_ref(), max_cost, &mut monitor.memory));
     let stopped = match settled {
         Ok(()) => None,
         Err(Interrupt::Stop(reason)) => Some(reason),
         Err(interrupt) => return Err(monitor.error(interrupt)),
     };
     // A stop may have come in the middle of a rebuild, and lookups need it done.
-    let stats = monitor.stats();
-    monitor.limits = Limits::none();
     search
-        .table
-        .rebuild(index.as_ref(), &mut monitor)
-        .map_err(|interrupt| monitor.error(interrupt))?;
-    Ok(Settled { search, stopped, stats })
+        .registry
+        .rebuild(index.as_ref(), usize::MAX, |_| Ok(()))
+        .map_err(|fault| monitor.error(fault))?;
+    Ok(Settled { search, ends: problem.starts.into_vec(), stopped, stats: monitor.stats() })
 }
 
 impl<S: StateSpace, D> fmt::Debug for Distances<S, D> {

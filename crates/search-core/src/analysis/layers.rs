@@ -3,9 +3,9 @@
 use std::fmt;
 
 use crate::bfs::tree::Tree;
-use crate::search::monitor::{Interrupt, Monitor, Slice};
-use crate::vocabulary::error::Error;
-use crate::vocabulary::index::StateIndex;
+use crate::search::monitor::{Monitor, Slice};
+use crate::tuning::FORGOTTEN_STATES;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::limits::Limits;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::{Stats, StopReason};
@@ -14,7 +14,8 @@ use crate::vocabulary::stats::{Stats, StopReason};
 ///
 /// Each layer is found when it is asked for. A limit ends the walk with [`Error::Stopped`], so the
 /// iterator's plain end means that every reachable state was given. Of an
-/// [undirected](StateSpace::is_undirected) space it remembers only the last layers.
+/// [undirected](StateSpace::is_undirected) space it remembers only the last layers. Of a
+/// [`Symmetric`](crate::Symmetric) space it gives one state of each class.
 ///
 /// ```
 /// use search_core::{Layers, Limits, space_from_fn};
@@ -31,7 +32,7 @@ use crate::vocabulary::stats::{Stats, StopReason};
 pub struct Layers<S: StateSpace> {
     space: S,
     starts: Vec<S::State>,
-    tree: Tree<S::State>,
+    tree: Tree<S::State, S::Cost>,
     monitor: Monitor,
     has_ended: bool,
 }
@@ -63,10 +64,9 @@ impl<S: StateSpace> Iterator for Layers<S> {
             return None;
         }
         let Self { space, starts, tree, monitor, .. } = self;
-        let index = space.state_index();
         monitor.begin(Slice::WHOLE);
-        let grow = |tree: &mut Tree<_>, monitor: &mut _| tree.grow(space, index.as_ref(), monitor);
-        let found = next_layer(tree, space, index.as_ref(), starts, monitor, grow);
+        let grow = |tree: &mut Tree<_, _>, monitor: &mut _| tree.grow(&*space, &|_| false, monitor);
+        let found = next_layer(tree, space, starts, monitor, grow);
         monitor.end();
         if let Err(interrupt) = found {
             return Some(Err(monitor.error(interrupt)));
@@ -85,15 +85,14 @@ impl<S: StateSpace> std::iter::FusedIterator for Layers<S> {}
 
 /// Makes the tree's layer the next one, which is empty at the end of the space.
 pub fn next_layer<S: StateSpace>(
-    tree: &mut Tree<S::State>,
+    tree: &mut Tree<S::State, S::Cost>,
     space: &S,
-    index: Option<&impl StateIndex<S::State>>,
     starts: &[S::State],
     monitor: &mut Monitor,
-    mut grow: impl FnMut(&mut Tree<S::State>, &mut Monitor) -> Result<(), Interrupt>,
+    mut grow: impl FnMut(&mut Tree<S::State, S::Cost>, &mut Monitor) -> Result<(), Interrupt>,
 ) -> Result<(), Interrupt> {
     if !tree.is_seeded() {
-        return tree.seed(starts, index, monitor);
+        return tree.seed(space, starts, &|_| false, monitor);
     }
     monitor.descend(tree.depth + 1)?;
     let previous = tree.layer.start;
@@ -103,8 +102,9 @@ pub fn next_layer<S: StateSpace>(
     tree.next_layer();
     // Where moves can be undone, a layer's neighbours lie in it or beside it. Forgetting means
     // rebuilding the table, so it waits until a fair share can go.
-    if space.is_undirected() && previous > 1024 && previous >= tree.table.nodes.len() / 16 {
-        tree.forget_before(previous);
+    if space.is_undirected() && previous > FORGOTTEN_STATES && previous >= tree.registry.len() / 16
+    {
+        tree.forget_before(previous, &mut monitor.memory);
         monitor.forget(previous);
     }
     Ok(())

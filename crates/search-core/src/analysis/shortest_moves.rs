@@ -1,12 +1,15 @@
 //! Finding the moves that lie on shortest paths.
 
-use crate::best_first::astar::Expander;
+use crate::best_first::evaluator::Weighted;
+use crate::best_first::expansion::Expander;
 use crate::best_first::search::BestFirst;
-use crate::registry::table::Id;
-use crate::search::monitor::{Interrupt, Monitor};
-use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::{Error, name};
+use crate::memory::account::Host;
+use crate::registry::node::Id;
+use crate::search::monitor::Monitor;
+use crate::vocabulary::cost::{Cost, least};
+use crate::vocabulary::error::{Error, Interrupt, name};
 use crate::vocabulary::goal::Goal;
+use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::{Heuristic, StateSpace};
 use crate::vocabulary::stats::StopReason;
 use crate::vocabulary::visit::for_each_successor;
@@ -23,7 +26,9 @@ pub struct ShortestMoves {
 /// Marks a node that leads to no goal.
 const OFF_PATH: u32 = u32::MAX;
 
-impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G, H> {
+impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H>
+    Expander<'_, S, Weighted<E>, G, H, NoScore>
+{
     pub fn shortest_moves(
         &self,
         search: &mut BestFirst<S::State, S::Cost>,
@@ -42,12 +47,12 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
         moves.dedup();
 
         // Walking back from the goals finds the nodes on paths, and counts their onward moves.
-        let mut onward = monitor.memory.filled(search.table.nodes.len(), OFF_PATH)?;
+        let mut onward = monitor.memory.filled(search.registry.nodes.len(), OFF_PATH)?;
         goals.iter().for_each(|&goal| onward[goal as usize] = 0);
         let (mut order, mut done) = (goals, 0);
         let goal_count = order.len();
         while let Some(&to) = order.get(done) {
-            monitor.chore()?;
+            monitor.handle(1)?;
             for &(from, _) in &moves[into(&moves, to)] {
                 if onward[from as usize] == OFF_PATH {
                     onward[from as usize] = 0;
@@ -64,7 +69,7 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
         order.truncate(goal_count);
         done = 0;
         while let Some(&to) = order.get(done) {
-            monitor.chore()?;
+            monitor.handle(1)?;
             for &(from, _) in &moves[into(&moves, to)] {
                 onward[from as usize] -= 1;
                 order.extend((onward[from as usize] == 0).then_some(from));
@@ -73,7 +78,9 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
         }
         if order.len() < on_paths {
             let on_cycle = node_on_cycle(&moves, onward);
-            return Err(Error::ZeroCostCycle { state: name(search.table.state(on_cycle)) }.into());
+            return Err(
+                Error::ZeroCostCycle { state: name(search.registry.state(on_cycle)) }.into()
+            );
         }
 
         order.reverse();
@@ -84,7 +91,7 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
         });
         moves.sort_unstable();
         let is_start =
-            |&at: &u32| search.table.nodes[order[at as usize] as usize].parent().is_none();
+            |&at: &u32| search.registry.nodes[order[at as usize] as usize].parent().is_none();
         let starts = (0..order.len() as u32).filter(is_start).collect();
         Ok(ShortestMoves { order, moves, starts })
     }
@@ -97,17 +104,18 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
     ) -> Result<Vec<Id>, Interrupt> {
         let mut goals = Vec::new();
         let Some(first) = self.next_goal(search, monitor)? else {
-            search.check_exhausted(self.space.state_index().as_ref(), self.problem.max_cost)?;
+            self.verdict(search, None, monitor)?;
             return Ok(goals);
         };
         let cost = search.g(first.id);
-        if self.problem.max_cost.is_some_and(|max| cost > max) {
+        if self.problem.max_cost.is_some_and(|max| cost.clearly_exceeds(max)) {
             return Err(StopReason::Cost.into());
         }
-        if search.ceiling.is_some_and(|ceiling| ceiling.clearly_exceeds(first.priority)) {
+        let f = cost.checked_add(first.estimate).unwrap_or(cost);
+        if search.ceiling.is_some_and(|ceiling| ceiling.clearly_exceeds(f)) {
             search.hidden = None;
         }
-        search.lower_ceiling(first.priority);
+        search.ceiling = least(search.ceiling, f);
         monitor.memory.push(&mut goals, first.id)?;
         while let Some(goal) = self.next_goal(search, monitor)? {
             monitor.memory.push(&mut goals, goal.id)?;
@@ -129,14 +137,14 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Expander<'_, S, E, G,
     ) -> Result<Vec<(Id, Id)>, Interrupt> {
         let index = self.space.state_index();
         let mut moves = Vec::new();
-        for (node, from) in search.table.nodes.iter().zip(0..) {
+        for (node, from) in search.registry.nodes.iter().zip(0..) {
             if !node.is_closed() || self.problem.is_goal(&node.state) {
                 continue;
             }
             let mut note = |next: &S::State, cost| -> Result<(), Interrupt> {
-                monitor.chore()?;
-                if let Some(to) = search.table.find(index.as_ref(), next)?
-                    && search.table.nodes[to as usize].is_closed()
+                monitor.handle(1)?;
+                if let Some(to) = search.registry.find(index.as_ref(), next)?
+                    && search.registry.nodes[to as usize].is_closed()
                     && node.data.checked_add(cost).is_some_and(|g| !g.clearly_exceeds(search.g(to)))
                 {
                     monitor.memory.push(&mut moves, (from, to))?;

@@ -1,4 +1,4 @@
-//! A breadth-first sweep in two bits a state, over an index that goes both ways.
+//! Breadth-first layers in two bits a state, over an index that goes both ways.
 //!
 //! A rank is unseen, done, or in a layer of even or odd depth. Within a layer bits are only ever
 //! set, so threads can share the array without locks.
@@ -8,18 +8,15 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::memory::hints::prefetch;
-use crate::search::monitor::{Interrupt, Monitor};
-use crate::vocabulary::error::{Error, Fault};
+use crate::search::monitor::Monitor;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
-use crate::vocabulary::visit::{Collect, Sink};
+use crate::vocabulary::visit::expand;
 
 const PER_WORD: usize = 32;
 const DONE: u64 = 0b11;
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
-
-/// How many states are expanded together, so that the cache misses of their successors overlap.
-pub const GROUP: usize = 32;
 
 pub struct TwoBits {
     words: Vec<AtomicU64>,
@@ -70,7 +67,7 @@ impl TwoBits {
     }
 
     /// Puts `rank` in the next layer if it is unseen, and says whether it was.
-    #[inline(always)]
+    #[inline]
     pub fn reach<const SHARED: bool>(&self, rank: usize) -> bool {
         let (word, shift) = (&self.words[rank / PER_WORD], rank % PER_WORD * 2);
         let (bits, code) = (word.load(Relaxed), (self.code ^ DONE) << shift);
@@ -93,17 +90,29 @@ impl TwoBits {
         group: &[usize],
         ranks: &mut Vec<usize>,
         keep_new: bool,
-    ) -> Result<Reached, Fault> {
+    ) -> Result<Reached, Interrupt> {
         ranks.clear();
-        let mut fault = None;
-        let mut sink = Sink::new(Ranker { index, array: self, ranks }, &mut fault);
+        let mut generated = 0;
         for &rank in group {
-            let Some(state) = index.unrank(rank) else {
-                return Err(Box::new(Error::BrokenIndex { rank }));
-            };
-            sink.expand(space, &state)?;
+            let state = index.unrank(rank).ok_or(Error::BrokenIndex { rank })?;
+            expand(
+                space,
+                &state,
+                &mut generated,
+                #[inline(always)]
+                |_, next, _| {
+                    let rank = index.rank(&next);
+                    if rank >= self.count {
+                        return Err(
+                            Error::rank_out_of_range(next.into_owned(), rank, self.count).into()
+                        );
+                    }
+                    prefetch(&self.words, rank / PER_WORD);
+                    ranks.push(rank);
+                    Ok(())
+                },
+            )?;
         }
-        let generated = sink.generated;
         let new = if keep_new {
             ranks.retain(|&rank| self.reach::<SHARED>(rank));
             ranks.len()
@@ -129,23 +138,4 @@ impl TwoBits {
 pub struct Reached {
     pub generated: u64,
     pub new: usize,
-}
-
-struct Ranker<'a, I> {
-    index: &'a I,
-    array: &'a TwoBits,
-    ranks: &'a mut Vec<usize>,
-}
-
-impl<S: StateSpace, I: StateIndex<S::State>> Collect<S> for Ranker<'_, I> {
-    #[inline(always)]
-    fn take(&mut self, _: S::Action, next: S::State, _: S::Cost) -> Result<(), Fault> {
-        let rank = self.index.rank(&next);
-        if rank >= self.array.count {
-            return Err(Error::rank_out_of_range(next, rank, self.array.count));
-        }
-        prefetch(&self.array.words, rank / PER_WORD);
-        self.ranks.push(rank);
-        Ok(())
-    }
 }

@@ -1,21 +1,21 @@
 //! A*, and Dijkstra's algorithm as A* with no heuristic.
 
-use crate::best_first::batched::Step;
-use crate::best_first::search::{BestFirst, Order};
-use crate::memory::pool::{Block, BufferPool};
-use crate::open_list::list::Entry;
-use crate::registry::keys::{Hashes, Keys};
-use crate::search::batch;
-use crate::search::engine::{Advance, Algorithm, Run, Verdict, entry_points};
-use crate::search::monitor::{Interrupt, Monitor};
+use crate::best_first::evaluator::{Blind, Weighted};
+use crate::best_first::expansion::Expander;
+use crate::best_first::search::BestFirst;
+use crate::memory::pool::BufferPool;
+use crate::registry::layout::{Codec, Layout};
+use crate::search::engine::{
+    Advance, Algorithm, RunOf, Settings, Verdict, entry_points, packed_form,
+};
+use crate::search::monitor::Monitor;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Error;
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::guide::Guide;
-use crate::vocabulary::heuristic::Zero;
-use crate::vocabulary::index::StateIndex;
-use crate::vocabulary::query::Problem;
-use crate::vocabulary::space::{Heuristic, Informed, StateSpace};
+use crate::vocabulary::query::ProblemOf;
+use crate::vocabulary::score::NoScore;
+use crate::vocabulary::space::{Informed, StateSpace};
 
 /// A*: the cheapest path, guided by a heuristic.
 ///
@@ -39,7 +39,7 @@ use crate::vocabulary::space::{Heuristic, Informed, StateSpace};
 #[derive(Clone, Debug)]
 pub struct AStar {
     pool: BufferPool,
-    weight: f64,
+    pub(crate) weight: f64,
 }
 
 impl Default for AStar {
@@ -48,7 +48,8 @@ impl Default for AStar {
     }
 }
 
-entry_points!(AStar, path: [Informed], search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>] G);
+entry_points!(AStar, path: [Informed], search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>]);
+packed_form!(AStar);
 
 impl AStar {
     /// Orders states by g + `weight` × h. That is usually much quicker; the path costs at most
@@ -81,17 +82,14 @@ pub struct Dijkstra {
     pool: BufferPool,
 }
 
-entry_points!(Dijkstra, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H] G);
+entry_points!(Dijkstra, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H]);
+packed_form!(Dijkstra);
 
-impl Algorithm for AStar {
-    type Run<T, C: Cost> = BestFirst<T, C>;
+impl Settings for AStar {
+    const MINIMISES_COST: bool = true;
 
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
-    }
-
-    fn is_optimal(&self) -> bool {
-        self.weight == 1.0
     }
 
     fn check_settings(&self) -> Result<(), Error> {
@@ -102,212 +100,78 @@ impl Algorithm for AStar {
             Err(Error::InvalidWeight { weight })
         }
     }
+
+    fn label(&self) -> String {
+        if self.weight == 1.0 { "A*".into() } else { format!("A*, weight {}", self.weight) }
+    }
 }
 
-impl Algorithm for Dijkstra {
-    type Run<T, C: Cost> = BestFirst<T, C>;
+impl Settings for Dijkstra {
+    const MINIMISES_COST: bool = true;
 
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
+
+    fn label(&self) -> String {
+        "Dijkstra".into()
+    }
 }
 
-impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>> Advance<S, G, H> for AStar {
+impl<L: Layout> Algorithm<L> for AStar {
+    type Run<T, C: Cost> = BestFirst<T, C, L>;
+}
+
+impl<L: Layout> Algorithm<L> for Dijkstra {
+    type Run<T, C: Cost> = BestFirst<T, C, L>;
+}
+
+impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>, L: Codec<S::State>> Advance<S, G, H, NoScore, L>
+    for AStar
+{
     fn advance(
         &self,
-        search: &mut BestFirst<S::State, S::Cost>,
+        search: &mut RunOf<Self, S, L>,
         space: &S,
-        problem: &Problem<S::State, S::Cost, G, H>,
+        problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
     ) -> Verdict<S::State> {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
-        Expander::guided(space, problem, heuristic, self.weight).cheapest_path(search, monitor)
+        let expander =
+            Expander { space, problem, evaluator: Weighted { heuristic, weight: self.weight } };
+        let goal = expander.next_goal(search, monitor)?;
+        expander.verdict(search, goal, monitor)
+    }
+
+    fn closest(search: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>> {
+        search.closest(is_exhausted)
+    }
+
+    fn lower_bound(&self, search: &RunOf<Self, S, L>) -> Option<S::Cost> {
+        search.lower_bound(self.weight == 1.0)
     }
 }
 
-impl<S: StateSpace, G: Goal<S::State>, H> Advance<S, G, H> for Dijkstra {
+impl<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>> Advance<S, G, H, NoScore, L>
+    for Dijkstra
+{
     fn advance(
         &self,
-        search: &mut BestFirst<S::State, S::Cost>,
+        search: &mut RunOf<Self, S, L>,
         space: &S,
-        problem: &Problem<S::State, S::Cost, G, H>,
+        problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
     ) -> Verdict<S::State> {
-        Expander::blind(space, problem).cheapest_path(search, monitor)
-    }
-}
-
-/// The A* loop over one problem. The analyses run it too.
-///
-/// `BLIND` says that the heuristic is zero.
-pub struct Expander<'a, S: StateSpace, E, G, H, const BLIND: bool = false> {
-    pub space: &'a S,
-    pub heuristic: E,
-    pub weight: f64,
-    pub problem: &'a Problem<S::State, S::Cost, G, H>,
-}
-
-impl<'a, S: StateSpace, G, H> Expander<'a, S, Zero, G, H, true> {
-    pub fn blind(space: &'a S, problem: &'a Problem<S::State, S::Cost, G, H>) -> Self {
-        Self { space, heuristic: Zero, weight: 1.0, problem }
-    }
-}
-
-impl<'a, S: StateSpace, E, G, H> Expander<'a, S, E, G, H> {
-    pub fn guided(
-        space: &'a S,
-        problem: &'a Problem<S::State, S::Cost, G, H>,
-        heuristic: E,
-        weight: f64,
-    ) -> Self {
-        Self { space, heuristic, weight, problem }
-    }
-}
-
-impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool>
-    Expander<'_, S, E, G, H, BLIND>
-{
-    fn cheapest_path(
-        &self,
-        search: &mut BestFirst<S::State, S::Cost>,
-        monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
-        if let Some(goal) = self.next_goal(search, monitor)? {
-            return Ok(Some(search.table.path_to(goal.id)?));
-        }
-        search.check_exhausted(self.space.state_index().as_ref(), self.problem.max_cost)?;
-        Ok(None)
+        let expander = Expander { space, problem, evaluator: Blind };
+        let goal = expander.next_goal(search, monitor)?;
+        expander.verdict(search, goal, monitor)
     }
 
-    /// Expands states until a goal is the best open one, and closes that without expanding it.
-    pub fn next_goal(
-        &self,
-        search: &mut BestFirst<S::State, S::Cost>,
-        monitor: &mut Monitor,
-    ) -> Result<Option<Entry<S::Cost>>, Interrupt> {
-        let index = self.space.state_index();
-        if !search.is_seeded {
-            self.seed(search, index.as_ref(), monitor)?;
-        }
-        let mut moves = monitor.memory.retype(&mut search.batch);
-        let goal =
-            batch::ready(&mut moves, &mut monitor.memory).map_err(Interrupt::from).and_then(|()| {
-                self.expand_to_goal(search, index.as_ref(), Hashes, &mut moves, monitor)
-            });
-        search.batch = Block::from_vec(moves);
-        goal
+    fn closest(search: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>> {
+        search.closest(is_exhausted)
     }
 
-    fn seed(
-        &self,
-        search: &mut BestFirst<S::State, S::Cost>,
-        index: Option<&impl StateIndex<S::State>>,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        search.prepare(self.problem.starts.len(), self.problem.max_cost, index, monitor)?;
-        for start in &self.problem.starts {
-            let h = self.heuristic.estimate(start);
-            if let Some(arrival) = search.depart(start, h, index)? {
-                search.open(
-                    (start.clone(), arrival),
-                    h,
-                    |f| self.priority(S::Cost::ZERO, h, f),
-                    drop,
-                    monitor,
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    /// While a cheaper path exists, one of its states is open with a lower f than any goal's. So
-    /// the first goal to reach the front is the cheapest.
-    #[inline(never)]
-    fn expand_to_goal<K: Keys<S::State>>(
-        &self,
-        search: &mut BestFirst<S::State, S::Cost>,
-        index: Option<&impl StateIndex<S::State>>,
-        keys: K,
-        moves: &mut Vec<Step<S>>,
-        monitor: &mut Monitor,
-    ) -> Result<Option<Entry<S::Cost>>, Interrupt> {
-        while let Some(best) = search.best(self, monitor)? {
-            if self.is_goal(search.table.state(best.id)) {
-                search.close_best(best);
-                return Ok(Some(best));
-            }
-            monitor.grant_at(|| best.priority.magnitude())?;
-            if !K::ARE_RANKS {
-                search.table.reserve(moves.capacity(), index, monitor)?;
-                if search.table.is_ranked() {
-                    let ranks = index.ok_or(Error::SpaceChanged)?;
-                    return self.expand_to_goal(search, index, ranks, moves, monitor);
-                }
-            }
-            match index {
-                _ if search.has_ties() => {
-                    search.expand_ties(self.space, keys, self, moves, monitor)?
-                }
-                Some(index) if K::ARE_RANKS && monitor.limits.depth == usize::MAX => {
-                    search.sprint(self.space, index, self, moves, monitor)?
-                }
-                _ => search.expand::<false, S>(best, self.space, keys, moves, monitor)?,
-            }
-            search.follow::<S, K>(self.space, moves, self, monitor)?;
-        }
-        Ok(None)
-    }
-}
-
-impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H, const BLIND: bool> Order<S>
-    for Expander<'_, S, E, G, H, BLIND>
-{
-    const IS_BLIND: bool = BLIND;
-
-    #[inline(always)]
-    fn is_unweighted(&self) -> bool {
-        BLIND || self.weight <= 1.0
-    }
-
-    #[inline(always)]
-    fn is_goal(&self, state: &S::State) -> bool {
-        self.problem.is_goal(state)
-    }
-
-    #[inline(always)]
-    fn estimate(
-        &self,
-        parent: &S::State,
-        h: S::Cost,
-        action: &S::Action,
-        child: &S::State,
-    ) -> S::Cost {
-        self.heuristic.update(parent, h, action, child)
-    }
-
-    /// Any priority from f to g + weight × h keeps the bound, so f stands in if the latter overflows.
-    #[inline(always)]
-    fn priority(&self, g: S::Cost, h: S::Cost, f: S::Cost) -> S::Cost {
-        if self.is_unweighted() {
-            f
-        } else {
-            h.weighted(self.weight).and_then(|h| g.checked_add(h)).unwrap_or(f)
-        }
-    }
-}
-
-impl<T, C: Cost> Run<T> for BestFirst<T, C> {
-    fn frontier<'a>(&'a self) -> impl Iterator<Item = &'a T>
-    where
-        T: 'a,
-    {
-        self.table.nodes.iter().filter(|node| !node.is_closed()).map(|node| &node.state)
-    }
-
-    fn partial(&self) -> Option<Vec<T>>
-    where
-        T: Clone,
-    {
-        self.table.path_to(self.nearest()?).ok()
+    fn lower_bound(&self, search: &RunOf<Self, S, L>) -> Option<S::Cost> {
+        search.lower_bound(true)
     }
 }

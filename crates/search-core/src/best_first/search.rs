@@ -1,288 +1,227 @@
-//! The bookkeeping of a search by cost: the best way to each state, and which to expand next.
+//! The two steps of a best-first search: selecting the next node, and relaxing a move from it.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
-use std::hash::Hash;
 
-use crate::best_first::ties::Ties;
+use crate::best_first::evaluator::Evaluator;
+use crate::memory::account::{Host, Memory};
 use crate::memory::pool::{Block, Exchange, Reusable};
-use crate::open_list::list::{Entry, OpenList};
-use crate::registry::cells::Place;
-use crate::registry::growth::nodes_worth_ranking;
-use crate::registry::keys::Keys;
-use crate::registry::table::{Id, NO_PARENT, Node, Table};
-use crate::search::monitor::{Interrupt, Monitor};
+use crate::open_list::entry::Entry;
+use crate::open_list::list::OpenList;
+use crate::registry::layout::{Codec, Layout, Plain};
+use crate::registry::node::{Id, NO_PARENT};
+use crate::registry::table::Registry;
+use crate::search::engine::Run;
+use crate::search::monitor::Monitor;
+use crate::vocabulary::context::EstimateContext;
 use crate::vocabulary::cost::{Cost, is_infinite, least};
-use crate::vocabulary::error::{Error, Fault};
+use crate::vocabulary::error::{Error, Interrupt};
+use crate::vocabulary::heuristic::after_move;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
 
-/// A better way to a state than any known.
-#[derive(Clone, Copy)]
-pub struct Arrival<C> {
-    pub g: C,
-    parent: Id,
-    place: Place,
-}
-
-/// How a search estimates and ranks the states that it opens.
-pub trait Order<S: StateSpace> {
-    /// Whether every estimate is zero.
-    const IS_BLIND: bool;
-
-    /// Whether a priority is g + h, and not some other sum.
-    fn is_unweighted(&self) -> bool;
-
-    fn is_goal(&self, state: &S::State) -> bool;
-
-    /// The estimate of `child`, given that of `parent`.
-    fn estimate(
-        &self,
-        parent: &S::State,
-        h: S::Cost,
-        action: &S::Action,
-        child: &S::State,
-    ) -> S::Cost;
-
-    /// The place in line of a state for which `f` is `g + h`.
-    fn priority(&self, g: S::Cost, h: S::Cost, f: S::Cost) -> S::Cost;
-}
-
-/// A kept batch larger than this is freed, since the table reserves a node for each of its places.
-const MOST_KEPT_BYTES: usize = 32 << 10;
-
-/// A node's data is g, the cost of the best way known to it.
-#[derive(Debug)]
-pub struct BestFirst<T, C> {
-    pub table: Table<T, C, true>,
-    pub(crate) open: OpenList<C>,
-    pub(crate) ties: Ties<C>,
-    /// The node with the lowest estimate, and the one closed last.
-    pub(crate) nearest: (C, Id),
-    pub latest: (C, Id),
-    /// States whose g + h is past this are not expanded.
+/// A node's data is g, the cost of the best way known to it. `P` is the priority.
+pub struct BestFirst<T, C, L: Layout = Plain, P = C> {
+    pub registry: Registry<T, C, true, L>,
+    pub open: OpenList<P, C>,
+    /// The nodes that are closed and not yet expanded, first last.
+    pub selected: Vec<Parent<C>>,
+    /// The least f among the nodes selected last, which may be only half expanded.
+    pub selected_f: Option<C>,
+    /// The node with the lowest estimate, and the one expanded last.
+    pub nearest: Option<(C, Id)>,
+    pub latest: Option<(C, Id)>,
+    /// Nodes whose f is past this are not expanded.
     pub ceiling: Option<C>,
     /// The limit that has hidden a part of the space. No path there costs less than the ceiling.
     pub hidden: Option<StopReason>,
+    /// Whether a path is of use only if the depth limit hid no cheaper one.
+    pub needs_proof: bool,
+    /// The cost of a path that is already known. Nodes that cannot beat it are not stored.
+    pub incumbent: Option<C>,
+    /// The least f among the nodes that were dropped though they might lead to a better path.
+    pub dropped: Option<C>,
+    pub has_depth_limit: bool,
     /// Each node's depth, kept only under a depth limit.
     depths: Vec<u32>,
     /// States reached at a cost that overflows. They matter only if no other way reaches them.
-    overflowed: Vec<T>,
+    pub overflowed: Vec<T>,
     pub is_seeded: bool,
-    /// The memory of a `Vec<Step<S>>`, which a paused search cannot name.
+    /// The memory of a batch of moves, whose type a paused search cannot name.
     pub batch: Block,
 }
 
-impl<T, C: Cost> Default for BestFirst<T, C> {
-    fn default() -> Self {
-        let (table, open, depths, overflowed, batch) = Default::default();
-        Self {
-            table,
-            open,
-            ties: Ties::default(),
-            nearest: (C::ZERO, 0),
-            latest: (C::ZERO, NO_PARENT),
-            ceiling: None,
-            hidden: None,
-            depths,
-            overflowed,
-            is_seeded: false,
-            batch,
+/// A node as it was when it was selected.
+#[derive(Clone, Copy, Debug)]
+pub struct Parent<C> {
+    pub id: Id,
+    pub g: C,
+    pub estimate: C,
+}
+
+impl<C: Cost> Parent<C> {
+    /// What a start comes from.
+    pub const NONE: Self = Self { id: NO_PARENT, g: C::ZERO, estimate: C::ZERO };
+}
+
+/// A move on its way to the registry.
+pub struct Move<K, C> {
+    pub pending: K,
+    pub key: u64,
+    pub cost: C,
+    pub parent: Parent<C>,
+}
+
+/// What a heuristic may use of a move, where the registry does not hold it.
+pub struct Live<'a, T, A> {
+    pub parent: Option<&'a T>,
+    pub action: Option<&'a A>,
+    pub state: Option<&'a T>,
+}
+
+impl<T, C: Cost, L: Codec<T>, P: Cost> BestFirst<T, C, L, P>
+where
+    T: Clone + Debug,
+{
+    /// What happens to a successor: unless a way as cheap is known or a rule prunes it, it is
+    /// estimated, stored and opened. Gives its id if so.
+    #[inline(always)]
+    pub fn relax<S: StateSpace<State = T, Cost = C>, E: Evaluator<S, Priority = P>>(
+        &mut self,
+        (space, evaluator, is_ranked): (&S, &E, bool),
+        Move { pending, key, cost, parent }: Move<L::Pending<T>, C>,
+        live: Live<'_, T, S::Action>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, Interrupt> {
+        let form = L::pending(&self.registry.arena, &pending);
+        let place = self.registry.probe(is_ranked, key, form)?;
+        let known = place.id().map(|id| self.registry.node(id));
+        let Some(g) = parent.g.checked_add(cost) else {
+            let is_worse = known.is_some_and(|known| parent.g >= known.data);
+            return if is_worse {
+                Ok(None)
+            } else {
+                self.set_aside(pending, parent.g, cost, monitor)
+            };
+        };
+        if known.is_some_and(|known| g >= known.data) {
+            return Ok(None);
         }
-    }
-}
 
-impl<T, C: Cost> Reusable for BestFirst<T, C> {
-    fn buffers(&mut self, exchange: &mut Exchange<'_>) {
-        self.table.buffers(exchange);
-        self.open.buffers(exchange);
-        exchange.block(&mut self.batch);
-    }
-}
+        let state = live.state.or(L::as_state(form));
+        let mut estimate = Some(C::ZERO);
+        if let Some(state) = state {
+            space.prefetch(state);
+            let from = |_| live.parent.or_else(|| self.registry.plain(parent.id));
+            let context = match live.action.filter(|_| !E::IS_BLIND).and_then(from).zip(live.action)
+            {
+                Some((from, action)) => after_move::<S>(from, parent.estimate, action),
+                None => EstimateContext::NONE,
+            };
+            estimate = evaluator.estimate(state, context);
+        }
+        let Some(h) = estimate else { return Ok(None) };
+        let Some(f) = g.checked_add(h).filter(|_| h.is_valid()) else {
+            return self.refuse(pending, g, h, monitor);
+        };
+        let priority = evaluator.priority(state, g, h, f);
 
-impl<T, C: Cost> BestFirst<T, C> {
+        if !E::REOPENS && known.is_some_and(|known| known.is_closed()) {
+            self.dropped = least(self.dropped, f);
+            return Ok(None);
+        }
+        if self.incumbent.is_some_and(|best| !best.clearly_exceeds(f))
+            || (self.has_depth_limit && !self.admit_depth(parent.id, place.id(), f, monitor)?)
+        {
+            return Ok(None);
+        }
+
+        let id = match place.id() {
+            Some(id) => {
+                self.registry.node_mut(id).reopen(parent.id, g);
+                id
+            }
+            None => {
+                monitor.store()?;
+                self.registry.insert((place, key), (pending, parent.id, g), &mut monitor.memory)?
+            }
+        };
+        if !E::IS_BLIND && self.nearest.is_none_or(|(lowest, _)| h < lowest) {
+            self.nearest = Some((h, id));
+        }
+        self.open.push(priority, h, id, monitor)?;
+        Ok(Some(id))
+    }
+
+    /// Relaxes a move as the space gives it. `from` is the parent's state and the action.
     #[inline(always)]
-    pub fn g(&self, id: Id) -> C {
-        self.table.nodes[id as usize].data
+    pub fn relax_live<S: StateSpace<State = T, Cost = C>>(
+        &mut self,
+        (space, evaluator): (&S, &impl Evaluator<S, Priority = P>),
+        ranking: Option<&impl StateIndex<T>>,
+        (parent, from): (Parent<C>, Option<(&T, &S::Action)>),
+        (state, cost): (Cow<'_, T>, C),
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, Interrupt> {
+        let arena = &mut self.registry.arena;
+        L::forget_pending(arena);
+        let (pending, state) = L::pack(arena, state, &mut monitor.memory)?;
+        let key = Registry::<T, C, true, L>::key(ranking, L::pending(arena, &pending));
+        let (from, action) = from.unzip();
+        let live = Live { parent: from, action, state: state.as_deref() };
+        let step = Move { pending, key, cost, parent };
+        self.relax((space, evaluator, ranking.is_some()), step, live, monitor)
     }
 
-    /// The node with the lowest estimate; the last expanded, if it ties.
-    pub fn nearest(&self) -> Option<Id> {
-        let ((estimate, latest), (lowest, id)) = (self.latest, self.nearest);
-        let id = if latest != NO_PARENT && estimate <= lowest { latest } else { id };
-        (!self.table.nodes.is_empty()).then_some(id)
-    }
-
-    /// Brings the best open state to the front; false if there is none.
+    /// The best open node; `None` if there is none.
     #[inline(always)]
-    pub fn has_open(&mut self, monitor: &mut Monitor) -> Result<bool, Interrupt> {
-        let is_ready = self.open.is_ready()
-            && self.ceiling.is_none()
-            && !self.table.nodes[self.front().id as usize].is_closed();
-        if is_ready { Ok(true) } else { self.find_open(monitor) }
-    }
-
-    #[inline(never)]
-    fn find_open(&mut self, monitor: &mut Monitor) -> Result<bool, Interrupt> {
+    pub fn peek(&mut self, monitor: &mut Monitor) -> Result<Option<Entry<P, C>>, Interrupt> {
         loop {
-            // A cheaper way to a state adds an entry that comes earlier and closes it, so an entry
-            // for a closed state is stale.
-            let nodes = &self.table.nodes[..];
-            let is_open = |id: Id| !nodes[id as usize].is_closed();
-            if !self.open.surface(is_open, &mut monitor.memory)? {
-                return Ok(false);
+            if self.open.best().is_none() {
+                let registry = &self.registry;
+                self.open.refill(|id| !registry.node(id).is_closed(), monitor)?;
             }
-            let Entry { estimate, id, .. } = self.front();
-            if is_open(id) && self.is_under_ceiling(id, estimate) {
-                return Ok(true);
+            let Some(best) = self.open.best() else { return Ok(None) };
+            if !self.is_stale(best) {
+                return Ok(Some(best));
             }
-            self.open.remove(1);
-            monitor.chore()?;
+            self.open.pop();
+            monitor.handle(1)?;
         }
     }
 
-    /// The best open state, after `has_open`.
-    #[inline(always)]
-    pub fn front(&self) -> Entry<C> {
-        self.open.last()
+    /// Closes the node that `peek` gave.
+    #[inline]
+    pub fn close(&mut self, Entry { estimate, id, .. }: Entry<P, C>) -> Parent<C> {
+        self.open.pop();
+        let node = self.registry.node_mut(id);
+        node.close();
+        Parent { id, g: node.data, estimate }
     }
 
-    #[inline(always)]
-    fn is_under_ceiling(&mut self, id: Id, estimate: C) -> bool {
-        let Some(ceiling) = self.ceiling else { return true };
-        match self.g(id).checked_add(estimate) {
-            Some(f) if f.clearly_exceeds(ceiling) => {
+    /// A cheaper way to a node adds another entry, so the one that comes second finds it closed.
+    #[inline]
+    pub fn is_stale(&mut self, entry: Entry<P, C>) -> bool {
+        self.registry.node(entry.id).is_closed()
+            || (self.ceiling.is_some() && !self.is_under_ceiling(entry))
+    }
+
+    fn is_under_ceiling(&mut self, Entry { estimate, id, .. }: Entry<P, C>) -> bool {
+        match self.g(id).checked_add(estimate).zip(self.ceiling) {
+            Some((f, ceiling)) if f.clearly_exceeds(ceiling) => {
                 self.hidden.get_or_insert(StopReason::Cost);
+                self.dropped = least(self.dropped, f);
                 false
             }
             _ => true,
         }
     }
 
-    /// Closes `front`, and takes it off the open list.
-    #[inline(always)]
-    pub fn close(&mut self, front: Entry<C>) {
-        self.open.remove(1);
-        self.table.nodes[front.id as usize].close();
-        self.latest = (front.estimate, front.id);
-    }
-
-    pub fn lower_ceiling(&mut self, ceiling: C) {
-        self.ceiling = least(self.ceiling, ceiling);
-    }
-}
-
-impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
-    /// Makes room for `starts` states, which the caller then opens without pausing.
-    pub fn prepare(
-        &mut self,
-        starts: usize,
-        max_cost: Option<C>,
-        index: Option<&impl StateIndex<T>>,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        if self.batch.bytes() > MOST_KEPT_BYTES {
-            monitor.memory.free_block(&mut self.batch);
-        }
-        self.table.reserve(starts, index, monitor)?;
-        self.ties.guided_until =
-            index.map_or(usize::MAX, |index| nodes_worth_ranking(index.count(), false));
-        (self.ceiling, self.is_seeded) = (max_cost, true);
-        Ok(())
-    }
-
-    /// The way to `start` by no moves, unless it is already stored.
-    pub fn depart(
-        &mut self,
-        start: &T,
-        estimate: C,
-        index: Option<&impl StateIndex<T>>,
-    ) -> Result<Option<Arrival<C>>, Fault> {
-        if self.table.nodes.is_empty() {
-            self.nearest = (estimate, 0);
-        }
-        let place = self.table.probe(self.table.key(index, start), start)?;
-        Ok(place.is_free().then_some(Arrival { g: C::ZERO, parent: NO_PARENT, place }))
-    }
-
-    /// Calls `improve` with the way to `state` by a move from `parent`, if no known way is as cheap.
-    #[inline(always)]
-    pub fn relax<K: Keys<T>>(
-        &mut self,
-        (parent, so_far): (Id, C),
-        (state, cost, key): (T, C, u64),
-        monitor: &mut Monitor,
-        improve: impl FnOnce(&mut Self, T, Arrival<C>, &mut Monitor) -> Result<(), Interrupt>,
-    ) -> Result<(), Interrupt> {
-        let Some(place) = K::probe(&self.table, key, &state) else {
-            return Err(
-                Error::rank_out_of_range(state, key as usize, self.table.cells.len()).into()
-            );
-        };
-        let known = self.table.nodes.get((place.taken as usize).wrapping_sub(1));
-        match so_far.checked_add(cost) {
-            Some(g) if known.is_some_and(|known| g >= known.data) => Ok(()),
-            Some(g) => improve(self, state, Arrival { g, parent, place }, monitor),
-            None if known.is_some_and(|known| so_far >= known.data) => Ok(()),
-            None => self.set_aside(state, so_far, cost, monitor),
-        }
-    }
-
-    /// Stores the arrival and queues it by `priority(g + estimate)`, unless it is pruned. Then
-    /// it calls `opened` with the id.
-    #[inline(always)]
-    pub fn open(
-        &mut self,
-        (state, Arrival { g, parent, place }): (T, Arrival<C>),
-        estimate: C,
-        priority: impl FnOnce(C) -> C,
-        opened: impl FnOnce(Id),
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        let Some(f) = g.checked_add(estimate).filter(|_| estimate.is_valid()) else {
-            return self.refuse(state, g, estimate, monitor);
-        };
-        if monitor.limits.depth != usize::MAX && !self.note_depth(parent, place.id(), f, monitor)? {
-            return Ok(());
-        }
-        let id = match self.table.nodes.get_mut((place.taken as usize).wrapping_sub(1)) {
-            Some(node) => {
-                node.reopen(parent, g);
-                place.taken - 1
-            }
-            None => {
-                monitor.store()?;
-                self.table.add(place, Node::new(state, parent, g), &mut monitor.memory)?
-            }
-        };
-        if estimate < self.nearest.0 {
-            self.nearest = (estimate, id);
-        }
-        self.open.push(priority(f), estimate, id, &mut monitor.memory)?;
-        opened(id);
-        Ok(())
-    }
-
-    /// Deals with a state for which g + `estimate` has no value.
-    #[cold]
+    /// Records a successor's depth. One that is too deep is refused, and since the cheapest path
+    /// might go through it, nothing that costs more than its `f` can be proved any more.
     #[inline(never)]
-    fn refuse(
-        &mut self,
-        state: T,
-        g: C,
-        estimate: C,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        if !estimate.is_valid() {
-            return Err(Error::invalid_estimate(state, estimate).into());
-        }
-        if is_infinite(estimate) { Ok(()) } else { self.set_aside(state, g, estimate, monitor) }
-    }
-
-    /// Records an arrival's depth. One that is too deep is refused, and since the cheapest path
-    /// might go through it, nothing dearer than its `f` can be proved any more.
-    #[inline(never)]
-    fn note_depth(
+    fn admit_depth(
         &mut self,
         parent: Id,
         known: Option<Id>,
@@ -291,49 +230,165 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> BestFirst<T, C> {
     ) -> Result<bool, Interrupt> {
         let depth = self.depths.get(parent as usize).map_or(0, |depth| depth + 1);
         if depth as usize > monitor.limits.depth {
+            self.dropped = least(self.dropped, f);
             if self.ceiling.is_none_or(|ceiling| !f.clearly_exceeds(ceiling)) {
-                self.lower_ceiling(f);
+                if self.needs_proof {
+                    self.ceiling = least(self.ceiling, f);
+                }
                 self.hidden = Some(StopReason::Depth);
-            } else {
-                self.hidden.get_or_insert(StopReason::Cost);
             }
+            self.hidden.get_or_insert(StopReason::Cost);
             return Ok(false);
         }
         match known {
             Some(id) => self.depths[id as usize] = depth,
-            None => monitor.memory.push(&mut self.depths, depth)?,
+            None => {
+                self.depths.truncate(self.registry.len());
+                monitor.memory.push(&mut self.depths, depth)?;
+            }
         }
         Ok(true)
     }
 
-    /// Notes that `a + b` overflowed on the way through `state`.
+    /// Deals with a state for which `g` + `h` has no value. An infinite estimate is a dead end.
     #[cold]
     #[inline(never)]
-    fn set_aside(&mut self, state: T, a: C, b: C, monitor: &mut Monitor) -> Result<(), Interrupt> {
+    fn refuse(
+        &mut self,
+        pending: L::Pending<T>,
+        g: C,
+        h: C,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, Interrupt> {
+        if !h.is_valid() {
+            let state = L::unpack(L::pending(&self.registry.arena, &pending), None)?;
+            return Err(Error::invalid_estimate(state, h).into());
+        }
+        if is_infinite(h) { Ok(None) } else { self.set_aside(pending, g, h, monitor) }
+    }
+
+    /// Notes that `a + b` overflowed on the way through a state.
+    #[cold]
+    #[inline(never)]
+    fn set_aside(
+        &mut self,
+        pending: L::Pending<T>,
+        a: C,
+        b: C,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, Interrupt> {
+        let state = L::unpack(L::pending(&self.registry.arena, &pending), None)?;
         if !a.overflows_upward(b) {
             return Err(Error::overflow(&state).into());
         }
-        Ok(monitor.memory.push(&mut self.overflowed, state)?)
+        monitor.memory.push(&mut self.overflowed, state)?;
+        Ok(None)
     }
 
     /// Whether an empty open list proves that every reachable state was seen.
     pub fn check_exhausted(
-        &self,
+        &mut self,
         index: Option<&impl StateIndex<T>>,
         max_cost: Option<C>,
+        memory: &mut Memory,
     ) -> Result<(), Interrupt> {
+        self.selected_f = None;
         if let Some(reason) = self.hidden {
             return Err(reason.into());
         }
-        for state in &self.overflowed {
-            if self.table.find(index, state)?.is_none() {
-                return Err(if max_cost.is_some() {
-                    StopReason::Cost.into()
-                } else {
-                    Error::overflow(state).into()
-                });
+        for state in self.overflowed.iter().filter(|_| self.incumbent.is_none()) {
+            let (pending, _) = L::pack(&mut self.registry.arena, Cow::Borrowed(state), memory)?;
+            if self.registry.find(index, L::pending(&self.registry.arena, &pending))?.is_none() {
+                return Err(max_cost
+                    .map_or_else(|| Error::overflow(state).into(), |_| StopReason::Cost.into()));
             }
         }
         Ok(())
+    }
+
+    /// The way to the node with the lowest estimate. If the search was stopped and that ties with
+    /// the node expanded last, the latter says more.
+    pub fn closest(&self, is_exhausted: bool) -> Option<Vec<T>> {
+        let is_as_near = |&(h, _): &(C, Id)| self.nearest.is_none_or(|(lowest, _)| h <= lowest);
+        let latest = self.latest.filter(|latest| !is_exhausted && is_as_near(latest));
+        let start = (!is_exhausted && self.registry.len() > 0).then_some((C::ZERO, 0));
+        self.registry.path_to(latest.or(self.nearest).or(start)?.1).ok()
+    }
+}
+
+impl<T, C: Cost, L: Layout, P: Cost> BestFirst<T, C, L, P> {
+    #[inline]
+    pub fn g(&self, id: Id) -> C {
+        self.registry.node(id).data
+    }
+
+    /// The least f over all that is open, half expanded or dropped. If the search `orders_by_f`,
+    /// the nodes selected last had the least f of all that was open.
+    pub fn lower_bound(&self, orders_by_f: bool) -> Option<C> {
+        let mut bound = self.selected_f.into_iter().fold(self.dropped, least);
+        if !orders_by_f || self.selected_f.is_none() {
+            let open = self.open.iter().filter(|entry| !self.registry.node(entry.id).is_closed());
+            bound = open
+                .filter_map(|entry| self.g(entry.id).checked_add(entry.estimate))
+                .fold(bound, least);
+        }
+        bound.filter(|_| self.is_seeded)
+    }
+
+    /// Forgets everything, and keeps the memory.
+    pub fn clear(&mut self, monitor: &mut Monitor) {
+        monitor.forget(self.registry.len());
+        self.registry.clear(&mut monitor.memory);
+        self.open.clear(&mut monitor.memory);
+        self.selected.clear();
+        self.depths.clear();
+        self.overflowed.clear();
+        (self.selected_f, self.nearest, self.latest) = (None, None, None);
+        (self.ceiling, self.hidden, self.dropped, self.is_seeded) = (None, None, None, false);
+    }
+}
+
+impl<T, C, L: Layout, P> Default for BestFirst<T, C, L, P> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            registry: Registry::default(),
+            open: OpenList::default(),
+            selected: Vec::new(),
+            selected_f: None,
+            nearest: None,
+            latest: None,
+            ceiling: None,
+            hidden: None,
+            needs_proof: true,
+            incumbent: None,
+            dropped: None,
+            has_depth_limit: false,
+            depths: Vec::new(),
+            overflowed: Vec::new(),
+            is_seeded: false,
+            batch: Block::default(),
+        }
+    }
+}
+
+impl<T, C, L: Layout, P> Reusable for BestFirst<T, C, L, P> {
+    fn buffers(&mut self, exchange: &mut Exchange<'_>) {
+        self.registry.buffers(exchange);
+        self.open.buffers(exchange);
+        exchange.vec(&mut self.selected);
+        exchange.block(&mut self.batch);
+    }
+}
+
+impl<T, C, L: Layout, P> Run<T> for BestFirst<T, C, L, P> {
+    fn frontier<'a>(&'a self) -> impl Iterator<Item = &'a T>
+    where
+        T: 'a,
+    {
+        let is_closed = |&id: &Id| self.registry.node(id).is_closed();
+        let open = (0..self.registry.len() as Id).filter(move |id| !is_closed(id));
+        let selected = self.selected.iter().map(|parent| parent.id).filter(is_closed);
+        open.chain(selected).filter_map(|id| self.registry.plain(id))
     }
 }

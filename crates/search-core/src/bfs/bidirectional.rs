@@ -1,24 +1,31 @@
 //! Breadth-first search from both ends.
 
-use crate::bfs::engine::{Wave, defer_stop, within_cost};
+use std::fmt::Debug;
+
+use crate::bfs::engine::defer_stop;
 use crate::bfs::tree::Tree;
 use crate::memory::pool::BufferPool;
-use crate::registry::table::Id;
-use crate::search::engine::{Advance, Algorithm, Verdict, entry_points};
-use crate::search::monitor::{Interrupt, Monitor};
+use crate::registry::layout::{Codec, Layout};
+use crate::registry::node::Id;
+use crate::registry::table::Registry;
+use crate::search::engine::{
+    Advance, Algorithm, Ending, RunOf, Settings, Verdict, entry_points, packed_form,
+};
+use crate::search::monitor::Monitor;
 use crate::search::two_sided::{TwoSided, join};
 use crate::spaces::reversed::Reversed;
-use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::Error;
-use crate::vocabulary::goal::Targets;
+use crate::vocabulary::cost::{Cost, within_cost};
+use crate::vocabulary::error::{Error, Interrupt};
+use crate::vocabulary::goal::{Goal, NamedTargets};
 use crate::vocabulary::index::StateIndex;
-use crate::vocabulary::query::Problem;
+use crate::vocabulary::query::ProblemOf;
+use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::Reversible;
 
 /// Breadth-first search from both ends: the path with the fewest moves, from far fewer states.
 ///
 /// It needs a [`Reversible`] space and named targets. It grows the smaller frontier a whole layer
-/// at a time (ties alternate, forward first), and ends as soon as either side runs dry.
+/// at a time (ties alternate, forward first), and ends as soon as either side has no states left.
 ///
 /// ```
 /// use search_core::{BidirectionalBfs, space_from_fn};
@@ -33,89 +40,108 @@ pub struct BidirectionalBfs {
     pool: BufferPool,
 }
 
-entry_points!(BidirectionalBfs, path: [Reversible], search: [S: Reversible, H] Targets);
+entry_points!(
+    BidirectionalBfs,
+    path: [Reversible],
+    search: [S: Reversible, H, G: Goal<S::State> + NamedTargets]
+);
+packed_form!(BidirectionalBfs);
 
 /// Whether the layer being grown is the forward side's. Storing the targets counts as the
 /// backward side's turn, so the first tie goes forward.
 type IsForward = bool;
 
-impl Algorithm for BidirectionalBfs {
-    type Run<T, C: Cost> = TwoSided<Wave<T, C>, IsForward>;
+impl Settings for BidirectionalBfs {
+    const MINIMISES_COST: bool = false;
 
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
+
+    fn label(&self) -> String {
+        "bidirectional BFS".into()
+    }
+
+    fn explain(error: Error) -> Error {
+        error.after_predecessors()
+    }
 }
 
-impl<S: Reversible, H> Advance<S, Targets, H> for BidirectionalBfs {
+impl<L: Layout> Algorithm<L> for BidirectionalBfs {
+    type Run<T, C: Cost> = TwoSided<Tree<T, C, L>, IsForward>;
+}
+
+impl<S: Reversible, G: NamedTargets, H, L: Codec<S::State>> Advance<S, G, H, NoScore, L>
+    for BidirectionalBfs
+{
     /// The first meeting is a shortest path. Before a layer grows the trees share no state, so
     /// every path is longer than their two depths together; a meeting is at most one move longer.
     fn advance(
         &self,
-        TwoSided { forward, backward, notes: is_forward }: &mut Self::Run<S::State, S::Cost>,
+        TwoSided { forward, backward, notes: is_forward }: &mut RunOf<Self, S, L>,
         space: &S,
-        problem: &Problem<S::State, S::Cost, Targets, H>,
+        problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
     ) -> Verdict<S::State> {
-        let (index, reversed) = (space.state_index(), Reversed::new(space));
-        let (index, targets, max_cost) =
-            (index.as_ref(), problem.targets.as_slice(), problem.max_cost);
-        if !forward.tree.is_seeded() {
-            forward.tree.seed(&problem.starts, index, monitor)?;
+        let (index, reversed, no_goal) =
+            (space.state_index(), Reversed::new(space), &|_: &_| false);
+        forward.tracks_cost = problem.max_cost.is_some();
+        backward.tracks_cost = forward.tracks_cost;
+        if !forward.is_seeded() {
+            forward.seed(space, &problem.starts, no_goal, monitor)?;
         }
         loop {
             let stop = defer_stop(match *is_forward {
-                true => forward.grow(space, &[], max_cost, monitor, &mut |tree, space, monitor| {
-                    tree.grow_toward(Some(&backward.tree), space, index, monitor)
-                }),
-                false => backward.grow(
-                    &reversed,
-                    targets,
-                    max_cost,
-                    monitor,
-                    &mut |tree, space, monitor| {
-                        tree.grow_toward(Some(&forward.tree), space, index, monitor)
-                    },
-                ),
+                true => forward.grow(space, no_goal, monitor),
+                false if backward.is_seeded() => backward.grow(&reversed, no_goal, monitor),
+                false => backward.seed(space, problem.targets.as_slice(), no_goal, monitor),
             })?;
             let (own, other) =
                 if *is_forward { (&mut *forward, &*backward) } else { (&mut *backward, &*forward) };
-            if let Some((here, there)) = meeting(&mut own.tree, &other.tree, index)? {
+            if let Some((here, there)) = meeting(own, &other.registry, index.as_ref())? {
                 let (ahead, behind) = if *is_forward { (here, there) } else { (there, here) };
-                return join((&forward.tree.table, ahead), (&backward.tree.table, behind));
+                return join((&forward.registry, ahead), (&backward.registry, behind));
             }
             stop?;
-            if own.tree.is_layer_done() && !own.next_layer() {
-                return Ok(None);
+            if own.is_layer_done() && !own.next_layer() {
+                return Ok(Ending::Exhausted);
             }
-            if own.tree.next == own.tree.layer.start {
-                *is_forward ^= other.tree.layer.len() <= own.tree.layer.len();
-                monitor.descend(own.tree.depth + other.tree.depth + 1)?;
-                within_cost(
-                    own.floor.zip(other.floor).and_then(|(a, b)| a.checked_add(b)),
-                    max_cost,
-                )?;
+            if own.next == own.layer.start {
+                *is_forward ^= other.layer.len() <= own.layer.len();
+                monitor.descend(own.depth + other.depth + 1)?;
+                let floor = own.floor.zip(other.floor).and_then(|(a, b)| a.checked_add(b));
+                within_cost(floor, problem.max_cost)?;
             }
         }
     }
+
+    fn closest(run: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>> {
+        if is_exhausted { None } else { run.forward.path_to_latest() }
+    }
 }
 
-/// The ids, in each tree, of the first new state of `own` that `other` holds too.
+/// The ids, on each side, of the first new state of `own` that `other` holds too.
 #[inline]
-fn meeting<T: Clone + Eq + std::hash::Hash + std::fmt::Debug>(
-    own: &mut Tree<T>,
-    other: &Tree<T>,
-    index: Option<&impl StateIndex<T>>,
+fn meeting<T: Clone + Debug, C: Cost, L: Codec<T>, I: StateIndex<T>>(
+    own: &mut Tree<T, C, L>,
+    other: &Registry<T, (), false, L>,
+    index: Option<&I>,
 ) -> Result<Option<(Id, Id)>, Interrupt> {
-    let Some(here) = own.examine(|new| other.table.first_held(index, new)) else {
-        return Ok(None);
+    let ranking = other.ranking(index)?;
+    let key = |ranking: Option<&I>, form: &_| Registry::<T, (), false, L>::key(ranking, form);
+    let is_held = |ranking: Option<&I>, form: &_| {
+        !other.probe(ranking.is_some(), key(ranking, form), form).is_ok_and(|place| place.is_free())
     };
-    let state = own.table.state(here);
-    other.table.find(index, state)?;
-    // A table of marks knows that it holds a rank, not where; the state is in its last layer.
-    let there = other
-        .table
-        .scan(state)
-        .ok_or_else(|| Error::BrokenIndex { rank: other.table.key(index, state) as usize })?;
+    // Each arm is compiled for its own kind of key.
+    let found = match ranking {
+        Some(index) => own.examine(|form| is_held(Some(index), form)),
+        None => own.examine(|form| is_held(None, form)),
+    };
+    let Some(here) = found else { return Ok(None) };
+    let form = own.registry.form(here);
+    other.find(index, form)?;
+    // A registry of marks knows that it holds a rank, not where; the state is in its last layer.
+    let there =
+        other.scan(form).ok_or_else(|| Error::BrokenIndex { rank: key(ranking, form) as usize })?;
     Ok(Some((here, there)))
 }

@@ -1,68 +1,90 @@
-//! A breadth-first tree. Nodes arrive layer by layer, so the table is also the queue.
+//! A breadth-first tree. Nodes arrive layer by layer, so the registry is also the queue.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
-use std::hash::Hash;
 use std::ops::Range;
 
-use crate::bfs::batched::{Gathered, Hashed, Parents, hash_successors};
-use crate::bfs::direct::{Nodes, Outlook, enter_successors, mark_successors};
+use crate::bfs::marked::expand_marked;
+use crate::memory::account::Memory;
 use crate::memory::pool::{Exchange, Reusable};
-use crate::registry::table::{CACHED_CELLS, Id, NO_PARENT, Node, Table};
-use crate::search::batch::{self, LARGE_BATCH};
-use crate::search::monitor::{Interrupt, Monitor};
-use crate::vocabulary::error::Error;
+use crate::registry::layout::{Codec, Layout, Plain};
+use crate::registry::node::{Id, NO_PARENT};
+use crate::registry::table::Registry;
+use crate::search::batch;
+use crate::search::engine::Run;
+use crate::search::monitor::Monitor;
+use crate::tuning::{CHUNK, PREFETCH_AHEAD};
+use crate::vocabulary::cost::{Cost, least};
+use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
-use crate::vocabulary::stats::StopReason;
+use crate::vocabulary::visit::{expand, representative};
 
-/// A layer is expanded in chunks, and new states are examined after each. A chunk is at most a
-/// quarter of the work so far, which bounds what is wasted after the goal has appeared.
-const MAX_CHUNK: usize = 64;
-/// Room for this many successors is made before each run of expansions.
-const HEADROOM: usize = 16;
-
-#[derive(Debug)]
-pub struct Tree<T> {
-    pub table: Table<T, (), false>,
+pub struct Tree<T, C, L: Layout = Plain> {
+    pub registry: Registry<T, (), false, L>,
     /// The layer being expanded, `depth` moves from the starts.
     pub layer: Range<usize>,
     pub depth: usize,
     /// The node to expand next.
     pub next: usize,
+    /// A layer is expanded in chunks, and the new nodes are examined after each.
     chunk_end: usize,
-    pub examined: usize,
-    /// Whether few of the last chunk's moves reached new states.
-    few_are_new: bool,
-    /// Whether the chunk is the rest of the layer, and ends as soon as it meets another tree.
-    is_watching: bool,
-    batch: Vec<Hashed<T>>,
+    examined: usize,
+    /// The first goal stored, where states are packed and so cannot be examined later.
+    pub packed_goal: Option<Id>,
+    /// Whether the two fields below are kept, which only a cost limit needs.
+    pub tracks_cost: bool,
+    /// The sum of each finished layer's cheapest move; `None` if that overflowed.
+    pub floor: Option<C>,
+    pub cheapest_move: Option<C>,
+    batch: Vec<Successor<L::Pending<T>>>,
 }
 
-impl<T> Default for Tree<T> {
+/// A successor on its way to the registry.
+pub struct Successor<P> {
+    pub pending: P,
+    pub key: u64,
+    pub parent: Id,
+    pub is_packed_goal: bool,
+}
+
+impl<T, C: Cost, L: Layout> Default for Tree<T, C, L> {
+    #[inline]
     fn default() -> Self {
         Self {
-            table: Table::default(),
+            registry: Registry::default(),
             layer: 0..0,
             depth: 0,
             next: 0,
             chunk_end: 0,
             examined: 0,
-            few_are_new: false,
-            is_watching: false,
+            packed_goal: None,
+            tracks_cost: false,
+            floor: Some(C::ZERO),
+            cheapest_move: None,
             batch: Vec::new(),
         }
     }
 }
 
-impl<T> Reusable for Tree<T> {
+impl<T, C: Cost, L: Layout> Reusable for Tree<T, C, L> {
     #[inline]
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
-        self.table.buffers(exchange);
+        self.registry.buffers(exchange);
         exchange.vec(&mut self.batch);
     }
 }
 
-impl<T> Tree<T> {
+impl<T, C: Cost, L: Layout> Run<T> for Tree<T, C, L> {
+    fn frontier<'a>(&'a self) -> impl Iterator<Item = &'a T>
+    where
+        T: 'a,
+    {
+        self.states(self.next..self.registry.len())
+    }
+}
+
+impl<T, C: Cost, L: Layout> Tree<T, C, L> {
     pub fn is_seeded(&self) -> bool {
         self.layer.end > 0
     }
@@ -72,193 +94,236 @@ impl<T> Tree<T> {
         self.next == self.layer.end
     }
 
-    /// Moves on to the states that the finished layer reached.
-    pub fn next_layer(&mut self) {
-        self.layer = self.layer.end..self.table.nodes.len();
+    /// Moves on to the states that the finished layer reached. False if there are none.
+    #[inline]
+    pub fn next_layer(&mut self) -> bool {
+        if let Some(cheapest) = self.cheapest_move.take() {
+            self.floor = self.floor.and_then(|floor| floor.checked_add(cheapest));
+        }
+        self.layer = self.layer.end..self.registry.len();
         self.depth += 1;
+        !self.layer.is_empty()
     }
 
+    /// The states of these nodes, unless they are packed.
     pub fn states(&self, ids: Range<usize>) -> impl Iterator<Item = &T> {
-        self.table.nodes[ids].iter().map(|node| &node.state)
+        ids.filter_map(|id| self.registry.plain(id as Id))
     }
 
-    /// The states not yet expanded.
-    pub fn frontier(&self) -> impl Iterator<Item = &T> {
-        self.states(self.next..self.table.nodes.len())
+    /// The first node, of those not examined before, whose state `is_sought`.
+    #[inline]
+    pub fn examine(&mut self, mut is_sought: impl FnMut(&L::Form<T>) -> bool) -> Option<Id> {
+        let Registry { nodes, arena, .. } = &self.registry;
+        while self.examined < nodes.len() {
+            let (first, run) = (self.examined, nodes.run_from(self.examined));
+            self.examined += run.len();
+            let mut forms =
+                run.iter().zip(first..).map(|(node, id)| L::stored(arena, id, &node.state));
+            if let Some(at) = forms.position(&mut is_sought) {
+                return Some((first + at) as Id);
+            }
+        }
+        None
     }
+}
 
-    /// The node that `find` picks, of those not examined before.
-    #[inline(always)]
-    pub fn examine(&mut self, find: impl FnOnce(&[Node<T, ()>]) -> Option<usize>) -> Option<Id> {
-        let first = std::mem::replace(&mut self.examined, self.table.nodes.len());
-        find(&self.table.nodes[first..]).map(|at| (first + at) as Id)
-    }
-
-    /// The way to the state expanded last, or to a start.
-    pub fn path_to_latest(&self) -> Option<Vec<T>>
-    where
-        T: Clone,
-    {
-        self.table.nodes.first()?;
-        self.table.path_to(self.next.saturating_sub(1) as Id).ok()
-    }
-
+impl<T, C> Tree<T, C> {
     /// Drops the nodes before `first`, and with them the paths.
-    pub fn forget_before(&mut self, first: usize) {
-        self.table.forget(first);
+    pub fn forget_before(&mut self, first: usize, memory: &mut Memory) {
+        self.registry.forget(first, memory);
         self.layer = self.layer.start - first..self.layer.end - first;
         self.next -= first;
         (self.chunk_end, self.examined) = (self.next, 0);
     }
 }
 
-impl<T: Clone + Eq + Hash + Debug> Tree<T> {
+impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
     /// Makes `starts` the first layer.
     #[inline]
-    pub fn seed(
+    pub fn seed<S: StateSpace<State = T>>(
         &mut self,
+        space: &S,
         starts: &[T],
-        index: Option<&impl StateIndex<T>>,
+        is_goal: &impl Fn(&T) -> bool,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
-        self.table.reserve(starts.len(), index, monitor)?;
+        let index = space.state_index();
+        self.registry.prepare(index.as_ref(), monitor)?;
+        let ranking = self.registry.ranking(index.as_ref())?;
         for start in starts {
-            let place = self.table.probe(self.table.key(index, start), start)?;
-            if place.is_free() {
-                monitor.store()?;
-                self.table.insert(place, Node::new(start.clone(), NO_PARENT, ()));
-            }
+            let start = representative(space, Cow::Borrowed(start));
+            let successor = self.pack(ranking, start, NO_PARENT, is_goal, monitor)?;
+            self.store_if_new(ranking.is_some(), successor, monitor)?;
+            L::forget_pending(&mut self.registry.arena);
         }
-        self.layer = 0..self.table.nodes.len();
+        self.layer = 0..self.registry.len();
         Ok(())
     }
 
-    /// Expands one chunk of the layer. Chunks do not depend on pauses, so neither do results.
+    /// Expands one chunk of the layer. A chunk is at most a quarter of the work so far, which bounds
+    /// what is wasted after a goal has appeared. Chunks do not depend on pauses, so neither do
+    /// results.
     #[inline]
-    pub fn grow<S: StateSpace<State = T>>(
+    pub fn grow<S: StateSpace<State = T, Cost = C>>(
         &mut self,
         space: &S,
-        index: Option<&impl StateIndex<T>>,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        self.grow_toward(None, space, index, monitor)
-    }
-
-    /// As `grow`. If `other` is given, only the new states that it holds need to be examined.
-    #[inline(always)]
-    pub fn grow_toward<S: StateSpace<State = T>>(
-        &mut self,
-        other: Option<&Self>,
-        space: &S,
-        index: Option<&impl StateIndex<T>>,
+        is_goal: &impl Fn(&T) -> bool,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         if self.next >= self.chunk_end {
-            self.is_watching = other.is_some_and(|other| {
-                let (own, other) = (&self.table, &other.table);
-                own.has_settled_on_bytes()
-                    && other.has_settled_on_bytes()
-                    && own.ranks == other.ranks
-            });
-            self.chunk_end = match self.is_watching {
-                true => self.layer.end,
-                false => self.layer.end.min(self.next + (1 + self.next / 4).min(MAX_CHUNK)),
-            };
+            self.chunk_end = self.layer.end.min(self.next + (1 + self.next / 4).min(CHUNK));
         }
-        let watched = other.filter(|_| self.is_watching).map(|other| &other.table.cells[..]);
-        while self.next < self.chunk_end {
-            let count = monitor.grant(self.chunk_end - self.next)?;
-            // A batch could meet the limit on states at a different state each time.
-            let is_far_from_limit = monitor.states_left() >= self.batch.capacity().max(LARGE_BATCH);
-            if self.table.ranks.is_none() && self.table.size > CACHED_CELLS && is_far_from_limit {
-                batch::ready(&mut self.batch, &mut monitor.memory)?;
-                self.table.reserve(self.batch.capacity(), index, monitor)?;
-                if self.table.ranks.is_none() {
-                    self.expand_in_batch(space, count, monitor)?;
+        self.expand_up_to(self.chunk_end, space, is_goal, monitor)
+    }
+
+    /// Expands the nodes before `last`.
+    #[inline]
+    pub fn expand_up_to<S: StateSpace<State = T, Cost = C>>(
+        &mut self,
+        last: usize,
+        space: &S,
+        is_goal: &impl Fn(&T) -> bool,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        let index = space.state_index();
+        while self.next < last {
+            let end = self.next + monitor.grant(last - self.next)?;
+            self.registry.prepare(index.as_ref(), monitor)?;
+            match self.registry.ranking(index.as_ref())? {
+                Some(index) if !self.tracks_cost && self.registry.nodes.is_contiguous() => {
+                    expand_marked(
+                        space,
+                        index,
+                        &mut self.registry,
+                        (&mut self.next, end),
+                        monitor,
+                    )?;
                 }
-            } else {
-                self.table.reserve(HEADROOM, index, monitor)?;
-                self.expand_in_place(space, index, watched, count, monitor)?;
+                ranking => self.expand_in_batches(space, ranking, end, is_goal, monitor)?,
             }
         }
         Ok(())
     }
 
-    /// Looks successors up as the space gives them.
+    /// What happens to a successor: it is stored unless it is known.
     #[inline(always)]
-    fn expand_in_place<S: StateSpace<State = T>>(
+    pub fn store_if_new(
         &mut self,
-        space: &S,
-        index: Option<&impl StateIndex<T>>,
-        watched: Option<&[u32]>,
-        count: usize,
+        is_ranked: bool,
+        Successor { pending, key, parent, is_packed_goal }: Successor<L::Pending<T>>,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
-        let table = &mut self.table;
-        let before = table.nodes.len();
-        let room = table.room.min(before.saturating_add(monitor.states_left()));
-        let (nodes, out) = Nodes::split(&mut table.nodes, room);
-        let parents = Parents { nodes: &nodes[self.next..][..count], first: self.next };
-        let outlook = Outlook { few_are_new: self.few_are_new, watched };
-        let gathered = match (index, table.ranks) {
-            (Some(index), Some(ranks)) => {
-                mark_successors(space, (index, ranks), parents, &mut table.cells, out, outlook)?
-            }
-            (None, Some(_)) => return Err(Error::SpaceChanged.into()),
-            (_, None) => enter_successors(space, parents, &mut table.cells, out)?,
-        };
-        let new = table.nodes.len() - before;
-        monitor.stored += new;
-        self.few_are_new = gathered.has_few(new);
-        self.count(&gathered, monitor);
-        if watched.is_some() {
-            self.examined = self.table.nodes.len();
-            if gathered.has_met || gathered.overflowed {
-                // Only the last parent can have reached the other tree.
-                let last = Some((self.next - usize::from(gathered.has_met)) as Id);
-                let latest = self.table.nodes.iter().rev();
-                self.examined -= latest.take_while(|node| node.parent() == last).count();
+        let registry = &mut self.registry;
+        let place = registry.probe(is_ranked, key, L::pending(&registry.arena, &pending))?;
+        if place.is_free() {
+            monitor.store()?;
+            let id = registry.insert((place, key), (pending, parent, ()), &mut monitor.memory)?;
+            if L::IS_PACKED && is_packed_goal {
+                self.packed_goal.get_or_insert(id);
             }
         }
-        if gathered.has_met {
-            self.chunk_end = self.next;
-        }
-        if gathered.overflowed && monitor.states_left() == 0 {
-            Err(StopReason::States.into())
-        } else {
-            Ok(())
-        }
+        Ok(())
     }
 
-    /// Hashes the successors of several states, and only then looks them up.
+    /// The way to the state expanded last, or to a start.
+    pub fn path_to_latest(&self) -> Option<Vec<T>> {
+        let latest = self.next.saturating_sub(1);
+        (latest < self.registry.len()).then(|| self.registry.path_to(latest as Id).ok())?
+    }
+
+    #[inline(always)]
+    fn pack(
+        &mut self,
+        ranking: Option<&impl StateIndex<T>>,
+        state: Cow<'_, T>,
+        parent: Id,
+        is_goal: &impl Fn(&T) -> bool,
+        monitor: &mut Monitor,
+    ) -> Result<Successor<L::Pending<T>>, Interrupt> {
+        let arena = &mut self.registry.arena;
+        let (pending, live) = L::pack(arena, state, &mut monitor.memory)?;
+        let key = Registry::<T, (), false, L>::key(ranking, L::pending(arena, &pending));
+        Ok(Successor {
+            pending,
+            key,
+            parent,
+            is_packed_goal: live.is_some_and(|live| is_goal(&live)),
+        })
+    }
+
+    /// Expands the nodes up to `end`, or until the registry wants new cells.
     #[inline(never)]
-    fn expand_in_batch<S: StateSpace<State = T>>(
+    fn expand_in_batches<S: StateSpace<State = T, Cost = C>>(
         &mut self,
         space: &S,
-        count: usize,
+        ranking: Option<&impl StateIndex<T>>,
+        end: usize,
+        is_goal: &impl Fn(&T) -> bool,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
-        let parents = Parents { nodes: &self.table.nodes[self.next..][..count], first: self.next };
-        let gathered = hash_successors(space, &self.table, parents, &mut self.batch)?;
-        self.count(&gathered, monitor);
-        let (table, batch) = (&mut self.table, &mut self.batch);
-        for Hashed { state, hash, parent, .. } in batch.drain(..) {
-            let place = table.probe_hashed(hash, &state);
-            if place.is_free() {
-                monitor.store()?;
-                table.insert(place, Node::new(state, parent, ()));
+        let is_large = self.registry.misses_cache(monitor.limits.tuning.cached_cells);
+        let mut batch = std::mem::take(&mut self.batch);
+        let mut generated = 0;
+        let mut result =
+            batch::reserve(&mut batch, is_large, &mut monitor.memory).map_err(Into::into);
+        while result.is_ok() && self.next < end {
+            let parent = self.next as Id;
+            if self.next + PREFETCH_AHEAD < self.registry.len()
+                && let Some(later) = self.registry.plain((self.next + PREFETCH_AHEAD) as Id)
+            {
+                space.prefetch(later);
+            }
+            let state = self.registry.check_out(parent)?;
+            let back =
+                self.registry.state_before(parent).filter(|_| batch::is_small::<T>()).cloned();
+            result = expand(
+                space,
+                &state,
+                &mut generated,
+                #[inline(always)]
+                |_, next, cost| {
+                    if self.tracks_cost {
+                        self.cheapest_move = least(self.cheapest_move, cost);
+                    }
+                    if batch.len() == batch.capacity() {
+                        self.registry.restore(&state);
+                        self.flush(ranking.is_some(), &mut batch, monitor)?;
+                    }
+                    let is_back = back.as_ref() == Some(&*next);
+                    let successor = self.pack(ranking, next, parent, is_goal, monitor)?;
+                    self.registry.prefetch_cell(successor.key);
+                    batch::push_unless(&mut batch, is_back, successor);
+                    Ok(())
+                },
+            );
+            self.registry.check_in(state);
+            self.next += 1;
+            monitor.expanded += 1;
+            if result.is_err() || self.next == end || batch::is_due(&batch, monitor.states_left()) {
+                result = self.flush(ranking.is_some(), &mut batch, monitor).and(result);
+                if self.registry.len() >= self.registry.room {
+                    break;
+                }
             }
         }
-        if gathered.overflowed || batch.capacity() < LARGE_BATCH {
-            batch::lengthen(batch, &mut monitor.memory)?;
-        }
-        Ok(())
+        monitor.generated += generated;
+        self.batch = batch;
+        result
     }
 
-    #[inline(always)]
-    fn count(&mut self, gathered: &Gathered, monitor: &mut Monitor) {
-        self.next += gathered.expanded;
-        monitor.expanded += gathered.expanded as u64;
-        monitor.generated += gathered.generated;
+    #[inline(never)]
+    fn flush(
+        &mut self,
+        is_ranked: bool,
+        batch: &mut Vec<Successor<L::Pending<T>>>,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        if self.registry.misses_cache(monitor.limits.tuning.cached_cells) {
+            batch.iter().for_each(|successor| self.registry.prefetch_match(successor.key));
+        }
+        let result =
+            batch.drain(..).try_for_each(|each| self.store_if_new(is_ranked, each, monitor));
+        L::forget_pending(&mut self.registry.arena);
+        result
     }
 }

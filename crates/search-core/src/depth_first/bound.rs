@@ -4,23 +4,6 @@ use std::fmt::Debug;
 
 use crate::vocabulary::cost::{Cost, is_infinite};
 use crate::vocabulary::error::{Error, Fault};
-use crate::vocabulary::space::StateSpace;
-
-/// What the bound measures, and how the rest of the way is estimated.
-pub trait Gauge<S: StateSpace> {
-    type Measure: Cost;
-
-    fn is_goal(&self, state: &S::State) -> bool;
-    fn price(&self, cost: S::Cost) -> Self::Measure;
-    fn estimate(&self, state: &S::State) -> Self::Measure;
-    fn update(
-        &self,
-        parent: &S::State,
-        h: Self::Measure,
-        action: &S::Action,
-        child: &S::State,
-    ) -> Self::Measure;
-}
 
 /// A state within the bound that waits for its turn.
 #[derive(Clone)]
@@ -29,6 +12,8 @@ pub struct Pending<T, M> {
     pub g: M,
     pub h: M,
     pub depth: u32,
+    /// What the space remembers of the moves that led here.
+    pub history: u32,
 }
 
 /// What an iteration has left out.
@@ -47,17 +32,17 @@ impl<M> Default for Beyond<M> {
 }
 
 impl<M: Cost> Beyond<M> {
-    /// Deals with a move to `state` for which `g` + price + h has no value. A return to the trail
+    /// Deals with a move to `state` for which `g` + price + h has no value. A return to the path
     /// leads nowhere new, whatever it costs.
     #[cold]
     pub fn refuse<T: Debug>(
         &mut self,
         (state, price, h): (T, M, M),
         g: M,
-        is_on_trail: impl Fn(&T) -> bool,
+        is_on_path: impl Fn(&T) -> bool,
     ) -> Result<(), Fault> {
         match g.checked_add(price) {
-            _ if is_on_trail(&state) => Ok(()),
+            _ if is_on_path(&state) => Ok(()),
             Some(g) => self.total(&state, g, h).map(drop),
             None => self.set_aside(&state, g, price),
         }
@@ -85,7 +70,7 @@ impl<M: Cost> Beyond<M> {
 }
 
 /// g and f after a move, if both have a value.
-#[inline(always)]
+#[inline]
 pub fn sums<M: Cost>(g: M, price: M, h: M) -> Option<(M, M)> {
     let g = g.checked_add(price).filter(|_| h.is_valid())?;
     Some((g, g.checked_add(h)?))

@@ -5,15 +5,16 @@ use std::hash::Hash;
 
 use crate::depth_first::bound::Pending;
 use crate::depth_first::search::Deepening;
-use crate::search::monitor::{Interrupt, Monitor};
+use crate::search::monitor::Monitor;
 use crate::vocabulary::cost::{Cost, least};
+use crate::vocabulary::error::Interrupt;
 
 impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
     pub(crate) fn within(bound: Option<M>) -> Self {
         Self { bound, ..Self::default() }
     }
 
-    /// Makes `prefix` the trail and `next` the only state that waits.
+    /// Makes `prefix` the path and `next` the only state that waits.
     pub(crate) fn resume_at(
         &mut self,
         prefix: &[T],
@@ -32,8 +33,8 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
         beyond.is_too_deep |= other.beyond.is_too_deep;
         beyond.overflow = beyond.overflow.take().or(other.beyond.overflow);
         if other.lowest.is_some_and(|lowest| self.lowest.is_none_or(|known| lowest < known)) {
-            self.retrace(other.trail.marked(), monitor)?;
-            self.trail.mark();
+            self.retrace(other.path.marked(), monitor)?;
+            self.path.mark();
             self.lowest = other.lowest;
         }
         Ok(())
@@ -47,19 +48,17 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
     where
         T: 'a,
     {
-        self.trail.truncate(0);
+        self.path.truncate(0);
         for (depth, state) in path.enumerate() {
-            if depth == self.trail.longest() {
+            if depth == self.path.longest() {
                 monitor.store()?;
-                self.trail.lengthen(state, &mut monitor.memory)?;
+                self.path.lengthen(state, &mut monitor.memory)?;
             }
-            // A state is on the trail twice only if cycles are not looked for.
-            let mut steps = self.trail.steps();
-            match steps.vacancy::<true>(depth, state) {
-                Some(slot) => steps.set::<true>(depth, state.clone(), slot),
-                None => steps.set::<false>(depth, state.clone(), 0),
+            // A state is on the path twice only if cycles are not looked for.
+            match self.path.vacancy::<true>(state) {
+                Some(slot) => self.path.push::<true>(state.clone(), slot),
+                None => self.path.push::<false>(state.clone(), 0),
             }
-            self.trail.len += 1;
         }
         Ok(())
     }

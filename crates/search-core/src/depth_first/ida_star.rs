@@ -1,14 +1,14 @@
 //! Iterative-deepening A*.
 
-use crate::depth_first::bound::Gauge;
 use crate::depth_first::search::Deepening;
 use crate::memory::pool::BufferPool;
-use crate::search::engine::{Advance, Algorithm, Verdict, entry_points};
-use crate::search::monitor::{Interrupt, Monitor};
+use crate::search::engine::{Advance, Algorithm, Ending, RunOf, Settings, Verdict, entry_points};
+use crate::search::monitor::Monitor;
 use crate::vocabulary::cost::Cost;
+use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::guide::Guide;
-use crate::vocabulary::query::Problem;
+use crate::vocabulary::query::ProblemOf;
 use crate::vocabulary::space::{Heuristic, Informed, StateSpace};
 use crate::vocabulary::stats::StopReason;
 
@@ -18,7 +18,8 @@ use crate::vocabulary::stats::StopReason;
 /// depth first, and raises the bound until a goal falls within it. It remembers only its present
 /// path, so it expands a state once for each way there. Prefer [`AStar`](crate::AStar) when the
 /// states fit in memory and many paths lead to each (grids), or when costs take many different
-/// values (floats), since each value can cost an iteration.
+/// values (floats), since each value can cost an iteration. [`StateSpace::history_after`] prunes
+/// the paths that only reorder or undo moves.
 ///
 /// ```
 /// use search_core::{IdaStar, Query, space_from_fn};
@@ -35,7 +36,7 @@ pub struct IdaStar {
     pub(crate) parent_only: bool,
 }
 
-entry_points!(IdaStar, path: [Informed], search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>] G);
+entry_points!(IdaStar, path: [Informed], search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>]);
 
 impl IdaStar {
     /// Leaves out only the move back to the parent, instead of every state on the path.
@@ -49,41 +50,61 @@ impl IdaStar {
     }
 }
 
-impl Algorithm for IdaStar {
-    type Run<T, C: Cost> = Deepening<T, C>;
+impl Settings for IdaStar {
+    const MINIMISES_COST: bool = true;
 
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
+
+    fn label(&self) -> String {
+        if self.parent_only { "IDA*, parent only" } else { "IDA*" }.into()
+    }
+}
+
+impl Algorithm for IdaStar {
+    type Run<T, C: Cost> = Deepening<T, C>;
 }
 
 impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>> Advance<S, G, H> for IdaStar {
     fn advance(
         &self,
-        search: &mut Deepening<S::State, S::Cost>,
+        search: &mut RunOf<Self, S>,
         space: &S,
-        problem: &Problem<S::State, S::Cost, G, H>,
+        problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
     ) -> Verdict<S::State> {
-        let gauge = by_cost(space, problem);
-        deepen(search, problem, &gauge, monitor, |search, monitor| {
-            let is_found = self.descend(search, space, &gauge, monitor)?;
-            Ok(is_found.then(|| search.trail.path()).transpose()?)
+        let heuristic = problem.guide.toward(space, problem.targets.as_slice());
+        deepen(search, (space, &heuristic), problem, monitor, |search, monitor| {
+            self.descend(search, (space, &heuristic), problem, monitor)
         })
+    }
+
+    fn closest(search: &RunOf<Self, S>, is_exhausted: bool) -> Option<Vec<S::State>> {
+        search.closest(is_exhausted)
+    }
+
+    fn lower_bound(&self, search: &RunOf<Self, S>) -> Option<S::Cost> {
+        search.bound
     }
 }
 
+/// The path to a goal, if an iteration found one.
+pub type Iteration<T> = Result<Option<Vec<T>>, Interrupt>;
+
 impl IdaStar {
-    pub(crate) fn descend<S: StateSpace>(
+    /// Runs the rest of an iteration.
+    pub(crate) fn descend<S: StateSpace, G: Goal<S::State>, H>(
         &self,
         search: &mut Deepening<S::State, S::Cost>,
-        space: &S,
-        gauge: &impl Gauge<S, Measure = S::Cost>,
+        (space, heuristic): (&S, &impl Heuristic<S>),
+        problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
-    ) -> Result<bool, Interrupt> {
+    ) -> Iteration<S::State> {
+        let is_goal = |state: &S::State| problem.is_goal(state);
         match self.parent_only {
-            true => search.descend::<false, S>(space, gauge, monitor),
-            false => search.descend::<true, S>(space, gauge, monitor),
+            true => search.descend::<false, S>(space, heuristic, is_goal, monitor),
+            false => search.descend::<true, S>(space, heuristic, is_goal, monitor),
         }
     }
 }
@@ -91,62 +112,21 @@ impl IdaStar {
 /// Each bound is the least f that the one before left out, so no cheaper goal is ever skipped.
 pub fn deepen<S: StateSpace, G, H>(
     search: &mut Deepening<S::State, S::Cost>,
-    problem: &Problem<S::State, S::Cost, G, H>,
-    gauge: &impl Gauge<S, Measure = S::Cost>,
+    (space, heuristic): (&S, &impl Heuristic<S>),
+    problem: &ProblemOf<S, G, H>,
     monitor: &mut Monitor,
-    mut iterate: impl FnMut(&mut Deepening<S::State, S::Cost>, &mut Monitor) -> Verdict<S::State>,
+    mut iterate: impl FnMut(&mut Deepening<S::State, S::Cost>, &mut Monitor) -> Iteration<S::State>,
 ) -> Verdict<S::State> {
     loop {
-        if let Some(path) = iterate(search, monitor)? {
-            return Ok(Some(path));
+        if let Some(states) = iterate(search, monitor)? {
+            return Ok(Ending::Best(states));
         }
-        let Some(bound) = search.next_bound(problem.max_cost.is_some())? else { return Ok(None) };
+        let Some(bound) = search.raise_bound(problem.max_cost.is_some())? else {
+            return Ok(Ending::Exhausted);
+        };
         if problem.max_cost.is_some_and(|max| bound.clearly_exceeds(max)) {
             return Err(StopReason::Cost.into());
         }
-        search.restart(bound, &problem.starts, gauge, monitor)?;
-    }
-}
-
-pub fn by_cost<S: StateSpace, G: Goal<S::State>, H: Guide<S>>(
-    space: &S,
-    problem: &Problem<S::State, S::Cost, G, H>,
-) -> impl Gauge<S, Measure = S::Cost> {
-    ByCost { heuristic: problem.guide.toward(space, problem.targets.as_slice()), problem }
-}
-
-struct ByCost<'a, E, P> {
-    heuristic: E,
-    problem: &'a P,
-}
-
-impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H> Gauge<S>
-    for ByCost<'_, E, Problem<S::State, S::Cost, G, H>>
-{
-    type Measure = S::Cost;
-
-    #[inline(always)]
-    fn is_goal(&self, state: &S::State) -> bool {
-        self.problem.is_goal(state)
-    }
-
-    #[inline(always)]
-    fn price(&self, cost: S::Cost) -> S::Cost {
-        cost
-    }
-
-    fn estimate(&self, state: &S::State) -> S::Cost {
-        self.heuristic.estimate(state)
-    }
-
-    #[inline(always)]
-    fn update(
-        &self,
-        parent: &S::State,
-        h: S::Cost,
-        action: &S::Action,
-        child: &S::State,
-    ) -> S::Cost {
-        self.heuristic.update(parent, h, action, child)
+        search.restart(bound, &problem.starts, (space, heuristic), monitor)?;
     }
 }

@@ -2,16 +2,17 @@
 
 use std::cell::Cell;
 
-use crate::bfs::engine::within_cost;
-use crate::depth_first::bound::Gauge;
 use crate::depth_first::search::Deepening;
 use crate::memory::pool::{BufferPool, Exchange, Reusable};
-use crate::search::engine::{Advance, Algorithm, Run, Verdict, entry_points};
+use crate::search::engine::{
+    Advance, Algorithm, Ending, Run, RunOf, Settings, Verdict, entry_points,
+};
 use crate::search::monitor::Monitor;
-use crate::vocabulary::cost::{Cost, least};
+use crate::vocabulary::cost::{Cost, is_infinite, least, within_cost};
+use crate::vocabulary::error::{Error, name};
 use crate::vocabulary::goal::Goal;
-use crate::vocabulary::query::Problem;
-use crate::vocabulary::space::StateSpace;
+use crate::vocabulary::query::ProblemOf;
+use crate::vocabulary::space::{Moves, StateSpace};
 
 /// Iterative-deepening depth-first search: the fewest moves, in memory proportional to their number.
 ///
@@ -32,72 +33,92 @@ pub struct Iddfs {
     pool: BufferPool,
 }
 
-entry_points!(Iddfs, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H] G);
+entry_points!(Iddfs, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H]);
 
-impl Algorithm for Iddfs {
-    type Run<T, C: Cost> = Counting<T, C>;
+impl Settings for Iddfs {
+    const MINIMISES_COST: bool = false;
 
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
+
+    fn label(&self) -> String {
+        "IDDFS".into()
+    }
+}
+
+impl Algorithm for Iddfs {
+    type Run<T, C: Cost> = Counting<T, C>;
 }
 
 impl<S: StateSpace, G: Goal<S::State>, H> Advance<S, G, H> for Iddfs {
+    /// It is IDA* with a cost of 1 for each move. A state that is no goal is at least one move from
+    /// it, and that estimate spares expanding the states at the bound.
     fn advance(
         &self,
-        Counting { search, floor, cheapest_move }: &mut Counting<S::State, S::Cost>,
+        Counting { search, floor, cheapest_move }: &mut RunOf<Self, S>,
         space: &S,
-        problem: &Problem<S::State, S::Cost, G, H>,
+        problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
     ) -> Verdict<S::State> {
+        let cheapest_move = Cell::from_mut(cheapest_move);
+        let space = &UnitCosts { space, cheapest_move: problem.max_cost.map(|_| cheapest_move) };
+        let is_goal = |state: &S::State| problem.is_goal(state);
+        let heuristic = &|state: &S::State| u32::from(!is_goal(state));
         loop {
-            let gauge = ByMoves { problem, cheapest_move: Cell::from_mut(cheapest_move) };
-            if search.descend::<true, S>(space, &gauge, monitor)? {
-                return Ok(Some(search.trail.path()?));
+            if let Some(states) = search.descend::<true, _>(space, heuristic, is_goal, monitor)? {
+                return Ok(Ending::Best(states));
             }
-            let Some(bound) = search.next_bound(false)? else { return Ok(None) };
+            let Some(bound) = search.raise_bound(false)? else { return Ok(Ending::Exhausted) };
             // A longer path has a move of this iteration's depth, which cost at least the cheapest.
-            if let Some(cheapest) = gauge.cheapest_move.take() {
+            if let Some(cheapest) = cheapest_move.take() {
                 *floor = floor.and_then(|floor| floor.checked_add(cheapest));
             }
             within_cost(*floor, problem.max_cost)?;
             monitor.descend(bound as usize)?;
-            search.restart::<S>(bound, &problem.starts, &gauge, monitor)?;
+            search.restart(bound, &problem.starts, (space, heuristic), monitor)?;
         }
+    }
+
+    fn closest(run: &RunOf<Self, S>, is_exhausted: bool) -> Option<Vec<S::State>> {
+        if is_exhausted { None } else { run.search.closest(false) }
     }
 }
 
-/// Counts moves. A state that is no goal is at least one move from it, which spares expanding the
-/// states at the bound.
-struct ByMoves<'a, T, C, G, H> {
-    problem: &'a Problem<T, C, G, H>,
-    cheapest_move: &'a Cell<Option<C>>,
+/// A space with every cost made 1. Under a cost limit it notes the cheapest real move.
+struct UnitCosts<'a, S: StateSpace> {
+    space: &'a S,
+    cheapest_move: Option<&'a Cell<Option<S::Cost>>>,
 }
 
-impl<S: StateSpace, G: Goal<S::State>, H> Gauge<S> for ByMoves<'_, S::State, S::Cost, G, H> {
-    type Measure = u32;
+impl<S: StateSpace> StateSpace for UnitCosts<'_, S> {
+    type State = S::State;
+    type Action = S::Action;
+    type Cost = u32;
+    const IS_SYMMETRIC: bool = S::IS_SYMMETRIC;
 
-    #[inline(always)]
-    fn is_goal(&self, state: &S::State) -> bool {
-        self.problem.is_goal(state)
+    #[inline]
+    fn successors(&self, state: &S::State, out: &mut impl Moves<Self>) {
+        let mut moves = out.adapt_cow::<S>(|out, action, next, cost| {
+            if !cost.is_valid() {
+                let (state, neighbour, cost) = (name(state), name(&next), name(&cost));
+                out.abort(Error::InvalidCost { state, neighbour, cost });
+            } else if !is_infinite(cost) {
+                self.cheapest_move.inspect(|cheapest| cheapest.set(least(cheapest.get(), cost)));
+                out.push_cow(action, next, 1);
+            }
+        });
+        self.space.successors(state, &mut moves);
     }
 
-    #[inline(always)]
-    fn price(&self, cost: S::Cost) -> u32 {
-        if self.problem.max_cost.is_some() {
-            self.cheapest_move.set(least(self.cheapest_move.get(), cost));
-        }
-        1
+    #[inline]
+    fn history_after(&self, history: u32, action: &S::Action) -> Option<u32> {
+        self.space.history_after(history, action)
     }
 
-    #[inline(always)]
-    fn estimate(&self, state: &S::State) -> u32 {
-        u32::from(!self.problem.is_goal(state))
-    }
-
-    #[inline(always)]
-    fn update(&self, _: &S::State, _: u32, _: &S::Action, child: &S::State) -> u32 {
-        Gauge::<S>::estimate(self, child)
+    #[inline]
+    fn make_representative(&self, state: &mut S::State) {
+        self.space.make_representative(state);
     }
 }
 
@@ -126,12 +147,5 @@ impl<T, C: Cost> Run<T> for Counting<T, C> {
         T: 'a,
     {
         self.search.frontier()
-    }
-
-    fn partial(&self) -> Option<Vec<T>>
-    where
-        T: Clone,
-    {
-        self.search.partial()
     }
 }

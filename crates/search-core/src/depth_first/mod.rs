@@ -1,7 +1,6 @@
 //! The iterative-deepening engines.
 
 pub mod bound;
-pub mod fast_loop;
 #[cfg(feature = "parallel")]
 pub mod handover;
 pub mod ida_star;

@@ -5,27 +5,20 @@
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use rayon::prelude::*;
 
 use crate::depth_first::bound::Pending;
-use crate::depth_first::ida_star::{IdaStar, by_cost, deepen};
+use crate::depth_first::ida_star::{IdaStar, Iteration, deepen};
 use crate::depth_first::search::Deepening;
-use crate::search::engine::{OutcomeOf, Verdict, run_whole};
-use crate::search::monitor::{Interrupt, Monitor, Slice};
-use crate::vocabulary::error::Error;
+use crate::search::engine::{OutcomeOf, run_whole};
+use crate::search::monitor::{Monitor, Slice};
+use crate::tuning::threads::{DEEPEST_SUBTREE, IDA_ROUND};
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::guide::Guide;
 use crate::vocabulary::query::{Problem, Query};
 use crate::vocabulary::space::StateSpace;
-
-/// Threads join in after an iteration of this many expansions.
-const SMALLEST_ITERATION: u64 = 10_000;
-/// Subtrees begin no deeper than this.
-const DEEPEST_CUT: usize = 64;
-/// How long threads work between two looks at the limits.
-const ROUND: Duration = Duration::from_millis(2);
 
 impl IdaStar {
     /// As [`search`](Self::search), on the current rayon pool once iterations are large enough to gain.
@@ -43,15 +36,16 @@ impl IdaStar {
         H: Guide<S> + Sync,
     {
         run_whole(self, space, query, |engine, search, problem, monitor| {
-            let (job, gauge, mut last_size) =
-                (Job { engine, space, problem }, by_cost(space, problem), 0);
-            deepen(search, problem, &gauge, monitor, |search, monitor| {
+            let (job, mut last_size) = (Job { engine, space, problem }, 0);
+            let heuristic = problem.guide.toward(space, problem.targets.as_slice());
+            deepen(search, (space, &heuristic), problem, monitor, |search, monitor| {
                 let before = monitor.expanded;
-                let verdict =
-                    match last_size < SMALLEST_ITERATION || rayon::current_num_threads() == 1 {
-                        true => job.descend(search, monitor),
-                        false => job.iterate(search, last_size, monitor),
-                    };
+                let verdict = match last_size < monitor.limits.tuning.threaded_iteration
+                    || rayon::current_num_threads() == 1
+                {
+                    true => job.descend(search, monitor),
+                    false => job.iterate(search, last_size, monitor),
+                };
                 last_size = monitor.expanded - before;
                 verdict
             })
@@ -78,7 +72,7 @@ struct Worker<T, C> {
     monitor: Monitor,
     subtree: Option<usize>,
     /// A subtree that ended the search, and how.
-    ending: Option<(usize, Verdict<T>)>,
+    ending: Option<(usize, Iteration<T>)>,
 }
 
 impl<S, G, H> Job<'_, S, G, H>
@@ -91,10 +85,10 @@ where
         &self,
         search: &mut Deepening<S::State, S::Cost>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
-        let found =
-            self.engine.descend(search, self.space, &by_cost(self.space, self.problem), monitor)?;
-        Ok(found.then(|| search.trail.path()).transpose()?)
+    ) -> Iteration<S::State> {
+        let Self { engine, space, problem } = *self;
+        let heuristic = problem.guide.toward(space, problem.targets.as_slice());
+        engine.descend(search, (space, &heuristic), problem, monitor)
     }
 
     fn iterate(
@@ -102,11 +96,12 @@ where
         search: &mut Deepening<S::State, S::Cost>,
         last_size: u64,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Iteration<S::State> {
         let threads = rayon::current_num_threads();
         // The subtrees are not on the account, so a byte limit leaves room for few of them.
-        let most = (monitor.memory.available() / (16 * DEEPEST_CUT * size_of::<S::State>().max(8)))
-            .min(1024 * threads);
+        let most = (monitor.memory.available()
+            / (16 * DEEPEST_SUBTREE * size_of::<S::State>().max(8)))
+        .min(1024 * threads);
         let subtrees =
             self.split(search, (last_size as usize / 256).max(16 * threads).min(most), monitor)?;
         let new_worker = |_| {
@@ -142,18 +137,18 @@ where
             .rev()
             .map(|root| Subtree { prefix: Vec::new(), root })
             .collect();
-        for _ in 0..DEEPEST_CUT {
+        for _ in 0..DEEPEST_SUBTREE {
             let mut level = std::mem::take(&mut subtrees).into_iter();
             while subtrees.len() + level.len() < wanted {
                 let Some(subtree) = level.next() else { break };
                 search.resume_at(&subtree.prefix, subtree.root.clone(), monitor)?;
-                monitor.begin(Slice { time: None, expansions: 1 });
+                monitor.begin(Slice { expansions: 1, ..Slice::WHOLE });
                 let step = self.descend(search, monitor);
                 monitor.begin(Slice::WHOLE);
                 match step {
                     Ok(None) => {}
                     Err(Interrupt::Pause) => {
-                        let prefix: Vec<_> = search.trail.states().cloned().collect();
+                        let prefix: Vec<_> = search.path.states().cloned().collect();
                         subtrees.extend(
                             search
                                 .pending
@@ -195,7 +190,7 @@ where
             let bytes = monitor.memory.available() / (2 * workers.len());
             for worker in workers.iter_mut() {
                 monitor.memory.lend(&mut worker.monitor.memory, bytes);
-                worker.monitor.begin(Slice { time: Some(ROUND), expansions });
+                worker.monitor.begin(Slice { time: Some(IDA_ROUND), expansions, ..Slice::WHOLE });
             }
             workers
                 .par_iter_mut()

@@ -11,23 +11,23 @@ use crate::vocabulary::stats::StopReason;
 /// live only while the step at that depth still names the slot. Steps leave in the reverse order
 /// of arrival, so the slots that a live step probed past are live too.
 #[derive(Debug)]
-pub struct Trail<T> {
+pub struct CurrentPath<T> {
     /// A state and its slot for each depth ever reached. The first `len` are the path.
     steps: Vec<(T, u32)>,
-    pub len: usize,
+    len: usize,
     slots: Vec<u32>,
     /// The marked path is the first `shared` steps, then `left` in reverse. Marking is thus free.
     shared: usize,
     left: Vec<T>,
 }
 
-impl<T> Default for Trail<T> {
+impl<T> Default for CurrentPath<T> {
     fn default() -> Self {
         Self { steps: Vec::new(), len: 0, slots: Vec::new(), shared: 0, left: Vec::new() }
     }
 }
 
-impl<T> Reusable for Trail<T> {
+impl<T> Reusable for CurrentPath<T> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
         exchange.vec(&mut self.steps);
         exchange.vec(&mut self.slots);
@@ -35,12 +35,13 @@ impl<T> Reusable for Trail<T> {
     }
 }
 
-impl<T> Trail<T> {
+impl<T> CurrentPath<T> {
     /// The longest that the path has been.
     pub fn longest(&self) -> usize {
         self.steps.len()
     }
 
+    #[inline]
     pub fn state(&self, depth: usize) -> &T {
         &self.steps[depth].0
     }
@@ -49,11 +50,11 @@ impl<T> Trail<T> {
         self.steps[..self.len].iter().map(|(state, _)| state)
     }
 
-    pub fn path(&self) -> Result<Vec<T>, StopReason>
+    pub fn to_vec(&self) -> Result<Vec<T>, StopReason>
     where
         T: Clone,
     {
-        extend_path(Vec::new(), self.states())
+        extend_path(Vec::new(), self.states().cloned().map(Ok))
     }
 
     /// Remembers the present path.
@@ -65,32 +66,22 @@ impl<T> Trail<T> {
     pub fn marked(&self) -> impl Iterator<Item = &T> {
         self.steps[..self.shared].iter().map(|(state, _)| state).chain(self.left.iter().rev())
     }
-
-    /// The steps, for a loop that leaves the marked ones alone.
-    #[inline(always)]
-    pub fn steps(&mut self) -> Steps<'_, T> {
-        Steps { steps: &mut self.steps, slots: &mut self.slots, shared: self.shared }
-    }
 }
 
-impl<T: Clone + Eq + Hash> Trail<T> {
+impl<T: Clone + Eq + Hash> CurrentPath<T> {
     /// Backs up to `len` states, keeping what the marked path had beyond them.
+    #[inline]
     pub fn truncate(&mut self, len: usize) {
         if len < self.shared {
-            self.left
-                .extend(self.steps[len..self.shared].iter().rev().map(|(state, _)| state.clone()));
-            self.shared = len;
+            self.set_aside_marked(len);
         }
         self.len = len;
     }
 
-    /// Adds a step for which there is room, unless the path already has its state.
-    pub fn push<const CYCLES: bool>(&mut self, state: T) {
-        let (depth, mut steps) = (self.len, self.steps());
-        if let Some(slot) = steps.vacancy::<CYCLES>(depth, &state) {
-            steps.set::<CYCLES>(depth, state, slot);
-            self.len += 1;
-        }
+    #[cold]
+    fn set_aside_marked(&mut self, len: usize) {
+        self.left.extend(self.steps[len..self.shared].iter().rev().map(|(state, _)| state.clone()));
+        self.shared = len;
     }
 
     /// Makes room for one more step, which `filler` holds for now.
@@ -117,36 +108,17 @@ impl<T: Clone + Eq + Hash> Trail<T> {
         }
         memory.push(&mut self.steps, (filler.clone(), u32::MAX))
     }
-}
 
-/// Without `CYCLES` nothing is looked up or entered.
-pub struct Steps<'a, T> {
-    steps: &'a mut [(T, u32)],
-    slots: &'a mut [u32],
-    shared: usize,
-}
-
-impl<T: Eq + Hash> Steps<'_, T> {
-    /// Whether a step at `depth` needs neither `truncate` nor `lengthen` first.
-    #[inline(always)]
-    pub fn is_ready_for(&self, depth: usize) -> bool {
-        self.shared < depth && depth < self.steps.len()
-    }
-
-    #[inline(always)]
-    pub fn state_and_parent(&self, depth: usize) -> (&T, &T) {
-        (&self.steps[depth].0, &self.steps[depth - 1].0)
-    }
-
-    /// The free slot for `state`, or `None` if it is among the first `depth` steps.
-    #[inline(always)]
-    pub fn vacancy<const CYCLES: bool>(&self, depth: usize, state: &T) -> Option<u32> {
+    /// The free slot for `state`, or `None` if it is on the path. Without `CYCLES` nothing is looked
+    /// up. The path must have been lengthened once.
+    #[inline]
+    pub fn vacancy<const CYCLES: bool>(&self, state: &T) -> Option<u32> {
         if !CYCLES {
             return Some(0);
         }
         let mask = self.slots.len() - 1;
         let mut slot = hash_of(state) as usize & mask;
-        let Some(last) = depth.checked_sub(1) else { return Some(slot as u32) };
+        let Some(last) = self.len.checked_sub(1) else { return Some(slot as u32) };
         loop {
             // Clamping needs no branch, and is right: the last step may only name its own slot.
             let (holder, held) = &self.steps[(self.slots[slot] as usize).min(last)];
@@ -160,13 +132,15 @@ impl<T: Eq + Hash> Steps<'_, T> {
         }
     }
 
-    /// Makes `state`, whose vacancy is `slot`, the step at `depth`.
-    #[inline(always)]
-    pub fn set<const CYCLES: bool>(&mut self, depth: usize, state: T, slot: u32) {
-        self.steps[depth].0 = state;
+    /// Adds a step for which there is room, in the `slot` that `vacancy` gave.
+    #[inline]
+    pub fn push<const CYCLES: bool>(&mut self, state: T, slot: u32) {
+        let step = &mut self.steps[self.len];
+        step.0 = state;
         if CYCLES {
-            self.steps[depth].1 = slot;
-            self.slots[slot as usize] = depth as u32;
+            step.1 = slot;
+            self.slots[slot as usize] = self.len as u32;
         }
+        self.len += 1;
     }
 }

@@ -1,13 +1,20 @@
-//! The one door through which an engine's buffers grow.
+//! Counting an engine's memory. Every buffer grows through here.
 
 use crate::memory::hints::{use_huge_pages, whole_huge_pages};
 use crate::memory::pool::Block;
+use crate::tuning::{FIRST_BUFFER, LARGE_BUFFER, SMALL_BUFFER, Tuning};
+use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::stats::StopReason;
 
-/// From this size a buffer grows by about a fifth, not fourfold or double: the allocator then moves
-/// pages instead of bytes, so small steps are cheap and waste little.
-const LARGE: usize = 4 << 20;
-const SMALL: usize = 64 << 10;
+/// What a data structure needs of the search that it serves.
+pub trait Host {
+    fn memory(&mut self) -> &mut Memory;
+
+    fn tuning(&self) -> &'static Tuning;
+
+    /// Counts `items` of a long job that expands nothing, and may interrupt it.
+    fn handle(&mut self, items: usize) -> Result<(), Interrupt>;
+}
 
 /// The account of an engine's memory.
 #[derive(Debug)]
@@ -24,18 +31,22 @@ impl Memory {
         Self { held, peak: held, limit, is_paused: false }
     }
 
+    pub fn held(&self) -> usize {
+        self.held
+    }
+
     /// The size of the largest new block. A buffer's old block counts until the new one exists.
     pub fn available(&self) -> usize {
         self.limit.saturating_sub(self.held)
     }
 
     /// Makes room for `more` items, and for further ones as far as the limit allows.
-    #[inline(always)]
+    #[inline]
     pub fn reserve<T>(&mut self, buffer: &mut Vec<T>, more: usize) -> Result<(), StopReason> {
         if buffer.capacity() - buffer.len() >= more { Ok(()) } else { self.grow(buffer, more) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn push<T>(&mut self, buffer: &mut Vec<T>, item: T) -> Result<(), StopReason> {
         self.reserve(buffer, 1)?;
         buffer.push(item);
@@ -43,21 +54,20 @@ impl Memory {
     }
 
     #[cold]
-    #[inline(never)]
     fn grow<T>(&mut self, buffer: &mut Vec<T>, more: usize) -> Result<(), StopReason> {
-        let (size, capacity) = (size_of::<T>().max(1), buffer.capacity());
-        let generous = match capacity * size {
-            0 => (512 / size).min(32),
-            1..SMALL => capacity * 4,
-            SMALL..LARGE => capacity * 2,
-            _ => whole_huge_pages(capacity * size / 5 * 6) / size,
-        };
-        let needed = buffer.len().saturating_add(more);
-        self.resize(buffer, generous.min(self.available() / size).max(needed))
+        let size = size_of::<T>().max(1);
+        let generous = next_bytes(buffer.capacity() * size, size).min(self.available()) / size;
+        self.resize(buffer, generous.max(buffer.len().saturating_add(more)))
+    }
+
+    /// Whether `buffer` can take its next step in size, and leave room for other buffers.
+    pub fn can_move<T>(&self, buffer: &Vec<T>) -> bool {
+        let size = size_of::<T>().max(1);
+        let (bytes, next) = (buffer.capacity() * size, next_bytes(buffer.capacity() * size, size));
+        next <= self.available() && next - bytes <= self.available() / 4
     }
 
     /// Makes the capacity at least `capacity`, and no larger than it must be.
-    #[inline]
     pub fn resize<T>(&mut self, buffer: &mut Vec<T>, capacity: usize) -> Result<(), StopReason> {
         let before = buffer.capacity();
         if capacity <= before {
@@ -70,20 +80,8 @@ impl Memory {
         buffer.try_reserve_exact(capacity - buffer.len()).map_err(|_| StopReason::OutOfMemory)?;
         self.held += (buffer.capacity() - before) * size_of::<T>();
         self.peak = self.peak.max(self.held);
-        if bytes >= LARGE && !self.is_paused {
+        if bytes >= LARGE_BUFFER && !self.is_paused {
             use_huge_pages(buffer);
-        }
-        Ok(())
-    }
-
-    /// Empties `buffer`, and swaps it for a new one if it is large: one that has been moved has
-    /// lost its huge pages.
-    pub fn renew<T>(&mut self, buffer: &mut Vec<T>) -> Result<(), StopReason> {
-        let capacity = buffer.capacity();
-        buffer.clear();
-        if capacity * size_of::<T>() >= LARGE && !self.is_paused {
-            self.free(std::mem::take(buffer));
-            self.resize(buffer, capacity)?;
         }
         Ok(())
     }
@@ -123,28 +121,32 @@ impl Memory {
     #[inline]
     pub fn retype<T>(&mut self, block: &mut Block) -> Vec<T> {
         let buffer = block.take_vec();
-        self.free_block(block);
-        buffer
-    }
-
-    #[inline]
-    pub fn free_block(&mut self, block: &mut Block) {
         self.held -= std::mem::take(block).bytes();
+        buffer
     }
 }
 
-/// Appends copies of `states` to a path. A path is the caller's, so it is on no account, but it
-/// may be long enough for the allocator to refuse.
-#[inline]
-pub fn extend_path<'a, T: Clone + 'a>(
+/// The size that follows `bytes` for a buffer of items of `size` bytes.
+fn next_bytes(bytes: usize, size: usize) -> usize {
+    match bytes {
+        0 => FIRST_BUFFER.0.min(FIRST_BUFFER.1.saturating_mul(size)),
+        1..SMALL_BUFFER => bytes * 4,
+        SMALL_BUFFER..LARGE_BUFFER => bytes * 2,
+        _ => whole_huge_pages(bytes / 5 * 6),
+    }
+}
+
+/// Appends `states` to a path. A path is the caller's, so it is on no account, but it may be long
+/// enough for the allocator to refuse.
+pub fn extend_path<T, E: From<StopReason>>(
     mut path: Vec<T>,
-    states: impl Iterator<Item = &'a T>,
-) -> Result<Vec<T>, StopReason> {
+    states: impl Iterator<Item = Result<T, E>>,
+) -> Result<Vec<T>, E> {
     for state in states {
         if path.len() == path.capacity() {
             path.try_reserve(16).map_err(|_| StopReason::OutOfMemory)?;
         }
-        path.push(state.clone());
+        path.push(state?);
     }
     Ok(path)
 }

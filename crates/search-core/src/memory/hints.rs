@@ -5,7 +5,7 @@
 ///
 /// It is meant for [`StateSpace::prefetch`](crate::StateSpace::prefetch), and does nothing on
 /// processors other than x86-64.
-#[inline(always)]
+#[inline]
 pub fn prefetch<T>(items: &[T], at: usize) {
     let address = items.as_ptr().wrapping_add(at);
     #[cfg(target_arch = "x86_64")]
@@ -42,9 +42,4 @@ pub fn use_huge_pages<T>(buffer: &Vec<T>) {
     }
     #[cfg(not(target_os = "linux"))]
     let _ = buffer;
-}
-
-/// Whether copying or comparing two states is likely to be cheaper than a mispredicted branch.
-pub const fn is_plain<T>() -> bool {
-    !std::mem::needs_drop::<T>() && size_of::<T>() <= 32
 }

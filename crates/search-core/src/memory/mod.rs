@@ -1,7 +1,8 @@
-//! Buffers under a byte limit, kept between queries.
+//! Buffers under a byte limit, kept between queries. All of the crate's `unsafe` code is here.
 
 pub mod account;
 pub mod appender;
 pub mod hints;
-pub mod numbered;
 pub mod pool;
+pub mod segmented;
+pub mod words;

@@ -10,6 +10,8 @@ use std::ptr::NonNull;
 
 use smallvec::SmallVec;
 
+use crate::tuning::KEPT_SHARE;
+
 /// The allocation of an empty vector.
 #[derive(Debug, Default)]
 pub struct Block(Option<(NonNull<u8>, Layout)>);
@@ -70,6 +72,10 @@ pub trait Reusable: Default {
     fn buffers(&mut self, exchange: &mut Exchange<'_>);
 }
 
+impl Reusable for () {
+    fn buffers(&mut self, _: &mut Exchange<'_>) {}
+}
+
 /// An engine's blocks, one for each of its buffers.
 #[derive(Debug, Default)]
 pub struct BufferPool(SmallVec<[Block; 4]>);
@@ -89,7 +95,7 @@ impl BufferPool {
         let mut scratch = R::default();
         let mut exchange = Exchange { blocks: &mut self.0, next: 0, lent: 0 };
         if !exchange.blocks.is_empty() {
-            if exchange.blocks.iter().map(Block::bytes).sum::<usize>() <= byte_limit / 16 {
+            if exchange.blocks.iter().map(Block::bytes).sum::<usize>() <= byte_limit / KEPT_SHARE {
                 scratch.buffers(&mut exchange);
             }
             exchange.blocks.clear();
@@ -136,7 +142,7 @@ impl Exchange<'_> {
     }
 
     /// Frees the block instead if there is no memory to list it.
-    #[inline(always)]
+    #[inline]
     fn keep(&mut self, block: Block) {
         if self.blocks.len() < self.blocks.capacity() || self.blocks.try_reserve(1).is_ok() {
             self.blocks.push(block);

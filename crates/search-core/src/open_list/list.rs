@@ -1,348 +1,369 @@
-//! The states waiting to be expanded, best first.
+//! The open list. Entries leave by priority, then by estimate, then in the order of arrival.
 //!
-//! Three parts share the entries. Those a little ahead of the search lie unsorted in a ring of
-//! buckets. The bucket being served is sorted into a stack, whose top takes new entries that
-//! belong near it. Whatever fits neither goes to a heap: a move of cost 10¹², or any cost without
-//! a magnitude. The order of pops is exact; the width of the buckets, which follows the costs
-//! seen, decides only the speed.
+//! Only the best few are sorted. The others lie unsorted in two kinds of queue:
+//!
+//! - **Buckets** divide the priorities ahead into equal ranges. The last takes all that is beyond.
+//! - **Parts** divide the current bucket at pivots, as an incremental quicksort does (Navarro and
+//!   Paredes's quickheap). They also serve costs that have no magnitude.
+//!
+//! The widths and pivots decide only the speed. Every long job moves one block at a time, so a
+//! search can pause in the middle of it.
 
-use std::cmp::Ordering;
-use std::collections::BinaryHeap;
-
-use crate::memory::account::Memory;
+use crate::memory::account::{Host, Memory};
 use crate::memory::pool::{Exchange, Reusable};
-use crate::open_list::buckets::{Buckets, RING};
-use crate::registry::table::Id;
+use crate::open_list::entry::Entry;
+use crate::open_list::queues::{Queue, Queues};
+use crate::tuning::{BLOCK, BUCKET_SPAN, BUCKETS};
 use crate::vocabulary::cost::Cost;
+use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::stats::StopReason;
 
-/// How far below the top of the stack a new entry may be sorted in.
-const REACH: usize = 12;
-
-/// From here on floats are whole numbers, so adding it leaves the rounded number in the low bits.
-const BASE: f64 = (1_u64 << 52) as f64;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Entry<C> {
-    pub priority: C,
-    pub estimate: C,
-    pub id: Id,
-}
-
-impl<C: Cost> Entry<C> {
-    #[inline(always)]
-    fn blank() -> Self {
-        Self { priority: C::ZERO, estimate: C::ZERO, id: 0 }
-    }
-
-    /// Of equal priorities the lower estimate, which is the larger g, goes first.
-    #[inline(always)]
-    fn precedes(&self, other: &Self) -> bool {
-        (self.priority < other.priority)
-            | ((self.priority <= other.priority) & (self.estimate < other.estimate))
-    }
-}
-
-/// The entry that goes first is the greatest, as a `BinaryHeap` and a stack both want.
-impl<C: Cost> Ord for Entry<C> {
-    #[inline(always)]
-    fn cmp(&self, other: &Self) -> Ordering {
-        if other.precedes(self) { Ordering::Less } else { self.precedes(other).cmp(&false) }
-    }
-}
-
-#[allow(clippy::non_canonical_partial_ord_impl)]
-impl<C: Cost> PartialOrd for Entry<C> {
-    #[inline(always)]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-
-    #[inline(always)]
-    fn lt(&self, other: &Self) -> bool {
-        other.precedes(self)
-    }
-
-    #[inline(always)]
-    fn le(&self, other: &Self) -> bool {
-        !self.precedes(other)
-    }
-}
-
-impl<C: Cost> PartialEq for Entry<C> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl<C: Cost> Eq for Entry<C> {}
-
-#[derive(Debug)]
-pub struct OpenList<C> {
-    /// Sorted, best last. No entry's bucket is past `current`.
-    stack: Vec<Entry<C>>,
-    /// Every entry's bucket is past `current`, by less than the ring.
-    ring: Buckets<Entry<C>>,
-    heap: BinaryHeap<Entry<C>>,
-    current: u64,
-    /// Buckets per unit of cost; 0 until the list has outgrown the stack.
+pub struct OpenList<P, C> {
+    /// The best entries, best last.
+    sorted: Vec<Entry<P, C>>,
+    /// The rest of the current bucket, best part last.
+    parts: Vec<Part<P, C>>,
+    buckets: Vec<Queue>,
+    current: usize,
+    /// Where the first bucket begins, and the buckets per unit; 0 while no buckets are in use.
+    origin: f64,
     scale: f64,
-    heap_pushes: usize,
+    queues: Queues<Entry<P, C>>,
+    /// The queue that is being divided, and its pivot unless it goes to the buckets.
+    dividing: Option<(Queue, Option<Entry<P, C>>)>,
 }
 
-impl<C: Cost> Default for OpenList<C> {
+/// The entries from `least` up to those of the part before it in the vector.
+#[derive(Clone, Copy)]
+struct Part<P, C> {
+    least: Entry<P, C>,
+    holds: Holds,
+    queue: Queue,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    Ties,
+    TiesAndWorse,
+    Worse,
+}
+
+impl<P: Cost, C: Cost> Part<P, C> {
+    /// Whether `entry` belongs in this part or a worse one.
+    #[inline]
+    fn is_reached_by(&self, entry: &Entry<P, C>) -> bool {
+        match self.holds {
+            Holds::Worse => self.least.precedes(entry),
+            _ => !entry.precedes(&self.least),
+        }
+    }
+}
+
+impl<P, C> Default for OpenList<P, C> {
     fn default() -> Self {
-        let (stack, ring, heap) = Default::default();
-        Self { stack, ring, heap, current: BASE.to_bits(), scale: 0.0, heap_pushes: 0 }
+        let (sorted, parts, buckets, queues) = Default::default();
+        Self { sorted, parts, buckets, current: 0, origin: 0.0, scale: 0.0, queues, dividing: None }
     }
 }
 
-impl<C: Cost> Reusable for OpenList<C> {
+impl<P, C> Reusable for OpenList<P, C> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
-        exchange.vec(&mut self.stack);
-        self.ring.buffers(exchange);
-        self.with_heap_buffer(|buffer| exchange.vec(buffer));
+        exchange.vec(&mut self.sorted);
+        exchange.vec(&mut self.parts);
+        exchange.vec(&mut self.buckets);
+        self.queues.buffers(exchange);
     }
 }
 
-impl<C: Cost> OpenList<C> {
-    /// The parts are passed apart so that they stay in registers: an entry that is written to the
-    /// stack field by field and then copied whole stalls the processor.
+impl<P: Cost, C: Cost> OpenList<P, C> {
+    /// The fields are passed apart so that they stay in registers.
     #[inline(always)]
     pub fn push(
         &mut self,
-        priority: C,
+        priority: P,
         estimate: C,
-        id: Id,
-        memory: &mut Memory,
+        id: u32,
+        host: &mut impl Host,
     ) -> Result<(), StopReason> {
-        let entry = || Entry { priority, estimate, id };
-        let bucket = self.bucket(priority);
-        if bucket.wrapping_sub(self.current + 1) < RING as u64 - 1 {
-            *self.ring.push(bucket, Entry::blank, memory)? = entry();
-            return Ok(());
-        } else if bucket <= self.current
-            && (self.stack.len() < REACH
-                || !self.stack[self.stack.len() - REACH].precedes(&entry()))
-        {
-            memory.push(&mut self.stack, Entry::blank())?;
-            sink(&mut self.stack, priority, estimate, id);
-            return Ok(());
+        let bucket = self.bucket_of(priority);
+        if bucket <= self.current {
+            return self.push_near(priority, estimate, id, host);
         }
-        self.push_to_heap(priority, estimate, id, memory)
+        let last = self.buckets.len().wrapping_sub(1);
+        let queue = &mut self.buckets[bucket.min(last)];
+        *self.queues.push(queue, &Entry::BLANK, host.memory())? = Entry { priority, estimate, id };
+        Ok(())
     }
 
-    /// Whether the best entry is at the end of `best`.
-    #[inline(always)]
-    pub fn is_ready(&self) -> bool {
-        !self.stack.is_empty() && self.heap.peek().is_none_or(|far| !far.precedes(&self.last()))
+    /// The best entry, if it is at hand. If not, call `refill`.
+    #[inline]
+    pub fn best(&self) -> Option<Entry<P, C>> {
+        self.sorted.last().map(|&Entry { priority, estimate, id }| Entry { priority, estimate, id })
     }
 
-    /// Brings the best entry to the end of `best`; false if there is none. Entries whose id is no
-    /// longer wanted may be dropped on the way.
-    #[inline(always)]
-    pub fn surface(
-        &mut self,
-        is_wanted: impl Fn(Id) -> bool,
-        memory: &mut Memory,
-    ) -> Result<bool, StopReason> {
-        if self.is_ready() {
-            return Ok(true);
-        }
-        self.refill(is_wanted, memory)?;
-        Ok(!self.stack.is_empty())
+    /// Removes the entry that `best` gave.
+    #[inline]
+    pub fn pop(&mut self) {
+        self.sorted.pop();
     }
 
-    /// Some of the best entries, best last. Those that tie with the last are next in line.
-    #[inline(always)]
-    pub fn best(&self) -> &[Entry<C>] {
-        &self.stack
-    }
-
-    /// The last of `best`, copied field by field.
-    #[inline(always)]
-    pub fn last(&self) -> Entry<C> {
-        let Entry { priority, estimate, id } = self.stack[self.stack.len() - 1];
-        Entry { priority, estimate, id }
-    }
-
-    /// Removes the last `count` of `best`.
-    #[inline(always)]
-    pub fn remove(&mut self, count: usize) {
-        self.stack.truncate(self.stack.len() - count);
-    }
-
+    /// Brings the best entries to hand, if there are any. Those whose id is no longer wanted may
+    /// be dropped on the way. After an interrupt it must be called again before any push.
     #[inline(never)]
-    fn refill(
+    pub fn refill(
         &mut self,
-        is_wanted: impl Fn(Id) -> bool,
-        memory: &mut Memory,
-    ) -> Result<(), StopReason> {
-        if self.stack.is_empty() {
-            self.advance(is_wanted, memory)?;
-        }
-        if self
-            .heap
-            .peek()
-            .is_some_and(|far| self.stack.last().is_none_or(|near| far.precedes(near)))
-        {
-            memory.reserve(&mut self.stack, 1)?;
-            self.stack.extend(self.heap.pop());
+        is_wanted: impl Fn(u32) -> bool,
+        host: &mut impl Host,
+    ) -> Result<(), Interrupt> {
+        while self.sorted.is_empty() {
+            if self.dividing.is_some() {
+                self.divide(host)?;
+            }
+            let part = self.parts.pop().or_else(|| self.next_bucket());
+            let Some(mut part) = part else { break };
+            if part.queue.len() <= host.tuning().sorted_entries.max(BLOCK) {
+                self.sort_in(&mut part.queue, usize::MAX, &is_wanted, host.memory())?;
+            } else if part.holds == Holds::Ties {
+                self.sort_in(&mut part.queue, 1, &is_wanted, host.memory())?;
+                self.parts.push(part);
+            } else {
+                self.plan_division(part, host.memory())?;
+            }
+            if self.sorted.is_empty() {
+                host.handle(BLOCK)?;
+            }
         }
         Ok(())
     }
 
-    /// It never decreases as the priority grows, which is all that the order of pops relies on.
-    #[inline(always)]
-    fn bucket(&self, priority: C) -> u64 {
-        (magnitude(priority) * self.scale + BASE).to_bits()
+    /// Every entry, in no stated order.
+    pub fn iter(&self) -> impl Iterator<Item = &Entry<P, C>> {
+        let parts = self.parts.iter().map(|part| &part.queue);
+        let queues = parts.chain(&self.buckets).chain(self.dividing.iter().map(|(queue, _)| queue));
+        queues.flat_map(|queue| self.queues.iter(queue)).chain(&self.sorted)
     }
 
-    /// Moves on to the next bucket that holds anything wanted.
-    #[inline(always)]
-    fn advance(
+    pub fn clear(&mut self, memory: &mut Memory) {
+        self.sorted.clear();
+        self.parts.clear();
+        self.buckets.clear();
+        self.queues.clear(memory);
+        (self.current, self.scale, self.dividing) = (0, 0.0, None);
+    }
+
+    /// It never decreases as the priority grows, which is all that the order relies on. It may be
+    /// past the last bucket.
+    #[inline]
+    fn bucket_of(&self, priority: P) -> usize {
+        ((priority.magnitude().unwrap_or(0.0) - self.origin) * self.scale) as u32 as usize
+    }
+
+    /// Adds an entry of the current bucket.
+    #[inline]
+    fn push_near(
         &mut self,
-        is_wanted: impl Fn(Id) -> bool,
-        memory: &mut Memory,
+        priority: P,
+        estimate: C,
+        id: u32,
+        host: &mut impl Host,
     ) -> Result<(), StopReason> {
-        let far = self.heap.peek().map(|entry| self.bucket(entry.priority));
-        while self.stack.is_empty() {
-            let next = self
-                .ring
-                .next_after(self.current)
-                .filter(|&next| far.is_none_or(|far| next <= far));
-            let Some(next) = next else {
-                self.current = self.current.max(far.unwrap_or(0));
-                return Ok(());
-            };
-            self.current = next;
-            self.ring.drain(next, &mut self.stack, |entry| is_wanted(entry.id), memory)?;
+        let entry = Entry { priority, estimate, id };
+        if self.parts.last().is_some_and(|best| best.is_reached_by(&entry)) {
+            let at = self.parts.partition_point(|part| !part.is_reached_by(&entry));
+            let at = at.min(self.parts.len() - 1);
+            *self.queues.push(&mut self.parts[at].queue, &Entry::BLANK, host.memory())? = entry;
+            return Ok(());
         }
-        sort(&mut self.stack);
+        host.memory().push(&mut self.sorted, Entry::BLANK)?;
+        let mut at = self.sorted.len() - 1;
+        while at > 0 && !entry.precedes(&self.sorted[at - 1]) {
+            self.sorted[at] = self.sorted[at - 1];
+            at -= 1;
+        }
+        self.sorted[at] = Entry { priority, estimate, id };
+        if self.sorted.len() > host.tuning().sorted_entries {
+            self.spill(host.memory())?;
+        }
         Ok(())
     }
 
-    #[inline(never)]
-    fn push_to_heap(
-        &mut self,
-        priority: C,
-        estimate: C,
-        id: Id,
-        memory: &mut Memory,
-    ) -> Result<(), StopReason> {
-        if self.heap.len() == self.heap.capacity() {
-            self.with_heap_buffer(|buffer| memory.reserve(buffer, 1))?;
-        }
-        self.heap.push(Entry { priority, estimate, id });
-        self.heap_pushes += 1;
-        // Rescaling moves every entry, so it waits until the misses have cost about as much.
-        let entries = self.ring.len() + self.stack.len() + self.heap.len();
-        if self.heap_pushes >= 16 + entries / 2 { self.rescale(memory) } else { Ok(()) }
-    }
-
-    /// Fits the ring to twice the spread of the entries, if it is far from that now. The highest
-    /// few in the heap do not count, so that one huge cost does not blunt the buckets.
+    /// Moves the worse half of the sorted entries to a new part.
     #[cold]
-    fn rescale(&mut self, memory: &mut Memory) -> Result<(), StopReason> {
-        let heap = self.heap.as_slice();
-        let mut sample: [f64; 16] =
-            std::array::from_fn(|at| magnitude(heap[at * heap.len() / 16].priority));
-        sample.sort_unstable_by(f64::total_cmp);
-        let lowest =
-            self.stack.last().map_or(sample[0], |near| magnitude(near.priority).min(sample[0]));
-        let spread = (sample[13] - lowest).max(self.ring.reach(self.current) as f64 / self.scale);
-        let scale = RING as f64 / (2.0 * spread);
-        self.heap_pushes = 0;
-        if !scale.is_normal() || (self.scale * 0.6..self.scale * 2.0).contains(&scale) {
-            return Ok(());
+    fn spill(&mut self, memory: &mut Memory) -> Result<(), StopReason> {
+        let (half, mut queue) = (self.sorted.len() / 2, Queue::default());
+        for entry in self.sorted[..half].iter().rev() {
+            *self.queues.push(&mut queue, &Entry::BLANK, memory)? = *entry;
         }
-        self.ring.open(memory)?;
-        let mut entries = std::mem::take(&mut self.heap).into_vec();
-        while let Some(bucket) = self.ring.next_after(self.current) {
-            self.ring.drain(bucket, &mut entries, |_| true, memory)?;
-        }
-        memory.reserve(&mut entries, self.stack.len())?;
-        entries.append(&mut self.stack);
-        self.heap = entries.into();
-        self.scale = scale;
-        self.current = self.heap.peek().map_or(0, |entry| self.bucket(entry.priority));
+        let least = self.sorted[half - 1];
+        memory.push(&mut self.parts, Part { least, holds: Holds::TiesAndWorse, queue })?;
+        self.sorted.drain(..half);
         Ok(())
     }
 
-    fn with_heap_buffer<R>(&mut self, change: impl FnOnce(&mut Vec<Entry<C>>) -> R) -> R {
-        let mut buffer = std::mem::take(&mut self.heap).into_vec();
-        let result = change(&mut buffer);
-        self.heap = buffer.into();
-        result
-    }
-}
-
-/// Most buckets are short, and their entries often tie.
-#[inline(always)]
-fn sort<C: Cost>(entries: &mut [Entry<C>]) {
-    if entries.len() > 32 {
-        let (first, mut is_level) = (entries[0], true);
-        for entry in &*entries {
-            is_level &= (entry.priority == first.priority) & (entry.estimate == first.estimate);
+    /// Makes the next occupied bucket current, and gives its entries.
+    #[inline]
+    fn next_bucket(&mut self) -> Option<Part<P, C>> {
+        self.current +=
+            self.buckets.get(self.current..)?.iter().position(|each| !each.is_empty())?;
+        let queue = std::mem::take(&mut self.buckets[self.current]);
+        if self.current == self.buckets.len() - 1 {
+            (self.current, self.scale) = (0, 0.0);
+            self.buckets.clear();
         }
-        if is_level {
-            return;
+        Some(Part { least: Entry::BLANK, holds: Holds::TiesAndWorse, queue })
+    }
+
+    /// Moves up to `blocks` blocks of `queue` to the empty `sorted`, by a stable insertion sort.
+    #[inline]
+    fn sort_in(
+        &mut self,
+        queue: &mut Queue,
+        mut blocks: usize,
+        is_wanted: impl Fn(u32) -> bool,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        let sorted = &mut self.sorted;
+        while !queue.is_empty() && blocks > 0 {
+            memory.reserve(sorted, BLOCK)?;
+            for entry in self.queues.front(queue) {
+                // Whether an entry is stale is close to random, so this takes no branch on it.
+                sorted.push(*entry);
+                sorted.truncate(sorted.len() - usize::from(!is_wanted(entry.id)));
+            }
+            self.queues.pop_front(queue);
+            blocks -= 1;
         }
-        return entries.sort_unstable_by(
-            #[inline(always)]
-            |a, b| if b.precedes(a) { Ordering::Less } else { a.precedes(b).cmp(&false) },
-        );
+        for next in 1..sorted.len() {
+            let (entry, mut at) = (sorted[next], next);
+            while at > 0 && entry.precedes(&sorted[at - 1]) {
+                sorted[at] = sorted[at - 1];
+                at -= 1;
+            }
+            sorted[at] = entry;
+        }
+        sorted.reverse();
+        Ok(())
     }
-    for next in 1..entries.len() {
-        let Entry { priority, estimate, id } = entries[next];
-        sink(&mut entries[..=next], priority, estimate, id);
-    }
-}
 
-/// Sorts an entry in from the last place, which it need not hold.
-#[inline(always)]
-fn sink<C: Cost>(entries: &mut [Entry<C>], priority: C, estimate: C, id: Id) {
-    let mut at = entries.len() - 1;
-    while let Some(below) = entries.get(at.wrapping_sub(1))
-        && below.precedes(&Entry { priority, estimate, id })
-    {
-        entries[at] = *below;
-        at -= 1;
+    /// Chooses how to divide a large part: into buckets if it is all that is left, else at a pivot.
+    #[cold]
+    fn plan_division(&mut self, part: Part<P, C>, memory: &mut Memory) -> Result<(), StopReason> {
+        let (front, back) = (self.queues.front(&part.queue), self.queues.back(&part.queue));
+        let mut sample = [front[0]; 9];
+        for (at, picked) in sample.iter_mut().enumerate() {
+            let block = if at % 2 == 0 { front } else { back };
+            *picked = block[at * block.len() / 9];
+        }
+        for next in 1..sample.len() {
+            let at = sample[..next].partition_point(|each| !sample[next].precedes(each));
+            sample[at..=next].rotate_right(1);
+        }
+        // The highest do not count, so that one huge cost does not widen the buckets.
+        let (origin, spread) =
+            (sample[0].magnitude(), sample[6].magnitude() - sample[0].magnitude());
+        let count = part.queue.len().saturating_mul(4).clamp(BUCKETS.0, BUCKETS.1);
+        let scale = count as f64 / (BUCKET_SPAN * spread);
+        if self.parts.is_empty() && self.buckets.is_empty() && scale.is_normal() && scale > 0.0 {
+            memory.resize(&mut self.buckets, count)?;
+            self.buckets.resize(count, Queue::default());
+            (self.origin, self.scale) = (origin - spread, scale);
+            self.dividing = Some((part.queue, None));
+            return Ok(());
+        }
+        let (least, queue) = (sample[4], Queue::default());
+        memory.reserve(&mut self.parts, 3)?;
+        self.parts.push(Part { least, holds: Holds::Worse, queue });
+        self.parts.push(Part { least, holds: Holds::Ties, queue });
+        self.parts.push(Part { queue, ..part });
+        self.dividing = Some((part.queue, Some(least)));
+        Ok(())
     }
-    entries[at] = Entry { priority, estimate, id };
-}
 
-#[inline(always)]
-fn magnitude<C: Cost>(priority: C) -> f64 {
-    priority.magnitude().unwrap_or(0.0)
+    #[inline(never)]
+    fn divide(&mut self, host: &mut impl Host) -> Result<(), Interrupt> {
+        while let Some((mut source, pivot)) = self.dividing.filter(|(source, _)| !source.is_empty())
+        {
+            let (mut block, count) = ([Entry::BLANK; BLOCK], source.len().min(BLOCK));
+            block[..count].copy_from_slice(self.queues.front(&source));
+            for entry in &block[..count] {
+                let queue = match &pivot {
+                    Some(pivot) => {
+                        // A pivot must tie with itself, even if the cost type lies.
+                        let is_other = usize::from(entry.id != pivot.id);
+                        let at = self.parts.len() - 2
+                            + is_other * usize::from(entry.precedes(pivot))
+                            - is_other * usize::from(pivot.precedes(entry));
+                        &mut self.parts[at].queue
+                    }
+                    None => {
+                        let bucket = self.bucket_of(entry.priority).min(self.buckets.len() - 1);
+                        &mut self.buckets[bucket]
+                    }
+                };
+                *self.queues.push(queue, &Entry::BLANK, host.memory())? = *entry;
+            }
+            self.queues.pop_front(&mut source);
+            self.dividing = Some((source, pivot));
+            host.handle(count)?;
+        }
+        if let Some((_, Some(pivot))) = self.dividing.take()
+            && let [.., worse_still, worse, _, _] = &self.parts[..]
+            && worse.queue.is_empty()
+            && worse_still.is_reached_by(&pivot)
+        {
+            // New ties belong after the older ones that lie further back.
+            self.parts.remove(self.parts.len() - 3);
+        }
+        Ok(())
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use std::cmp::Reverse;
+    use std::collections::BinaryHeap;
 
     use super::*;
+    use crate::tuning::Tuning;
+
+    /// It interrupts every long job at once.
+    struct Impatient(Memory, &'static Tuning);
+
+    impl Host for Impatient {
+        fn memory(&mut self) -> &mut Memory {
+            &mut self.0
+        }
+
+        fn tuning(&self) -> &'static Tuning {
+            self.1
+        }
+
+        fn handle(&mut self, _: usize) -> Result<(), Interrupt> {
+            Err(Interrupt::Pause)
+        }
+    }
 
     #[test]
     fn pops_in_the_order_of_a_plain_heap() {
         for seed in 0..200 {
             let mut random = fastrand::Rng::with_seed(seed);
-            let mut memory = Memory::new(0, usize::MAX);
-            let (mut list, mut oracle) = (OpenList::<u64>::default(), BinaryHeap::new());
-            let (mut level, mut spread) = (0_u64, 3);
+            let tuning = if seed % 2 == 0 { &Tuning::LOW } else { &Tuning::DEFAULT };
+            let mut host = Impatient(Memory::new(0, usize::MAX), tuning);
+            let (mut list, mut oracle) = (OpenList::<u64, u64>::default(), BinaryHeap::new());
+            let (mut level, mut spread) = (0_u64, seed % 4);
             for id in 0..4000 {
                 if random.u32(..500) == 0 {
-                    spread = 10_u64.pow(random.u32(0..13));
+                    spread = 10_u64.pow(random.u32(0..13)) / 2;
                 }
-                if random.u32(..5) < 3 {
+                if random.u32(..5) < if id < 2500 { 3 } else { 1 } {
                     let priority = (level + random.u64(..=spread)).saturating_sub(seed % 3);
-                    let estimate = random.u64(..4);
-                    list.push(priority, estimate, id, &mut memory).unwrap();
-                    oracle.push(Reverse((priority, estimate)));
+                    let estimate = random.u64(..=seed % 5);
+                    list.push(priority, estimate, id, &mut host).unwrap();
+                    oracle.push(Reverse((priority, estimate, id)));
                 } else {
-                    let is_there = list.surface(|_| true, &mut memory).unwrap();
-                    let popped = list.best().last().map(|entry| (entry.priority, entry.estimate));
-                    list.remove(is_there.into());
+                    while list.refill(|_| true, &mut host).is_err() {}
+                    let popped = list.best().map(|best| (best.priority, best.estimate, best.id));
+                    list.pop();
                     assert_eq!(popped, oracle.pop().map(|entry| entry.0), "seed {seed}");
                     level = popped.map_or(level, |entry| entry.0);
                 }

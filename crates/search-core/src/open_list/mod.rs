@@ -1,4 +1,5 @@
 //! The nodes that wait to be expanded, best first.
 
-pub mod buckets;
+pub mod entry;
 pub mod list;
+pub mod queues;

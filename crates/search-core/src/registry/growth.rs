@@ -1,207 +1,233 @@
-//! How a table grows.
+//! How a registry grows.
 //!
-//! A table starts hashed and turns ranked once clearing the array is a small part of the work done,
-//! so a tiny query never pays for a huge range. Cells can always be rebuilt from the nodes, and
-//! that is done in steps, between which a search can pause.
+//! It starts hashed and turns ranked once clearing the array is a small part of the work done, so a
+//! tiny query never pays for a huge range. Cells can always be rebuilt from the nodes. That is done
+//! between expansions and in steps, so that a search can pause.
 
 use std::fmt::Debug;
-use std::hash::Hash;
+use std::ops::Range;
 
-use crate::memory::account::Memory;
-use crate::registry::cells::probe;
-use crate::registry::hash::hash_of;
+use crate::memory::account::{Host, Memory};
+use crate::registry::cells::{Place, probe};
+use crate::registry::layout::Codec;
 use crate::registry::marks;
-use crate::registry::table::{CACHED_CELLS, Id, NO_PARENT, Table};
-use crate::search::monitor::{Interrupt, Monitor};
-use crate::vocabulary::error::{Error, Fault};
-use crate::vocabulary::index::StateIndex;
+use crate::registry::node::{Id, NO_PARENT, Node};
+use crate::registry::table::Registry;
+use crate::tuning::{FIRST_CELLS, Tuning, hashed_load, nodes_worth_ranking};
+use crate::vocabulary::error::{Error, Fault, Interrupt};
+use crate::vocabulary::index::{NoIndex, StateIndex};
 use crate::vocabulary::stats::StopReason;
 
-/// How much of a rebuild is done between two looks at the clock.
-const CLEAR_STEP: usize = 1 << 16;
-const ENTER_STEP: usize = 1 << 10;
+/// Clearing this many cells takes about as long as entering one node.
+const CELLS_PER_ITEM: usize = 64;
 
-impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
-    /// Makes room for `more` nodes. After a pause, the next call takes up the work.
-    #[inline(always)]
-    pub fn reserve(
+impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
+    /// Readies the cells for the next expansion. Keys and places from before it mean nothing after
+    /// it. After a pause, the next call takes up the work.
+    #[inline]
+    pub fn prepare(
         &mut self,
-        more: usize,
         index: Option<&impl StateIndex<T>>,
-        monitor: &mut Monitor,
+        host: &mut impl Host,
     ) -> Result<(), Interrupt> {
-        if self.nodes.len() + more <= self.room {
-            Ok(())
-        } else {
-            self.make_room(more, index, monitor)
+        if self.len() < self.room { Ok(()) } else { self.renew_cells(index, host) }
+    }
+
+    /// Stores a state in the free `place` that a probe for `key` gave.
+    #[inline(always)]
+    pub fn insert(
+        &mut self,
+        (mut place, key): (Place, u64),
+        (pending, parent, data): (L::Pending<T>, Id, D),
+        memory: &mut Memory,
+    ) -> Result<Id, StopReason> {
+        let id = self.len();
+        if id >= self.full {
+            place = self.grow_at_once(key, memory)?;
         }
+        let state = L::store(&mut self.arena, id, pending, memory)?;
+        self.nodes.push(Node::new(state, parent, data), memory)?;
+        self.occupy(place, id as Id);
+        Ok(id as Id)
+    }
+
+    /// Stores a node whose mark the caller has set.
+    pub fn push_marked(
+        &mut self,
+        node: Node<L::InNode<T>, D>,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        check_id(self.len())?;
+        self.nodes.push(node, memory)
     }
 
     #[inline(never)]
-    fn make_room(
+    fn renew_cells(
         &mut self,
-        more: usize,
         index: Option<&impl StateIndex<T>>,
-        monitor: &mut Monitor,
+        host: &mut impl Host,
     ) -> Result<(), Interrupt> {
-        let room = self.allocate(more, index, &mut monitor.memory)?;
-        self.rebuild(index, monitor)?;
-        self.room = room;
+        let (index, tuning) = (index.filter(|_| !L::IS_PACKED), host.tuning());
+        let mut ranked_from = usize::MAX;
+        if let (None, Some(index)) = (self.ranks, index) {
+            ranked_from = self.try_ranking(index.count(), tuning, host.memory());
+        }
+        if self.ranks.is_none() && self.len() >= hashed_load(self.size).0 {
+            let size = self.next_size(tuning);
+            if self.size == 0 {
+                self.replace_cells(size, host.memory())?;
+            } else if self.pays_to_grow(size, host.memory()) {
+                // The present cells can go on until they are full.
+                self.replace_cells(size, host.memory()).or_else(|stop| match self.size {
+                    0 => Err(stop),
+                    _ => Ok(()),
+                })?;
+            }
+        }
+        self.rebuild(index, tuning.step, |items| host.handle(items))?;
+        let load = hashed_load(self.size).0;
+        self.room = match self.ranks {
+            Some(_) => usize::MAX,
+            None => ranked_from.min(if self.len() < load { load } else { self.full }),
+        };
         Ok(())
     }
 
-    /// Gets the memory for `more` nodes, and says how many will fit once the cells are rebuilt.
-    pub(crate) fn allocate(
-        &mut self,
-        more: usize,
-        index: Option<&impl StateIndex<T>>,
-        memory: &mut Memory,
-    ) -> Result<usize, StopReason> {
-        let needed = self.nodes.len() + more;
-        if needed > NO_PARENT as usize {
-            return Err(StopReason::OutOfIds);
+    /// Turns ranked if it is time to. Otherwise it gives the number of nodes at which it will be.
+    fn try_ranking(&mut self, ranks: usize, tuning: &Tuning, memory: &mut Memory) -> usize {
+        let are_bytes = ranks <= tuning.byte_marks;
+        let size = if IDS { ranks } else { marks::cells_for(ranks, are_bytes) };
+        let worthwhile = nodes_worth_ranking(size, IDS && size <= self.cells.capacity());
+        if self.len() < worthwhile {
+            return worthwhile;
         }
-        memory.reserve(&mut self.nodes, more)?;
-        let mut room = self.nodes.capacity().min(NO_PARENT as usize);
-
-        if let (None, Some(count)) = (self.ranks, index.map(|index| index.count())) {
-            let size = if IDS { count } else { marks::cells_for(count) };
-            let worthwhile = nodes_worth_ranking(size, IDS && size <= self.cells.capacity());
-            if needed < worthwhile {
-                room = room.min(worthwhile - 1);
-            } else if size <= memory.available() / 8 && memory.resize(&mut self.cells, size).is_ok()
-            {
-                self.ranks = Some(count);
-                self.restart(size);
-            }
+        if size <= memory.available() / 8 && memory.resize(&mut self.cells, size).is_ok() {
+            (self.ranks, self.marks_are_bytes) = (Some(ranks), are_bytes);
+            self.restart(size);
         }
-        if self.ranks.is_none() {
-            if needed > hashed_room(self.size) {
-                let size = hashed_size(needed);
-                // A rebuild costs far more than clearing cells that an earlier query left behind.
-                let is_held = size > CACHED_CELLS && size <= self.cells.capacity() / 2;
-                let size = if is_held { size * 2 } else { size };
-                let must_move = size > self.cells.capacity();
-                memory.resize(&mut self.cells, size)?;
-                if must_move {
-                    // If the new cells are refused, the table is left with none, as at its start.
-                    (self.size, self.rebuilt, self.room) = (0, None, 0);
-                    memory.renew(&mut self.cells)?;
-                }
-                self.restart(size);
-            }
-            room = room.min(hashed_room(self.size));
-        }
-        Ok(room)
+        usize::MAX
     }
 
-    /// Whether the cells are a byte for each rank, and have been for long enough that this does not
-    /// depend on when room was made.
-    #[inline(always)]
-    pub(crate) fn has_settled_on_bytes(&self) -> bool {
-        self.ranks.is_some_and(|count| count <= marks::MOST_BYTES)
-            && self.rebuilt.is_none()
-            && self.nodes.len() >= nodes_worth_ranking(self.size, false)
+    fn next_size(&self, tuning: &Tuning) -> usize {
+        let mut size = FIRST_CELLS;
+        while hashed_load(size).0 <= self.len() {
+            size = size.saturating_mul(hashed_load(size).1);
+        }
+        // A rebuild costs far more than clearing cells that an earlier query left behind.
+        let is_held = size > tuning.cached_cells && size <= self.cells.capacity() / 2;
+        if is_held { size * 2 } else { size }
     }
 
-    /// Finishes any rebuild that is under way.
+    /// Whether the byte limit holds more nodes with `size` cells than with the present ones.
+    fn pays_to_grow(&self, size: usize, memory: &Memory) -> bool {
+        let cell_bytes = |cells: usize| cells.saturating_mul(size_of::<u32>());
+        let node_bytes = (memory.held() - cell_bytes(self.cells.capacity())) / self.len().max(1);
+        let more_cells = cell_bytes(size.saturating_sub(self.cells.capacity()));
+        let more_nodes = self.full.saturating_sub(self.len()).saturating_mul(node_bytes);
+        more_cells.saturating_add(more_nodes) <= memory.available()
+    }
+
+    /// Begins a rebuild with `size` hashed cells. The old ones are freed first only if the limit
+    /// requires it, since the registry has none left if the allocator then refuses.
+    fn replace_cells(&mut self, size: usize, memory: &mut Memory) -> Result<(), StopReason> {
+        if size > self.cells.capacity() {
+            let most = memory.available() / size_of::<u32>();
+            if size > most && size - self.cells.capacity() <= most {
+                memory.free(std::mem::take(&mut self.cells));
+                self.restart(0);
+            }
+            let mut cells = Vec::new();
+            memory.resize(&mut cells, size)?;
+            memory.free(std::mem::replace(&mut self.cells, cells));
+        }
+        self.restart(size);
+        Ok(())
+    }
+
+    /// Doubles hashed cells in the middle of an expansion, and gives the new place for `hash`.
+    #[cold]
+    fn grow_at_once(&mut self, hash: u64, memory: &mut Memory) -> Result<Place, StopReason> {
+        check_id(self.len())?;
+        if self.size == 0 {
+            return Err(StopReason::OutOfMemory);
+        }
+        self.replace_cells(self.size.saturating_mul(2), memory)?;
+        self.rebuild(None::<&NoIndex>, usize::MAX, |_| Ok(()))
+            .map_err(|_| StopReason::OutOfMemory)?;
+        Ok(probe(&self.cells, hash, |_| false))
+    }
+
+    /// Finishes any rebuild that is under way, and tells `handle` of each `step` nodes.
     pub fn rebuild(
         &mut self,
         index: Option<&impl StateIndex<T>>,
-        monitor: &mut Monitor,
+        step: usize,
+        mut handle: impl FnMut(usize) -> Result<(), Interrupt>,
     ) -> Result<(), Interrupt> {
-        while let Some(done) = self.rebuilt {
-            if self.cells.len() < self.size {
-                self.cells.resize(self.size.min(self.cells.len() + CLEAR_STEP), 0);
-            }
+        while let Some(done) = self.rebuilt.filter(|_| self.size > 0 || self.ranks.is_some()) {
+            let cleared = self.cells.len().saturating_add(step.saturating_mul(CELLS_PER_ITEM));
+            self.cells.resize(self.size.min(cleared), 0);
             if self.cells.len() == self.size {
-                let end = self.nodes.len().min(done + ENTER_STEP);
-                self.enter(done..end, index)?;
-                self.rebuilt = (end < self.nodes.len()).then_some(end);
+                let end = self.len().min(done.saturating_add(step));
+                match self.ranking(index)? {
+                    Some(index) => self.enter_ranked(done..end, index)?,
+                    None => self.enter_hashed(done..end),
+                }
+                self.rebuilt = (end < self.len()).then_some(end);
             }
             if self.rebuilt.is_some() {
-                monitor.poll()?;
+                handle(step)?;
             }
+        }
+        let most = if self.ranks.is_some() { usize::MAX } else { self.size / 8 * 7 };
+        self.full = most.min(NO_PARENT as usize);
+        Ok(())
+    }
+
+    fn enter_ranked(&mut self, ids: Range<usize>, index: &impl StateIndex<T>) -> Result<(), Fault> {
+        for id in ids.map(|id| id as Id) {
+            let rank = Self::key(Some(index), self.form(id));
+            let place = self.probe(true, rank, self.form(id))?;
+            if !place.is_free() {
+                return Err(Box::new(Error::BrokenIndex { rank: rank as usize }));
+            }
+            self.occupy(place, id);
         }
         Ok(())
     }
 
-    fn enter(
-        &mut self,
-        ids: std::ops::Range<usize>,
-        index: Option<&impl StateIndex<T>>,
-    ) -> Result<(), Fault> {
-        if self.ranks.is_some() {
-            for id in ids.map(|id| id as Id) {
-                let key = self.key(index, self.state(id));
-                let place = self.probe(key, self.state(id))?;
-                if !place.is_free() {
-                    return Err(Box::new(Error::BrokenIndex { rank: key as usize }));
-                }
-                self.occupy(place, id);
-            }
-            return Ok(());
-        }
+    fn enter_hashed(&mut self, ids: Range<usize>) {
         let mut hashes = [0; 32];
         for first in ids.clone().step_by(hashes.len()) {
-            let group = first..ids.end.min(first + hashes.len());
-            for (hash, node) in hashes.iter_mut().zip(&self.nodes[group.clone()]) {
-                *hash = hash_of(&node.state);
+            let group = first as Id..ids.end.min(first + hashes.len()) as Id;
+            for (hash, id) in hashes.iter_mut().zip(group.clone()) {
+                *hash = L::hash(self.form(id));
                 self.prefetch_cell(*hash);
             }
             for (&hash, id) in hashes.iter().zip(group) {
-                probe(&self.cells, hash, &[(); 0], |_| false).fill(&mut self.cells, id as Id);
+                probe(&self.cells, hash, |_| false).fill(&mut self.cells, id);
             }
         }
-        Ok(())
     }
 }
 
-/// How many nodes make `size` ranked cells a fair price. A small array costs only its clearing;
-/// a large one is memory that a sparse search should not have to find.
-pub fn nodes_worth_ranking(size: usize, is_held: bool) -> usize {
-    match size {
-        ..=4096 => 0,
-        4097..=0x20_0000 => size / if is_held { 1024 } else { 128 },
-        _ => size / 16,
-    }
-}
-
-/// How many nodes `size` hashed cells may hold. Collisions cost mispredicted branches, so a table
-/// that fits the cache stays sparse, and a large one saves memory instead.
-fn hashed_room(size: usize) -> usize {
-    match size {
-        ..CACHED_CELLS => size / 4,
-        CACHED_CELLS..0x20_0000 => size / 2,
-        _ => size / 8 * 5,
-    }
-}
-
-fn hashed_size(nodes: usize) -> usize {
-    let mut size: usize = 128;
-    while hashed_room(size) < nodes {
-        size = size.saturating_mul(if size < CACHED_CELLS { 4 } else { 2 });
-    }
-    size
+fn check_id(id: usize) -> Result<(), StopReason> {
+    if id < NO_PARENT as usize { Ok(()) } else { Err(StopReason::OutOfIds) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::vocabulary::index::NoIndex;
-    use crate::vocabulary::limits::Limits;
 
     #[test]
     fn more_states_than_ids_is_a_clean_stop() {
-        let mut table = Table::<u8, (), false>::default();
-        let refused =
-            table.reserve(1 << 31, None::<&NoIndex>, &mut Monitor::running(Limits::none()));
-        assert!(matches!(refused, Err(Interrupt::Stop(StopReason::OutOfIds))));
+        assert_eq!(check_id(NO_PARENT as usize - 1), Ok(()));
+        assert_eq!(check_id(NO_PARENT as usize), Err(StopReason::OutOfIds));
     }
 
     #[test]
     #[cfg(target_pointer_width = "64")]
     fn the_highest_id_fits_a_hashed_cell() {
-        assert_eq!(hashed_size(NO_PARENT as usize), 1 << 32);
+        assert!(hashed_load(1 << 32).0 > NO_PARENT as usize);
     }
 }

@@ -4,16 +4,16 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use crate::vocabulary::HASHER;
 
-#[inline(always)]
-pub fn hash_of(state: &impl Hash) -> u64 {
-    let mut packer = Packer { hasher: HASHER.build_hasher(), word: 0, bits: 0, is_long: false };
-    state.hash(&mut packer);
-    packer.finish()
+#[inline]
+pub fn hash_of(state: &(impl Hash + ?Sized)) -> u64 {
+    let mut hasher = WordHasher { hasher: HASHER.build_hasher(), word: 0, bits: 0, is_long: false };
+    state.hash(&mut hasher);
+    hasher.finish()
 }
 
 /// Packs small fields into whole words, since each write costs the hasher a multiplication. For a
 /// state of fixed shape the packing is worked out at compile time.
-struct Packer {
+struct WordHasher {
     hasher: ahash::AHasher,
     word: u64,
     bits: u32,
@@ -21,8 +21,8 @@ struct Packer {
     is_long: bool,
 }
 
-impl Packer {
-    #[inline(always)]
+impl WordHasher {
+    #[inline]
     fn pack(&mut self, field: u64, bits: u32) {
         if self.bits + bits > u64::BITS {
             self.hasher.write_u64(self.word);
@@ -33,45 +33,45 @@ impl Packer {
     }
 }
 
-impl Hasher for Packer {
-    #[inline(always)]
+impl Hasher for WordHasher {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) {
         self.hasher.write(bytes);
         self.is_long = true;
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_u8(&mut self, field: u8) {
         self.pack(field.into(), u8::BITS);
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_u16(&mut self, field: u16) {
         self.pack(field.into(), u16::BITS);
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_u32(&mut self, field: u32) {
         self.pack(field.into(), u32::BITS);
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_u64(&mut self, field: u64) {
         self.pack(field, u64::BITS);
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_usize(&mut self, field: usize) {
         self.pack(field as u64, usize::BITS);
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_u128(&mut self, field: u128) {
         self.hasher.write_u128(field);
         self.is_long = true;
     }
 
-    #[inline(always)]
+    #[inline]
     fn finish(&self) -> u64 {
         // One word needs only one multiplication, if every quarter of the product reaches the
         // low bits, which pick the cell.
@@ -99,7 +99,7 @@ mod tests {
         let (mut cells, mut passed) = (vec![0; SIZE], 0);
         for id in 0..SIZE as u32 / 2 {
             let hash = hash_of(&state(id.into()));
-            let place = probe(&cells, hash, &[(); 0], |_| false);
+            let place = probe(&cells, hash, |_| false);
             place.fill(&mut cells, id);
             passed += place.cell.wrapping_sub(hash as usize & !3) % SIZE;
         }

@@ -3,7 +3,9 @@
 pub mod cells;
 pub mod growth;
 pub mod hash;
-pub mod keys;
+pub mod layout;
 pub mod marks;
-pub mod scan;
+pub mod node;
+#[cfg(feature = "serde")]
+pub mod packed;
 pub mod table;

@@ -1,259 +1,299 @@
-//! Each state once, numbered in the order of arrival.
+//! The registry: each state once, numbered in the order of arrival.
 //!
-//! States lie in one vector of nodes. A second vector of 32-bit cells finds them, in one of two ways:
+//! The nodes lie in one vector. A second vector of 32-bit cells finds them, in one of two ways:
 //!
 //! - **Hashed.** The state's hash picks where to probe.
 //! - **Ranked.** The space's index picks a cell that holds an id or, where no id is needed, a mark.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
-use std::hash::Hash;
+use std::mem::needs_drop;
 
 use crate::memory::account::{Memory, extend_path};
 use crate::memory::hints::prefetch;
 use crate::memory::pool::{Exchange, Reusable};
-use crate::registry::cells::{Place, home, probe};
-use crate::registry::hash::hash_of;
+use crate::memory::segmented::Segmented;
+use crate::registry::cells::{Place, guess, home, probe};
+use crate::registry::layout::{Codec, Layout, Plain};
 use crate::registry::marks;
-use crate::registry::scan::last_where;
-use crate::vocabulary::error::{Error, Fault};
+use crate::registry::node::{Id, Node};
+use crate::vocabulary::error::{Error, Fault, Interrupt};
 use crate::vocabulary::index::StateIndex;
-use crate::vocabulary::stats::StopReason;
 
-/// The number of a node.
-pub type Id = u32;
-
-/// The parent of a start.
-pub const NO_PARENT: Id = CLOSED - 1;
-const CLOSED: u32 = 1 << 31;
-
-/// Hashed cells beyond this many miss the cache.
-pub const CACHED_CELLS: usize = 1 << 17;
-
-#[derive(Debug)]
-pub struct Node<T, D> {
-    pub state: T,
-    pub data: D,
-    /// The parent's id, and the `CLOSED` bit.
-    link: u32,
-}
-
-impl<T, D> Node<T, D> {
-    #[inline(always)]
-    pub fn new(state: T, parent: Id, data: D) -> Self {
-        Self { state, data, link: parent }
-    }
-
-    #[inline(always)]
-    pub fn parent(&self) -> Option<Id> {
-        Some(self.link & !CLOSED).filter(|&parent| parent != NO_PARENT)
-    }
-
-    #[inline(always)]
-    pub fn is_closed(&self) -> bool {
-        self.link & CLOSED != 0
-    }
-
-    #[inline(always)]
-    pub fn close(&mut self) {
-        self.link |= CLOSED;
-    }
-
-    #[inline(always)]
-    pub fn reopen(&mut self, parent: Id, data: D) {
-        (self.link, self.data) = (parent, data);
-    }
-}
-
-/// `IDS` says whether lookups must give the node's id, or only whether there is one.
-#[derive(Debug)]
-pub struct Table<T, D, const IDS: bool> {
-    pub nodes: Vec<Node<T, D>>,
-    pub(crate) cells: Vec<u32>,
-    /// The index's count, once the table is ranked.
-    pub(crate) ranks: Option<usize>,
+/// `D` is a node's data. `IDS` says whether a lookup must give the node's id, or only whether there
+/// is one.
+pub struct Registry<T, D, const IDS: bool, L: Layout = Plain> {
+    pub nodes: Segmented<Node<L::InNode<T>, D>>,
+    pub arena: L::Arena,
+    pub cells: Vec<u32>,
+    /// The index's count, once the registry is ranked.
+    pub ranks: Option<usize>,
+    pub marks_are_bytes: bool,
     /// The length of `cells` when they are all cleared.
-    pub(crate) size: usize,
+    pub(super) size: usize,
     /// How many nodes a rebuild has entered into the cells, while one is under way.
-    pub(crate) rebuilt: Option<usize>,
-    /// How many nodes fit before something must grow.
-    pub(crate) room: usize,
+    pub(super) rebuilt: Option<usize>,
+    /// With this many nodes the cells should change before the next expansion.
+    pub room: usize,
+    /// With this many nodes the cells must grow before the next is stored.
+    pub(super) full: usize,
+    /// A state that stands in for one that is being expanded, or whose allocations are reused.
+    spare: Option<T>,
+    /// The node whose state is being expanded, if it holds the spare meanwhile.
+    lent: Option<Id>,
 }
 
-impl<T, D, const IDS: bool> Default for Table<T, D, IDS> {
+impl<T, D, const IDS: bool, L: Layout> Default for Registry<T, D, IDS, L> {
+    #[inline]
     fn default() -> Self {
-        Self { nodes: Vec::new(), cells: Vec::new(), ranks: None, size: 0, rebuilt: None, room: 0 }
+        Self {
+            nodes: Segmented::default(),
+            arena: L::Arena::default(),
+            cells: Vec::new(),
+            ranks: None,
+            marks_are_bytes: false,
+            size: 0,
+            rebuilt: None,
+            room: 0,
+            full: 0,
+            spare: None,
+            lent: None,
+        }
     }
 }
 
-impl<T, D, const IDS: bool> Reusable for Table<T, D, IDS> {
+impl<T, D, const IDS: bool, L: Layout> Reusable for Registry<T, D, IDS, L> {
     #[inline]
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
-        exchange.vec(&mut self.nodes);
+        self.nodes.buffers(exchange);
         exchange.vec(&mut self.cells);
+        self.arena.buffers(exchange);
     }
 }
 
-impl<T, D, const IDS: bool> Table<T, D, IDS> {
-    #[inline(always)]
-    pub fn is_ranked(&self) -> bool {
-        self.ranks.is_some()
+impl<T, D, const IDS: bool, L: Layout> Registry<T, D, IDS, L> {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.nodes.len()
     }
 
-    #[inline(always)]
-    pub fn state(&self, id: Id) -> &T {
-        &self.nodes[id as usize].state
+    #[inline]
+    pub fn node(&self, id: Id) -> &Node<L::InNode<T>, D> {
+        &self.nodes[id as usize]
     }
 
-    /// The nodes from `id` back to its start.
-    pub fn ancestry(&self, id: Id) -> impl Iterator<Item = &Node<T, D>> + Clone {
-        let node = |id: Id| &self.nodes[id as usize];
+    #[inline]
+    pub fn node_mut(&mut self, id: Id) -> &mut Node<L::InNode<T>, D> {
+        &mut self.nodes[id as usize]
+    }
+
+    /// The form in which a node's state is hashed and compared.
+    #[inline]
+    pub fn form(&self, id: Id) -> &L::Form<T> {
+        L::stored(&self.arena, id as usize, &self.node(id).state)
+    }
+
+    /// A node's state, unless it is packed.
+    #[inline]
+    pub fn plain(&self, id: Id) -> Option<&T> {
+        if L::IS_PACKED { None } else { L::as_state(self.form(id)) }
+    }
+
+    /// The state of a node's parent, which one of the node's moves is likely to reach.
+    #[inline]
+    pub fn state_before(&self, id: Id) -> Option<&T> {
+        let parent = self.nodes.first.get(self.node(id).parent()? as usize)?;
+        if L::IS_PACKED { None } else { L::as_state(L::stored(&self.arena, 0, &parent.state)) }
+    }
+
+    /// The ids from `id` back to its start.
+    pub fn ancestry(&self, id: Id) -> impl Iterator<Item = Id> + Clone {
         // The bound guards against a cycle of parents, which only a lying cost type could make.
-        std::iter::successors(Some(node(id)), move |child| child.parent().map(node))
-            .take(self.nodes.len())
+        std::iter::successors(Some(id), |&child| self.node(child).parent()).take(self.len())
     }
 
-    /// The states from a start to `id`.
-    pub fn path_to(&self, id: Id) -> Result<Vec<T>, StopReason>
-    where
-        T: Clone,
-    {
-        let mut states = extend_path(Vec::new(), self.ancestry(id).map(|node| &node.state))?;
-        states.reverse();
-        Ok(states)
+    /// Whether the cells are hashed, and too many for the cache.
+    #[inline]
+    pub fn misses_cache(&self, cached_cells: usize) -> bool {
+        self.ranks.is_none() && self.cells.len() > cached_cells
+    }
+
+    #[inline]
+    pub fn prefetch_cell(&self, hash: u64) {
+        prefetch(&self.cells, home(hash, self.cells.len()).0);
+    }
+
+    #[inline]
+    pub fn prefetch_node(&self, id: Id) {
+        prefetch(&self.nodes.first, id as usize);
+        L::prefetch(&self.arena, id as usize);
+    }
+
+    /// Prefetches the node that a probe for `hash` will most likely read.
+    #[inline]
+    pub fn prefetch_match(&self, hash: u64) {
+        self.prefetch_node(guess(&self.cells, hash));
+    }
+
+    /// Drops every node, and keeps the memory.
+    pub fn clear(&mut self, memory: &mut Memory) {
+        self.nodes.clear(memory);
+        L::clear(&mut self.arena, memory);
+        self.ranks = None;
+        self.restart(0);
+    }
+
+    /// Empties the cells, for a rebuild with `size` of them.
+    pub(super) fn restart(&mut self, size: usize) {
+        self.cells.clear();
+        (self.size, self.rebuilt, self.room, self.full) = (size, Some(0), 0, 0);
+    }
+
+    /// `index`, if the registry is ranked.
+    #[inline]
+    pub fn ranking<'a, I>(&self, index: Option<&'a I>) -> Result<Option<&'a I>, Error> {
+        match self.ranks {
+            Some(_) if !L::IS_PACKED => index.map(Some).ok_or(Error::SpaceChanged),
+            _ => Ok(None),
+        }
+    }
+}
+
+impl<T, D, const IDS: bool> Registry<T, D, IDS> {
+    #[inline]
+    pub fn state(&self, id: Id) -> &T {
+        &self.node(id).state
     }
 
     /// Drops the first `count` nodes. Ids shift, so parents mean nothing afterwards.
-    pub fn forget(&mut self, count: usize) {
-        self.nodes.drain(..count);
+    pub fn forget(&mut self, count: usize, memory: &mut Memory) {
+        self.nodes.remove_first(count, memory);
         // Marks may stay set: a forgotten state is still one that was seen.
         if IDS || self.ranks.is_none() {
             self.restart(self.size);
         }
     }
-
-    pub(crate) fn restart(&mut self, size: usize) {
-        self.cells.clear();
-        (self.size, self.rebuilt, self.room) = (size, Some(0), 0);
-    }
 }
 
-impl<T: Clone + Eq + Hash + Debug, D, const IDS: bool> Table<T, D, IDS> {
-    /// The state's rank or hash. It holds until the next `reserve`.
-    #[inline(always)]
-    pub fn key(&self, index: Option<&impl StateIndex<T>>, state: &T) -> u64 {
-        match index {
-            Some(index) if self.ranks.is_some() => index.rank(state) as u64,
-            _ => hash_of(state),
+impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
+    /// A state's rank under `ranking`, or else its hash.
+    #[inline]
+    pub fn key(ranking: Option<&impl StateIndex<T>>, form: &L::Form<T>) -> u64 {
+        match (ranking, L::as_state(form)) {
+            (Some(index), Some(state)) => index.rank(state) as u64,
+            _ => L::hash(form),
         }
     }
 
+    /// Where the state with this form and key is, or would go.
     #[inline(always)]
-    pub fn prefetch_cell(&self, hash: u64) {
-        prefetch(&self.cells, home(hash, self.cells.len()).0);
-    }
-
-    #[inline(always)]
-    pub fn probe(&self, key: u64, state: &T) -> Result<Place, Fault> {
-        let Some(count) = self.ranks else { return Ok(self.probe_hashed(key, state)) };
-        let rank = key as usize;
-        if rank >= count {
+    pub fn probe(&self, is_ranked: bool, key: u64, form: &L::Form<T>) -> Result<Place, Fault> {
+        if !is_ranked {
+            return Ok(probe(&self.cells, key, |id| {
+                let node = self.nodes.get(id);
+                node.is_some_and(|node| L::are_equal(L::stored(&self.arena, id, &node.state), form))
+            }));
+        }
+        let (rank, ranks) = (key as usize, if IDS { Some(self.cells.len()) } else { self.ranks });
+        match (ranks.unwrap_or(0), L::as_state(form)) {
             // A borrow here would keep the state out of registers on the hot path too.
-            return Err(Error::rank_out_of_range(state.clone(), rank, count));
+            (ranks, Some(state)) if rank >= ranks => {
+                Err(Error::rank_out_of_range(state.clone(), rank, ranks))
+            }
+            _ if IDS => Ok(Place { cell: rank, mark: 0, taken: self.cells[rank] }),
+            _ => {
+                let (cell, mark) = marks::locate(rank, self.marks_are_bytes);
+                Ok(Place { cell, mark, taken: self.cells[cell] & mark })
+            }
         }
-        let (cell, mark) = if IDS { (rank, 0) } else { marks::locate(rank, count) };
-        Ok(Place {
-            cell,
-            mark,
-            taken: if IDS { self.cells[cell] } else { self.cells[cell] & mark },
-        })
     }
 
-    #[inline(always)]
-    pub fn probe_hashed(&self, hash: u64, state: &T) -> Place {
-        probe(&self.cells, hash, &self.nodes, |node| node.state == *state)
-    }
-
-    /// The id of `state`, if it is stored.
-    #[inline(always)]
-    pub fn find(&self, index: Option<&impl StateIndex<T>>, state: &T) -> Result<Option<Id>, Fault> {
-        if self.rebuilt.is_some() || self.cells.is_empty() {
-            return Ok(self.scan(state));
-        }
-        Ok(self.probe(self.key(index, state), state)?.id())
-    }
-
-    /// Finds a state without the cells. The latest come first.
-    #[inline(never)]
-    pub fn scan(&self, state: &T) -> Option<Id> {
-        last_where(&self.nodes, |node| node.state == *state).map(|id| id as Id)
-    }
-
-    /// Stores `node` in a free place, for which room has been reserved.
-    #[inline(always)]
-    pub fn insert(&mut self, place: Place, node: Node<T, D>) -> Id {
-        let id = self.nodes.len() as Id;
-        self.occupy(place, id);
-        self.nodes.push(node);
-        id
-    }
-
-    #[inline(always)]
-    pub(crate) fn occupy(&mut self, place: Place, id: Id) {
+    /// Writes `id` into a free place.
+    #[inline]
+    pub(super) fn occupy(&mut self, place: Place, id: Id) {
         if IDS || self.ranks.is_none() {
             place.fill(&mut self.cells, id);
         } else {
             self.cells[place.cell] |= place.mark;
         }
     }
-}
 
-impl<T: Clone + Eq + Hash + Debug> Table<T, (), false> {
-    /// The first of `nodes` for which `find` would give an id or an error. The cells must be built.
-    #[inline(always)]
-    pub fn first_held(
+    /// The id of the state with this form, if it is stored. Without `IDS`, only whether there is
+    /// one can be relied on.
+    #[inline]
+    pub fn find(
         &self,
         index: Option<&impl StateIndex<T>>,
-        nodes: &[Node<T, ()>],
-    ) -> Option<usize> {
-        let mut states = nodes.iter().map(|node| &node.state);
-        match (index, self.ranks) {
-            (None, Some(_)) => states.next().map(|_| 0),
-            (Some(index), Some(count)) => {
-                marks::first_marked(&self.cells, count, states.map(|state| index.rank(state)))
-            }
-            (_, None) => {
-                states.position(|state| !self.probe_hashed(hash_of(state), state).is_free())
-            }
+        form: &L::Form<T>,
+    ) -> Result<Option<Id>, Fault> {
+        if self.rebuilt.is_some() || self.cells.is_empty() {
+            return Ok(self.scan(form));
         }
-    }
-}
-
-impl<T, D> Table<T, D, true> {
-    /// As `insert`, but a ranked table needs no room reserved.
-    #[inline(always)]
-    pub fn add(
-        &mut self,
-        place: Place,
-        node: Node<T, D>,
-        memory: &mut Memory,
-    ) -> Result<Id, StopReason> {
-        if self.nodes.len() >= self.room {
-            self.lengthen(memory)?;
-        }
-        let id = self.nodes.len() as Id;
-        self.nodes.push(node);
-        place.fill(&mut self.cells, id);
-        Ok(id)
+        let ranking = self.ranking(index)?;
+        Ok(self.probe(ranking.is_some(), Self::key(ranking, form), form)?.id())
     }
 
-    #[cold]
+    /// Finds a state without the cells. The latest come first.
     #[inline(never)]
-    fn lengthen(&mut self, memory: &mut Memory) -> Result<(), StopReason> {
-        if self.nodes.len() >= NO_PARENT as usize {
-            return Err(StopReason::OutOfIds);
+    pub fn scan(&self, form: &L::Form<T>) -> Option<Id> {
+        (0..self.len() as Id).rfind(|&id| L::are_equal(self.form(id), form))
+    }
+
+    /// A node's state, unpacked if need be.
+    #[inline]
+    pub fn view(&self, id: Id) -> Result<Cow<'_, T>, Fault> {
+        match self.plain(id) {
+            Some(state) => Ok(Cow::Borrowed(state)),
+            None => L::unpack(self.form(id), None).map(Cow::Owned),
         }
-        memory.reserve(&mut self.nodes, 1)?;
-        self.room = self.nodes.capacity().min(NO_PARENT as usize);
-        Ok(())
+    }
+
+    /// Appends the states from `id` back to its start.
+    pub fn extend_back(&self, path: Vec<T>, id: Id) -> Result<Vec<T>, Interrupt> {
+        extend_path(path, self.ancestry(id).map(|id| Ok(L::unpack(self.form(id), None)?)))
+    }
+
+    /// The states from a start to `id`.
+    pub fn path_to(&self, id: Id) -> Result<Vec<T>, Interrupt> {
+        let mut states = self.extend_back(Vec::new(), id)?;
+        states.reverse();
+        Ok(states)
+    }
+
+    /// Takes out a node's state, so that the registry can change while the state is expanded. A
+    /// state that owns memory is swapped for the spare, which saves a clone.
+    #[inline]
+    pub fn check_out(&mut self, id: Id) -> Result<T, Fault> {
+        if needs_drop::<T>()
+            && let Some(state) = L::as_state_mut(&mut self.nodes[id as usize].state)
+        {
+            self.lent = Some(id);
+            let spare = self.spare.take().unwrap_or_else(|| state.clone());
+            return Ok(std::mem::replace(state, spare));
+        }
+        let spare = if L::IS_PACKED { self.spare.take() } else { None };
+        L::unpack(self.form(id), spare)
+    }
+
+    /// Gives a checked-out state back.
+    #[inline]
+    pub fn check_in(&mut self, state: T) {
+        if !needs_drop::<T>() {
+            return;
+        }
+        let slot =
+            self.lent.take().and_then(|id| L::as_state_mut(&mut self.nodes[id as usize].state));
+        self.spare = Some(match slot {
+            Some(slot) => std::mem::replace(slot, state),
+            None => state,
+        });
+    }
+
+    /// Gives back a copy of the checked-out `state`, as hashed lookups need every node's state.
+    #[inline]
+    pub fn restore(&mut self, state: &T) {
+        if needs_drop::<T>() && self.lent.is_some() {
+            self.check_in(state.clone());
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Limits for work that the engines do not do.
 
-use crate::search::monitor::{Interrupt, Monitor};
-use crate::vocabulary::error::Error;
+use crate::search::monitor::Monitor;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::limits::Limits;
 use crate::vocabulary::stats::{Stats, StopReason};
 

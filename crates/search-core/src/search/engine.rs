@@ -1,14 +1,17 @@
 //! What every engine does before and after its own loop.
 
 use crate::memory::pool::{BufferPool, Reusable};
-use crate::search::monitor::{Interrupt, Monitor, Slice};
-use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::Error;
+use crate::registry::layout::{Layout, Plain};
+use crate::search::monitor::{Monitor, Slice};
+use crate::search::replay::{Cut, replay_found};
+use crate::vocabulary::cost::{Cost, least};
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::{Goal, Targets};
 use crate::vocabulary::guide::FromSpace;
 use crate::vocabulary::outcome::Outcome;
-use crate::vocabulary::path::{Cut, Path};
-use crate::vocabulary::query::{Problem, Query};
+use crate::vocabulary::path::Path;
+use crate::vocabulary::query::{ProblemOf, Query};
+use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
 
@@ -20,11 +23,21 @@ pub type OutcomeOf<S> =
 pub type PathOf<S> =
     Path<<S as StateSpace>::State, <S as StateSpace>::Action, <S as StateSpace>::Cost>;
 
-/// The states of the path, or `None` if there is provably none.
-pub type Verdict<T> = Result<Option<Vec<T>>, Interrupt>;
+/// What a loop has proved.
+pub enum Ending<T> {
+    /// These states are the best path.
+    Best(Vec<T>),
+    /// These states lead to a goal, and a better path may exist.
+    Goal(Vec<T>),
+    /// No path exists. A loop that has dropped any state for good must not say this.
+    Exhausted,
+}
 
-/// An engine that can search `S` for a goal `G` with heuristics from `H`. It is for code that is
-/// generic over engines: each has these methods of its own. Only this crate implements it.
+/// How a loop ended. One that gives up or meets a limit says why with [`Interrupt::Stop`].
+pub type Verdict<T> = Result<Ending<T>, Interrupt>;
+
+/// An engine that can search `S` for a goal `G`, with heuristics from `H` and a score `O`. It is for
+/// code that is generic over engines: each has these methods of its own. Only this crate implements it.
 ///
 /// ```
 /// use search_core::{Bfs, Dijkstra, Engine, Query, StateSpace, space_from_fn};
@@ -36,14 +49,14 @@ pub type Verdict<T> = Result<Option<Vec<T>>, Interrupt>;
 /// let counting = space_from_fn(|&n: &u32, out| out.push((), n + 1));
 /// assert_eq!(expansions(Bfs::new(), &counting), expansions(Dijkstra::new(), &counting));
 /// ```
-pub trait Engine<S: StateSpace, G: Goal<S::State> = Targets, H = FromSpace>:
-    Advance<S, G, H>
+pub trait Engine<S: StateSpace, G: Goal<S::State> = Targets, H = FromSpace, O = NoScore>:
+    Advance<S, G, H, O>
 {
     /// Runs `query` to its outcome.
     fn search(
         &mut self,
         space: &S,
-        query: Query<S::State, S::Cost, G, H>,
+        query: Query<S::State, S::Cost, G, H, O>,
     ) -> Result<OutcomeOf<S>, Error> {
         run_whole(self, space, query, |engine, run, problem, monitor| {
             engine.advance(run, space, problem, monitor)
@@ -51,62 +64,89 @@ pub trait Engine<S: StateSpace, G: Goal<S::State> = Targets, H = FromSpace>:
     }
 }
 
-impl<S: StateSpace, G: Goal<S::State>, H, E: Advance<S, G, H>> Engine<S, G, H> for E {}
+impl<S: StateSpace, G: Goal<S::State>, H, O, E: Advance<S, G, H, O>> Engine<S, G, H, O> for E {}
 
-/// The side of an engine that does not depend on the space.
-pub trait Algorithm: Sized {
-    /// All that a search must remember between slices.
-    #[doc(hidden)]
-    type Run<T, C: Cost>: Run<T>;
-
+/// What an engine holds between queries.
+pub trait Settings: Sized {
     #[doc(hidden)]
     fn pool(&mut self) -> &mut BufferPool;
-
-    #[doc(hidden)]
-    fn is_optimal(&self) -> bool {
-        true
-    }
 
     #[doc(hidden)]
     fn check_settings(&self) -> Result<(), Error> {
         Ok(())
     }
+
+    /// The engine's name and settings, as a user would say them.
+    #[doc(hidden)]
+    fn label(&self) -> String;
+
+    /// Whether its best path is the cheapest, and not the one with the fewest moves.
+    #[doc(hidden)]
+    const MINIMISES_COST: bool;
+
+    /// Adds what the engine knows to an error that came up as its path was replayed.
+    #[doc(hidden)]
+    fn explain(error: Error) -> Error {
+        error
+    }
+}
+
+/// An engine that can hold states in the layout `L`.
+pub trait Algorithm<L: Layout = Plain>: Settings {
+    /// All that a search must remember between slices.
+    #[doc(hidden)]
+    type Run<T, C: Cost>: Run<T>;
 }
 
 pub trait Run<T>: Reusable {
+    /// The states that wait to be expanded, unless they are packed.
     fn frontier<'a>(&'a self) -> impl Iterator<Item = &'a T>
     where
         T: 'a;
 
-    /// The states of the best partial path, if there is one and memory for it.
-    fn partial(&self) -> Option<Vec<T>>
-    where
-        T: Clone;
+    /// The best path that an improving engine has found.
+    fn incumbent(&self) -> Option<&[T]> {
+        None
+    }
 }
 
-/// An engine's own loop. After [`Interrupt::Pause`] it is called again and takes up where it was.
-pub trait Advance<S: StateSpace, G, H>: Algorithm {
+pub type RunOf<E, S, L = Plain> =
+    <E as Algorithm<L>>::Run<<S as StateSpace>::State, <S as StateSpace>::Cost>;
+
+/// An engine's own loop, and what it knows when the loop has ended.
+pub trait Advance<S: StateSpace, G, H, O = NoScore, L: Layout = Plain>: Algorithm<L> {
+    /// After [`Interrupt::Pause`] it is called again, and takes up where it was.
     #[doc(hidden)]
     fn advance(
         &self,
-        run: &mut Self::Run<S::State, S::Cost>,
+        run: &mut RunOf<Self, S, L>,
         space: &S,
-        problem: &Problem<S::State, S::Cost, G, H>,
+        problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
     ) -> Verdict<S::State>;
+
+    /// The way to the state that came closest, if there is one and memory for it.
+    #[doc(hidden)]
+    fn closest(run: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>>;
+
+    /// No path that the loop has not found costs less.
+    #[doc(hidden)]
+    fn lower_bound(&self, _run: &RunOf<Self, S, L>) -> Option<S::Cost> {
+        None
+    }
 }
 
 /// Runs a query without pauses, on the engine's kept memory. A panic drops that memory, so the
 /// engine is left as if new.
 #[inline]
-pub fn run_whole<E: Algorithm, S: StateSpace, G: Goal<S::State>, H>(
+pub fn run_whole<E: Advance<S, G, H, O>, S: StateSpace, G: Goal<S::State>, H, O>(
     engine: &mut E,
     space: &S,
-    Query { mut problem, limits }: Query<S::State, S::Cost, G, H>,
+    Query { mut problem, limits }: Query<S::State, S::Cost, G, H, O>,
     advance: impl FnOnce(
         &E,
-        &mut E::Run<S::State, S::Cost>,
-        &Problem<S::State, S::Cost, G, H>,
+        &mut RunOf<E, S>,
+        &ProblemOf<S, G, H, O>,
         &mut Monitor,
     ) -> Verdict<S::State>,
 ) -> Result<OutcomeOf<S>, Error> {
@@ -114,51 +154,57 @@ pub fn run_whole<E: Algorithm, S: StateSpace, G: Goal<S::State>, H>(
     let (mut run, held) = engine.pool().lend(limits.bytes);
     let mut monitor = Monitor::new(limits, held);
     monitor.begin(Slice::WHOLE);
-    let verdict = if problem.prepare(space) {
-        advance(engine, &mut run, &problem, &mut monitor)
-    } else {
-        Ok(None)
+    let verdict = match problem.prepare(space) {
+        true => advance(engine, &mut run, &problem, &mut monitor),
+        false => Ok(Ending::Exhausted),
     };
-    let outcome = conclude(engine, &run, space, problem.max_cost, &monitor, verdict);
+    let outcome = conclude(engine, &run, space, &problem, &monitor, verdict);
     engine.pool().keep(run);
     outcome
 }
 
 /// Replays a verdict's path through the space, and holds it to the limits on depth and cost.
-#[inline]
-pub fn conclude<E: Algorithm, S: StateSpace>(
+pub fn conclude<E: Advance<S, G, H, O>, S: StateSpace, G, H, O>(
     engine: &E,
-    run: &E::Run<S::State, S::Cost>,
+    run: &RunOf<E, S>,
     space: &S,
-    max_cost: Option<S::Cost>,
+    problem: &ProblemOf<S, G, H, O>,
     monitor: &Monitor,
     verdict: Verdict<S::State>,
 ) -> Result<OutcomeOf<S>, Error> {
-    let replay = |states| Path::replay_within(space, states, monitor.limits.depth, max_cost);
-    let (reason, partial) = match verdict {
-        Ok(None) => return Ok(Outcome::Unreachable { stats: monitor.stats() }),
-        Ok(Some(states)) => match replay(states)? {
-            (path, None) => {
-                return Ok(Outcome::Found {
-                    path,
-                    optimal: engine.is_optimal(),
-                    stats: monitor.stats(),
-                });
-            }
-            (path, Some(Cut::Depth)) => (StopReason::Depth, Some(path)),
-            (path, Some(Cut::Cost)) => (StopReason::Cost, Some(path)),
-            (_, Some(Cut::Memory)) => (StopReason::OutOfMemory, None),
-            (_, Some(Cut::Overflow(error))) => return Err(error),
-        },
-        Err(Interrupt::Stop(reason)) => {
-            let states = run.partial().filter(|states| !states.is_empty());
-            let replayed = states.map(replay).transpose()?;
-            let fits = replayed.filter(|(_, cut)| !matches!(cut, Some(Cut::Memory)));
-            (reason, fits.map(|(path, _)| path))
-        }
+    let (states, optimal, stop) = match verdict {
+        Ok(Ending::Best(states)) => (Some(states), Some(true), None),
+        Ok(Ending::Goal(states)) => (Some(states), Some(false), None),
+        Ok(Ending::Exhausted) => (E::closest(run, true), None, None),
+        Err(Interrupt::Stop(reason)) => (E::closest(run, false), None, Some(reason)),
         Err(interrupt) => return Err(monitor.error(interrupt)),
     };
-    Ok(Outcome::Stopped { reason, partial, stats: monitor.stats() })
+    let (mut path, mut cut) = (None, None);
+    if let Some(states) = states.filter(|states| !states.is_empty()) {
+        let limits = (monitor.limits.depth, problem.max_cost);
+        let replayed = replay_found(space, &problem.starts, states, limits).map_err(E::explain)?;
+        path = Some(replayed.0).filter(|_| !matches!(replayed.1, Some(Cut::Memory)));
+        cut = replayed.1;
+    }
+    let (reason, partial) = match (path, optimal, cut, stop) {
+        (Some(path), Some(optimal), None, _) => {
+            let lower_bound = match optimal {
+                true => E::MINIMISES_COST.then_some(path.cost),
+                false => engine.lower_bound(run).and_then(|bound| least(Some(bound), path.cost)),
+            };
+            return Ok(Outcome::Found { path, optimal, lower_bound, stats: monitor.stats() });
+        }
+        (closest, None, _, None) => {
+            return Ok(Outcome::Unreachable { closest, stats: monitor.stats() });
+        }
+        (path, None, _, Some(reason)) => (reason, path),
+        (_, _, Some(Cut::Overflow(error)), _) => return Err(*error),
+        (path, _, Some(Cut::Depth), _) => (StopReason::Depth, path),
+        (path, _, Some(Cut::Cost), _) => (StopReason::Cost, path),
+        _ => (StopReason::OutOfMemory, None),
+    };
+    let lower_bound = engine.lower_bound(run);
+    Ok(Outcome::Stopped { reason, partial, lower_bound, stats: monitor.stats() })
 }
 
 /// The methods that every engine has. The bounds differ, and are spelled out for each so that the
@@ -167,7 +213,7 @@ macro_rules! entry_points {
     (
         $engine:ident,
         path: [$($path_bounds:tt)*],
-        search: [$($generics:tt)*] $goal:ty
+        search: [$($generics:tt)*] $(score: $score:ident)?
     ) => {
         impl $engine {
             /// A new engine. Reuse it: it keeps its memory between queries, of any space.
@@ -198,16 +244,16 @@ macro_rules! entry_points {
             pub fn search<$($generics)*>(
                 &mut self,
                 space: &S,
-                query: $crate::vocabulary::query::Query<S::State, S::Cost, $goal, H>,
+                query: $crate::vocabulary::query::Query<S::State, S::Cost, G, H $(, $score)?>,
             ) -> Result<$crate::search::engine::OutcomeOf<S>, $crate::vocabulary::error::Error> {
                 $crate::search::engine::Engine::search(self, space, query)
             }
 
             /// Sets up `query` as a search that runs in slices. No work is done yet.
-            pub fn start<T, C: $crate::vocabulary::cost::Cost, G, H>(
+            pub fn start<T, C: $crate::vocabulary::cost::Cost, G, H $(, $score)?>(
                 self,
-                query: $crate::vocabulary::query::Query<T, C, G, H>,
-            ) -> $crate::search::paused::Search<Self, T, C, G, H> {
+                query: $crate::vocabulary::query::Query<T, C, G, H $(, $score)?>,
+            ) -> $crate::search::paused::Search<Self, T, C, G, H $(, $score)?> {
                 $crate::search::paused::Search::new(self, query)
             }
         }
@@ -215,3 +261,19 @@ macro_rules! entry_points {
 }
 
 pub(crate) use entry_points;
+
+/// The method of every engine that stores states.
+macro_rules! packed_form {
+    ($engine:ident) => {
+        #[cfg(feature = "serde")]
+        impl $engine {
+            /// The same engine, storing its states as bytes. See [`Packed`](crate::Packed).
+            #[must_use]
+            pub fn packed(self) -> $crate::search::packed::Packed<Self> {
+                $crate::search::packed::Packed(self)
+            }
+        }
+    };
+}
+
+pub(crate) use packed_form;

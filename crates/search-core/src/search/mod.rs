@@ -2,9 +2,15 @@
 
 pub mod batch;
 pub mod budget;
+pub mod clock;
 pub mod engine;
 pub mod monitor;
+#[cfg(feature = "serde")]
+pub mod packed;
 #[cfg(feature = "parallel")]
 pub mod par_batch;
 pub mod paused;
+pub mod replay;
 pub mod two_sided;
+#[cfg(feature = "parallel")]
+pub mod workers;

@@ -6,49 +6,24 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use crate::memory::account::Memory;
-use crate::vocabulary::error::{Error, Fault};
+use crate::memory::account::{Host, Memory};
+use crate::search::clock::{HAS_CLOCK, Stopwatch};
+use crate::tuning::{MOST_STRIDE, STRIDE_MICROS, Tuning};
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::limits::Limits;
 use crate::vocabulary::stats::{Progress, Stats, StopReason};
-
-/// The most expansions between two looks at the clock.
-const MAX_STRIDE: u64 = 128;
-
-/// Why an engine returns before it has an answer.
-#[derive(Debug)]
-pub enum Interrupt {
-    Stop(StopReason),
-    Pause,
-    Fault(Fault),
-}
-
-impl From<StopReason> for Interrupt {
-    fn from(reason: StopReason) -> Self {
-        Self::Stop(reason)
-    }
-}
-
-impl From<Fault> for Interrupt {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
-    }
-}
-
-impl From<Error> for Interrupt {
-    fn from(error: Error) -> Self {
-        Self::Fault(Box::new(error))
-    }
-}
 
 /// How long a search may run before it pauses.
 #[derive(Clone, Copy, Debug)]
 pub struct Slice {
     pub time: Option<Duration>,
     pub expansions: u64,
+    /// Whether it ends when an improving search finds a better path.
+    pub ends_on_improvement: bool,
 }
 
 impl Slice {
-    pub const WHOLE: Self = Self { time: None, expansions: u64::MAX };
+    pub const WHOLE: Self = Self { time: None, expansions: u64::MAX, ends_on_improvement: false };
 }
 
 #[derive(Debug)]
@@ -63,16 +38,18 @@ pub struct Monitor {
     most_stored: usize,
     pub depth: Option<usize>,
     pub bound: Option<f64>,
+    /// The cost of an improving search's best path.
+    best: Option<f64>,
     next_check: u64,
     stride: u64,
-    chores: u32,
-    /// When this slice began, unless the search is paused.
-    began: Option<Instant>,
-    earlier_time: Duration,
+    /// The items handled by long jobs that expand nothing, since the last look at the clock.
+    handled: usize,
+    clock: Stopwatch,
     last_check: Duration,
     last_report: Duration,
     pause_after: Option<Duration>,
     pause_at: u64,
+    pauses_on_improvement: bool,
     /// Every slice does some work, however short it is.
     has_worked: bool,
 }
@@ -90,15 +67,16 @@ impl Monitor {
             most_stored: 0,
             depth: None,
             bound: None,
+            best: None,
             next_check: 0,
             stride: 1,
-            chores: 0,
-            began: None,
-            earlier_time: Duration::ZERO,
+            handled: 0,
+            clock: Stopwatch::default(),
             last_check: Duration::ZERO,
             last_report: Duration::ZERO,
             pause_after: None,
             pause_at: u64::MAX,
+            pauses_on_improvement: false,
             has_worked: false,
         }
     }
@@ -111,22 +89,18 @@ impl Monitor {
 
     #[inline]
     pub fn begin(&mut self, slice: Slice) {
-        self.pause_after = slice.time.map(|time| self.time().saturating_add(time));
+        self.pause_after = slice.time.map(|time| self.clock.time().saturating_add(time));
         self.pause_at = self.expanded.saturating_add(slice.expansions);
         self.has_worked = false;
         self.next_check = self.expanded;
-        self.began.get_or_insert_with(Instant::now);
+        self.pauses_on_improvement = slice.ends_on_improvement;
+        self.clock.start();
     }
 
     /// Stops the clock.
     #[inline]
     pub fn end(&mut self) {
-        self.earlier_time = self.time();
-        self.began = None;
-    }
-
-    fn time(&self) -> Duration {
-        self.began.map_or(self.earlier_time, |began| self.earlier_time + began.elapsed())
+        self.clock.stop();
     }
 
     #[inline]
@@ -136,21 +110,17 @@ impl Monitor {
             generated: self.generated,
             stored: self.stored.max(self.most_stored),
             peak_bytes: self.memory.peak,
-            time: self.time(),
+            time: self.clock.time(),
         }
     }
 
     /// The error for a call that cannot pause and has no outcome to hold a stop.
     pub fn error(&self, interrupt: Interrupt) -> Error {
-        match interrupt {
-            Interrupt::Stop(reason) => Error::Stopped { reason, stats: self.stats() },
-            Interrupt::Fault(fault) => *fault,
-            Interrupt::Pause => unreachable!("only a search that runs in slices pauses"),
-        }
+        interrupt.into_error(self.stats())
     }
 
     /// How many of `wanted` expansions may happen before asking again; at least one.
-    #[inline(always)]
+    #[inline]
     pub fn grant(&mut self, wanted: usize) -> Result<usize, Interrupt> {
         if self.is_due() {
             self.check()?;
@@ -158,8 +128,8 @@ impl Monitor {
         Ok((self.next_check - self.expanded).min(wanted as u64) as usize)
     }
 
-    /// Asks leave for one expansion of a search that has reached the cost `bound`.
-    #[inline(always)]
+    /// Checks the limits before one expansion, in a search that has reached the cost `bound`.
+    #[inline]
     pub fn grant_at(&mut self, bound: impl FnOnce() -> Option<f64>) -> Result<(), Interrupt> {
         if self.is_due() {
             self.bound = bound();
@@ -168,16 +138,15 @@ impl Monitor {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_due(&self) -> bool {
         self.expanded >= self.next_check
     }
 
-    /// Notes a small step that expands nothing, so that a long run of them can be interrupted.
-    #[inline(always)]
-    pub fn chore(&mut self) -> Result<(), Interrupt> {
-        self.chores = self.chores.wrapping_add(1);
-        if self.chores.is_multiple_of(1024) { self.poll() } else { Ok(()) }
+    /// Notes that an improving search has found a path of this cost.
+    pub fn improve(&mut self, cost: Option<f64>) -> Result<(), Interrupt> {
+        self.best = cost;
+        if self.pauses_on_improvement { Err(Interrupt::Pause) } else { Ok(()) }
     }
 
     #[inline(never)]
@@ -210,15 +179,16 @@ impl Monitor {
     /// Looks at the cancel flag and the clock, and reports progress.
     #[inline(never)]
     pub fn poll(&mut self) -> Result<(), Interrupt> {
-        match &self.limits.cancel {
-            Some(flag) if flag.load(Ordering::Relaxed) => return Err(StopReason::Cancelled.into()),
-            None if !self.watches_clock() => return Ok(()),
-            _ => {}
+        if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(StopReason::Cancelled.into());
+        } else if !self.watches_clock() {
+            return Ok(());
+        } else if !HAS_CLOCK {
+            return Err(Error::NoClock.into());
         }
-        let now = Instant::now();
-        let time = self.earlier_time + self.began.map_or(Duration::ZERO, |began| now - began);
+        let time = self.clock.time();
         if self.limits.time.is_some_and(|max| time >= max)
-            || self.limits.deadline.is_some_and(|end| now >= end)
+            || self.limits.deadline.is_some_and(|end| Instant::now() >= end)
         {
             return Err(StopReason::Time.into());
         }
@@ -227,13 +197,13 @@ impl Monitor {
         {
             return Err(Interrupt::Pause);
         }
-        // Quick expansions earn a longer stride; a slow stretch takes it back at once.
-        self.stride =
-            match time.saturating_sub(std::mem::replace(&mut self.last_check, time)).as_micros() {
-                ..25 => (self.stride * 2).min(MAX_STRIDE),
-                25..250 => self.stride,
-                _ => 1,
-            };
+        // Quick expansions get a longer stride, and one slow stretch resets it.
+        let micros = time.saturating_sub(std::mem::replace(&mut self.last_check, time)).as_micros();
+        if micros < STRIDE_MICROS.0 {
+            self.stride = (self.stride * 2).min(MOST_STRIDE);
+        } else if micros >= STRIDE_MICROS.1 {
+            self.stride = 1;
+        }
         self.report(time);
         Ok(())
     }
@@ -243,7 +213,8 @@ impl Monitor {
             && time.saturating_sub(self.last_report) >= *interval
         {
             self.last_report = time;
-            let progress = Progress { stats: self.stats(), depth: self.depth, bound: self.bound };
+            let Self { depth, bound, best, .. } = *self;
+            let progress = Progress { stats: self.stats(), depth, bound, best };
             // A panic in an earlier report has already reached its caller.
             report.lock().unwrap_or_else(|poisoned| poisoned.into_inner())(&progress);
         }
@@ -254,7 +225,7 @@ impl Monitor {
         Limits {
             expansions: self.limits.expansions.saturating_sub(self.expanded),
             states: self.states_left(),
-            time: self.limits.time.map(|max| max.saturating_sub(self.time())),
+            time: self.limits.time.map(|max| max.saturating_sub(self.clock.time())),
             ..self.limits.clone()
         }
     }
@@ -288,13 +259,13 @@ impl Monitor {
     }
 
     /// How many more states may be stored.
-    #[inline(always)]
+    #[inline]
     pub fn states_left(&self) -> usize {
         self.limits.states.saturating_sub(self.stored)
     }
 
-    /// Asks leave to store one more state.
-    #[inline(always)]
+    /// Counts one more state, if the limit allows.
+    #[inline]
     pub fn store(&mut self) -> Result<(), StopReason> {
         if self.stored >= self.limits.states {
             return Err(StopReason::States);
@@ -323,7 +294,7 @@ impl Monitor {
         self.stored -= count;
     }
 
-    /// Asks leave to look at paths of `depth` moves.
+    /// Checks the depth limit before a search looks at paths of `depth` moves.
     #[inline]
     pub fn descend(&mut self, depth: usize) -> Result<(), StopReason> {
         if depth > self.limits.depth {
@@ -331,5 +302,27 @@ impl Monitor {
         }
         self.depth = Some(depth);
         Ok(())
+    }
+}
+
+impl Host for Monitor {
+    #[inline]
+    fn memory(&mut self) -> &mut Memory {
+        &mut self.memory
+    }
+
+    #[inline]
+    fn tuning(&self) -> &'static Tuning {
+        self.limits.tuning
+    }
+
+    #[inline]
+    fn handle(&mut self, items: usize) -> Result<(), Interrupt> {
+        self.handled = self.handled.saturating_add(items);
+        if self.handled < self.limits.tuning.step {
+            return Ok(());
+        }
+        self.handled = 0;
+        self.poll()
     }
 }

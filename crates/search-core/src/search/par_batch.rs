@@ -5,10 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::channel;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-/// The calling thread works alone for this long, so that a small batch starts no threads.
-const ALONE: Duration = Duration::from_millis(1);
+use crate::tuning::threads::BATCH_ALONE;
 
 /// Answers each of `queries` with `solve`, on the current rayon pool. Results keep the input's order.
 ///
@@ -40,7 +39,7 @@ pub fn par_batch<Q: Sync, E, R: Send>(
 }
 
 /// As [`par_batch`], handing the results to `deliver` as they come: in the input's order, on the
-/// calling thread. If `deliver` breaks, the rest of the queries are left.
+/// calling thread. If `deliver` breaks, or any call panics, the rest of the queries are left.
 pub fn par_stream<Q: Sync, E, R: Send, B>(
     queries: &[Q],
     new_engine: impl Fn() -> E + Sync,
@@ -48,7 +47,9 @@ pub fn par_stream<Q: Sync, E, R: Send, B>(
     mut deliver: impl FnMut(R) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
     let (began, mut engine, mut delivered) = (Instant::now(), new_engine(), 0);
-    while delivered < queries.len() && (began.elapsed() < ALONE || delivered + 1 == queries.len()) {
+    while delivered < queries.len()
+        && (began.elapsed() < BATCH_ALONE || delivered + 1 == queries.len())
+    {
         deliver(solve(&mut engine, &queries[delivered]))?;
         delivered += 1;
     }
@@ -64,14 +65,16 @@ pub fn par_stream<Q: Sync, E, R: Send, B>(
             .get(first..queries.len().min(first + *run))
             .filter(|claimed| !claimed.is_empty())?;
         let results: Vec<_> = claimed.iter().map(|query| solve(engine, query)).collect();
-        *run = if began.elapsed() < ALONE / 8 { (*run * 2).min(64) } else { 1 };
+        *run = if began.elapsed() < BATCH_ALONE / 8 { (*run * 2).min(64) } else { 1 };
         Some((first, results))
     };
+    let stop = || StopOnPanic { next: &next, end: queries.len() };
     let (sender, receiver) = channel();
     rayon::in_place_scope(|scope| {
         for _ in 1..rayon::current_num_threads() {
             let (sender, work, new_engine) = (sender.clone(), &work, &new_engine);
             scope.spawn(move |_| {
+                let _stop = stop();
                 let (mut engine, mut run) = (new_engine(), 1);
                 while work(&mut engine, &mut run)
                     .is_some_and(|results| sender.send(results).is_ok())
@@ -97,4 +100,18 @@ pub fn par_stream<Q: Sync, E, R: Send, B>(
         }
         ControlFlow::Continue(())
     })
+}
+
+/// Claims all the remaining queries if its thread panics.
+struct StopOnPanic<'a> {
+    next: &'a AtomicUsize,
+    end: usize,
+}
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.next.fetch_max(self.end, Relaxed);
+        }
+    }
 }

@@ -3,14 +3,16 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::search::engine::{Algorithm, Engine, OutcomeOf, Run, conclude};
-use crate::search::monitor::{Interrupt, Monitor, Slice};
+use crate::search::engine::{Algorithm, Ending, Engine, OutcomeOf, PathOf, Run, conclude};
+use crate::search::monitor::{Monitor, Slice};
+use crate::search::replay::replay_whole;
 use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::Error;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::{Goal, Targets};
 use crate::vocabulary::guide::FromSpace;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::query::{Problem, Query};
+use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::Stats;
 
@@ -36,10 +38,10 @@ use crate::vocabulary::stats::Stats;
 /// # Ok::<(), search_core::Error>(())
 /// ```
 #[must_use = "a search does nothing until it is run"]
-pub struct Search<E: Algorithm, T, C: Cost, G = Targets, H = FromSpace> {
+pub struct Search<E: Algorithm, T, C: Cost, G = Targets, H = FromSpace, O = NoScore> {
     engine: E,
     run: E::Run<T, C>,
-    problem: Problem<T, C, G, H>,
+    problem: Problem<T, C, G, H, O>,
     monitor: Monitor,
     phase: Phase,
 }
@@ -51,8 +53,8 @@ enum Phase {
     Ended,
 }
 
-impl<E: Algorithm, T, C: Cost, G, H> Search<E, T, C, G, H> {
-    pub(crate) fn new(mut engine: E, Query { problem, limits }: Query<T, C, G, H>) -> Self {
+impl<E: Algorithm, T, C: Cost, G, H, O> Search<E, T, C, G, H, O> {
+    pub(crate) fn new(mut engine: E, Query { problem, limits }: Query<T, C, G, H, O>) -> Self {
         let (run, held) = engine.pool().lend(limits.bytes);
         let mut monitor = Monitor::new(limits, held);
         monitor.memory.is_paused = true;
@@ -66,7 +68,7 @@ impl<E: Algorithm, T, C: Cost, G, H> Search<E, T, C, G, H> {
     where
         S: StateSpace<State = T, Cost = C>,
         G: Goal<T>,
-        E: Engine<S, G, H>,
+        E: Engine<S, G, H, O>,
     {
         self.run_slice(space, Slice { time: Some(time), ..Slice::WHOLE })
     }
@@ -76,9 +78,30 @@ impl<E: Algorithm, T, C: Cost, G, H> Search<E, T, C, G, H> {
     where
         S: StateSpace<State = T, Cost = C>,
         G: Goal<T>,
-        E: Engine<S, G, H>,
+        E: Engine<S, G, H, O>,
     {
-        self.run_slice(space, Slice { time: None, expansions })
+        self.run_slice(space, Slice { expansions, ..Slice::WHOLE })
+    }
+
+    /// Searches until [`Beam`](crate::Beam) or [`AnytimeAStar`](crate::AnytimeAStar) finds a better
+    /// path, which [`best_path`](Self::best_path) then gives. Other engines run to their outcome.
+    pub fn run_until_improved<S>(&mut self, space: &S) -> Result<Option<OutcomeOf<S>>, Error>
+    where
+        S: StateSpace<State = T, Cost = C>,
+        G: Goal<T>,
+        E: Engine<S, G, H, O>,
+    {
+        self.run_slice(space, Slice { ends_on_improvement: true, ..Slice::WHOLE })
+    }
+
+    /// The best path that an improving engine has found so far.
+    pub fn best_path<S>(&self, space: &S) -> Result<Option<PathOf<S>>, Error>
+    where
+        S: StateSpace<State = T, Cost = C>,
+        T: Clone,
+    {
+        let replay = |states: &[T]| replay_whole(space, &self.problem.starts, states.to_vec());
+        self.run.incumbent().map(replay).transpose()
     }
 
     /// The states that wait to be expanded, in no stated order.
@@ -101,7 +124,7 @@ impl<E: Algorithm, T, C: Cost, G, H> Search<E, T, C, G, H> {
     where
         S: StateSpace<State = T, Cost = C>,
         G: Goal<T>,
-        E: Engine<S, G, H>,
+        E: Engine<S, G, H, O>,
     {
         let Self { engine, run, problem, monitor, phase } = self;
         // The search counts as ended until this slice pauses, in case the user's code panics.
@@ -117,18 +140,18 @@ impl<E: Algorithm, T, C: Cost, G, H> Search<E, T, C, G, H> {
         let verdict = if is_worth_searching {
             engine.advance(run, space, problem, monitor)
         } else {
-            Ok(None)
+            Ok(Ending::Exhausted)
         };
         monitor.end();
         if let Err(Interrupt::Pause) = verdict {
             *phase = Phase::Paused { ranks };
             return Ok(None);
         }
-        conclude(engine, run, space, problem.max_cost, monitor, verdict).map(Some)
+        conclude(engine, run, space, problem, monitor, verdict).map(Some)
     }
 }
 
-impl<E: Algorithm, T, C: Cost, G, H> fmt::Debug for Search<E, T, C, G, H> {
+impl<E: Algorithm, T, C: Cost, G, H, O> fmt::Debug for Search<E, T, C, G, H, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Search")
             .field("phase", &self.phase)

@@ -1,9 +1,12 @@
 //! What the bidirectional engines share: two searches, and the joining of their paths.
 
-use crate::memory::account::extend_path;
+use std::fmt::Debug;
+
 use crate::memory::pool::{Exchange, Reusable};
-use crate::registry::table::{Id, Table};
-use crate::search::engine::{Run, Verdict};
+use crate::registry::layout::Codec;
+use crate::registry::node::Id;
+use crate::registry::table::Registry;
+use crate::search::engine::{Ending, Run, Verdict};
 
 /// A search from the starts and one from the targets, with the engine's own `notes`.
 #[derive(Default)]
@@ -28,21 +31,14 @@ impl<T, R: Run<T>, N: Default> Run<T> for TwoSided<R, N> {
     {
         self.forward.frontier().chain(self.backward.frontier())
     }
-
-    fn partial(&self) -> Option<Vec<T>>
-    where
-        T: Clone,
-    {
-        self.forward.partial()
-    }
 }
 
-/// The path through a state that has an id in each table.
-#[inline]
-pub fn join<T: Clone, D, const IDS: bool>(
-    forward: (&Table<T, D, IDS>, Id),
-    backward: (&Table<T, D, IDS>, Id),
+/// The best path: the one through a state that has an id in each registry.
+pub fn join<T: Clone + Debug, D, const IDS: bool, L: Codec<T>>(
+    (forward, here): (&Registry<T, D, IDS, L>, Id),
+    (backward, there): (&Registry<T, D, IDS, L>, Id),
 ) -> Verdict<T> {
-    let rest = backward.0.ancestry(backward.1).skip(1).map(|node| &node.state);
-    Ok(Some(extend_path(forward.0.path_to(forward.1)?, rest)?))
+    let mut states = forward.path_to(here)?;
+    states.pop();
+    Ok(Ending::Best(backward.extend_back(states, there)?))
 }

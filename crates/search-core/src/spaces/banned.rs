@@ -31,11 +31,11 @@ impl<S: StateSpace, F: Fn(&S::State) -> bool> Banned<S, F> {
 
     #[inline(always)]
     fn filter(&self, out: &mut impl Moves<Self>) -> impl Moves<S> {
-        out.adapt::<S>(
+        out.adapt_cow::<S>(
             #[inline(always)]
             |out, action, next, cost| {
                 if !(self.is_banned)(&next) {
-                    out.push_weighted(action, next, cost);
+                    out.push_cow(action, next, cost);
                 }
             },
         )

@@ -6,6 +6,7 @@ pub mod permutations;
 mod pointers;
 pub mod repriced;
 pub mod reversed;
+pub mod symmetric;
 
 /// The methods of a wrapper that keeps its inner space's states and their numbers.
 macro_rules! keep_states_of {
@@ -22,4 +23,15 @@ macro_rules! keep_states_of {
     };
 }
 
-pub(crate) use keep_states_of;
+macro_rules! keep_symmetry_of {
+    ($this:ident => $inner:expr, $space:ty) => {
+        const IS_SYMMETRIC: bool = <$space>::IS_SYMMETRIC;
+
+        #[inline]
+        fn make_representative(&$this, state: &mut Self::State) {
+            $inner.make_representative(state);
+        }
+    };
+}
+
+pub(crate) use {keep_states_of, keep_symmetry_of};

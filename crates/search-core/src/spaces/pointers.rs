@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::keep_states_of;
+use super::{keep_states_of, keep_symmetry_of};
 use crate::vocabulary::heuristic::Lifted;
 use crate::vocabulary::space::{Heuristic, Informed, Moves, Reversible, StateSpace};
 
@@ -20,6 +20,12 @@ macro_rules! pointers {
             }
 
             keep_states_of!(self => **self);
+            keep_symmetry_of!(self => **self, S);
+
+            #[inline]
+            fn history_after(&self, history: u32, action: &S::Action) -> Option<u32> {
+                S::history_after(self, history, action)
+            }
 
             #[inline]
             fn prefetch(&self, state: &Self::State) {

@@ -46,9 +46,9 @@ where
 
     #[inline]
     fn successors(&self, state: &S::State, out: &mut impl Moves<Self>) {
-        let mut repriced = out.adapt::<S>(|out, action, next, cost| {
+        let mut repriced = out.adapt_cow::<S>(|out, action, next, cost| {
             let cost = (self.price)(state, &action, &next, cost);
-            out.push_weighted(action, next, cost);
+            out.push_cow(action, next, cost);
         });
         self.space.successors(state, &mut repriced);
     }

@@ -1,6 +1,6 @@
 //! A space with every move turned round.
 
-use super::keep_states_of;
+use super::{keep_states_of, keep_symmetry_of};
 use crate::vocabulary::space::{Heuristic, Informed, Moves, Reversible, StateSpace};
 
 /// A space with every move turned round. It keeps heuristics and index; its moves have no names.
@@ -25,9 +25,9 @@ impl<S: Reversible> Reversed<S> {
 
     #[inline(always)]
     fn unnamed(out: &mut impl Moves<Self>) -> impl Moves<S> {
-        out.adapt::<S>(
+        out.adapt_cow::<S>(
             #[inline(always)]
-            |out, _, next, cost| out.push_weighted((), next, cost),
+            |out, _, next, cost| out.push_cow((), next, cost),
         )
     }
 }
@@ -43,6 +43,7 @@ impl<S: Reversible> StateSpace for Reversed<S> {
     }
 
     keep_states_of!(self => self.0);
+    keep_symmetry_of!(self => self.0, S);
 
     /// The inner space loads its successors, which need not be its predecessors.
     #[inline]

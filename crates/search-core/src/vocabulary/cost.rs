@@ -3,6 +3,8 @@
 use std::fmt::Debug;
 use std::time::Duration;
 
+use super::stats::StopReason;
+
 /// The price of a move or a path: an integer, a float, a [`Duration`], a pair or your own type.
 ///
 /// Pairs compare lexicographically. A type of your own needs only `ZERO` and `checked_add`;
@@ -42,7 +44,8 @@ pub trait Cost: Copy + PartialOrd + Debug {
         None
     }
 
-    /// This cost times `weight`, rounded down. With `None`, weighted A* leaves an estimate as it is.
+    /// This cost times `weight`, rounded down, or the largest cost if the type cannot hold that.
+    /// The weight may be infinite. With `None`, weighted A* leaves an estimate as it is.
     #[inline]
     fn weighted(self, _weight: f64) -> Option<Self> {
         None
@@ -132,7 +135,7 @@ macro_rules! float_costs {
 
             #[inline]
             fn weighted(self, weight: f64) -> Option<Self> {
-                Some(self * weight as $float)
+                Some((f64::from(self) * weight) as $float)
             }
 
             #[inline]
@@ -166,8 +169,8 @@ impl Cost for Duration {
     }
 
     fn weighted(self, weight: f64) -> Option<Self> {
-        let nanoseconds = u64::try_from(self.as_nanos()).ok()?;
-        nanoseconds.weighted(weight).map(Duration::from_nanos)
+        let nanoseconds = self.as_nanos().weighted(weight)?;
+        Some(Duration::from_nanos_u128(nanoseconds.min(Duration::MAX.as_nanos())))
     }
 
     fn checked_sub(self, other: Self) -> Option<Self> {
@@ -195,7 +198,7 @@ impl<A: Cost, B: Cost> Cost for (A, B) {
 
     #[inline]
     fn weighted(self, weight: f64) -> Option<Self> {
-        Some((self.0.weighted(weight)?, self.1))
+        Some((self.0.weighted(weight)?, if weight.is_finite() { self.1 } else { B::ZERO }))
     }
 
     #[inline]
@@ -213,14 +216,23 @@ impl<A: Cost, B: Cost> Cost for (A, B) {
     }
 }
 
-/// Whether an estimate says that no goal can be reached, as an infinite float does.
+/// Whether a move or an estimate is infinite, which says that there is no way.
 #[inline]
-pub fn is_infinite<C: Cost>(estimate: C) -> bool {
-    C::ZERO.checked_add(estimate).is_none()
+pub fn is_infinite<C: Cost>(cost: C) -> bool {
+    C::ZERO.checked_add(cost).is_none()
 }
 
 /// The smaller of a running minimum and a new cost.
 #[inline]
 pub fn least<C: Cost>(so_far: Option<C>, cost: C) -> Option<C> {
     so_far.filter(|&so_far| so_far <= cost).or(Some(cost))
+}
+
+/// Stops if `floor`, the least that the answer can cost, overflowed or is past the limit.
+#[inline]
+pub fn within_cost<C: Cost>(floor: Option<C>, max_cost: Option<C>) -> Result<(), StopReason> {
+    match max_cost {
+        Some(max) if floor.is_none_or(|floor| floor.clearly_exceeds(max)) => Err(StopReason::Cost),
+        _ => Ok(()),
+    }
 }

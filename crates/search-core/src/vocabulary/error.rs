@@ -10,6 +10,46 @@ pub type SpaceError = Box<dyn std::error::Error + Send + Sync>;
 /// An error behind a pointer, which keeps the results of hot functions small.
 pub type Fault = Box<Error>;
 
+/// Why a loop returns before it has an answer.
+#[derive(Debug)]
+pub enum Interrupt {
+    Stop(StopReason),
+    Pause,
+    Fault(Fault),
+}
+
+impl Interrupt {
+    /// The error for a call that cannot pause and has no outcome to hold a stop.
+    pub fn into_error(self, stats: Stats) -> Error {
+        match self {
+            Self::Stop(reason) => Error::Stopped { reason, stats },
+            Self::Fault(fault) => *fault,
+            Self::Pause => unreachable!("only a search that runs in slices pauses"),
+        }
+    }
+}
+
+impl From<StopReason> for Interrupt {
+    #[inline]
+    fn from(reason: StopReason) -> Self {
+        Self::Stop(reason)
+    }
+}
+
+impl From<Fault> for Interrupt {
+    #[inline]
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Error> for Interrupt {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self::Fault(Box::new(error))
+    }
+}
+
 /// Why a search has no answer that can be trusted.
 ///
 /// States and costs are given as their `Debug` text, cut to 300 characters. The wording of the
@@ -36,8 +76,9 @@ pub enum Error {
     #[non_exhaustive]
     BrokenIndex { rank: usize },
     /// A path needs a move `from` one state `to` another, and `successors` has none.
+    /// `used_predecessors` says whether the search went backward.
     #[non_exhaustive]
-    FalseMove { from: String, to: String },
+    FalseMove { from: String, to: String, used_predecessors: bool },
     /// `predecessors` and `successors` price the move `from` one state `to` another differently.
     #[non_exhaustive]
     MispricedMove { from: String, to: String },
@@ -45,12 +86,19 @@ pub enum Error {
     /// that needs a consistent heuristic.
     #[non_exhaustive]
     InconsistentHeuristic { state: String, neighbour: String, cost: String },
-    /// A cycle of cost zero through `state` lies on a shortest path, so there are endlessly many.
+    /// Cycles of cost zero around `state` give more shortest paths than can be told apart.
     #[non_exhaustive]
     ZeroCostCycle { state: String },
     /// The `weight` of A* is not a finite number of at least 1.
     #[non_exhaustive]
     InvalidWeight { weight: f64 },
+    /// The width of a [`Beam`](crate::Beam) is 0.
+    InvalidWidth,
+    /// Packing `state` failed, or did not give the same state back: `cause` says which.
+    #[non_exhaustive]
+    BrokenPacking { state: String, cause: String },
+    /// A time limit, a timed slice or a progress report was asked for where there is no clock.
+    NoClock,
     /// A limit ended a call that has no other way to say so: `reason` names it.
     #[non_exhaustive]
     Stopped { reason: StopReason, stats: Stats },
@@ -73,9 +121,17 @@ impl Error {
         }
     }
 
+    /// Notes that the search which met this error went backward too.
+    pub(crate) fn after_predecessors(mut self) -> Self {
+        if let Self::FalseMove { used_predecessors, .. } = &mut self {
+            *used_predecessors = true;
+        }
+        self
+    }
+
     #[cold]
     #[inline(never)]
-    pub(crate) fn overflow(state: &impl Debug) -> Fault {
+    pub(crate) fn overflow(state: &dyn Debug) -> Fault {
         Box::new(Self::Overflow { state: name(state) })
     }
 
@@ -93,7 +149,7 @@ impl Error {
 }
 
 /// A value as messages show it.
-pub fn name(value: &impl Debug) -> String {
+pub fn name(value: &dyn Debug) -> String {
     let mut text = format!("{value:?}");
     if let Some((end, _)) = text.char_indices().nth(300) {
         text.replace_range(end.., "…");
@@ -127,7 +183,11 @@ impl fmt::Display for Error {
                 f,
                 "the index gives rank {rank} to two states, or that rank does not lead back to its state"
             ),
-            Self::FalseMove { from, to } => write!(
+            Self::FalseMove { from, to, used_predecessors: false } => write!(
+                f,
+                "`successors` has no move from {from} to {to}; either the moves differ between calls, or two states that count as one have different moves"
+            ),
+            Self::FalseMove { from, to, used_predecessors: true } => write!(
                 f,
                 "`successors` has no move from {from} to {to}; either `predecessors` invents it, or the moves differ between calls"
             ),
@@ -141,11 +201,19 @@ impl fmt::Display for Error {
             ),
             Self::ZeroCostCycle { state } => write!(
                 f,
-                "a zero-cost cycle through {state} lies on a shortest path, so there are endlessly many"
+                "the zero-cost cycles around {state} are too tangled to list the shortest paths through them"
             ),
             Self::InvalidWeight { weight } => {
                 write!(f, "the weight {weight} is not a finite number of at least 1")
             }
+            Self::InvalidWidth => f.write_str("the width of a beam is 0; it must be at least 1"),
+            Self::BrokenPacking { state, cause } => write!(
+                f,
+                "the state {state} cannot be packed: {cause}; two states must have equal bytes exactly when they are equal, which a skipped field or a `HashSet` breaks"
+            ),
+            Self::NoClock => f.write_str(
+                "this platform has no clock for time limits, `run_for` or progress reports; use `max_expansions` and `step`, or the `browser-clock` feature of search-core",
+            ),
             Self::Stopped { reason, .. } => write!(f, "the search stopped: {reason}"),
             Self::SearchEnded => f.write_str("this search has already ended"),
             Self::SpaceChanged => f.write_str("the space's index changed during the search"),

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::HASHER;
 use super::space::StateSpace;
+use crate::tuning::SCANNED_TARGETS;
 
 /// The goal of a [`Query`](crate::Query) that names its targets.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +52,16 @@ impl<T, F: Fn(&T) -> bool> Goal<T> for F {
     }
 }
 
+/// A goal that names its states, so that a search can go backward from them: [`Targets`].
+#[diagnostic::on_unimplemented(
+    message = "a bidirectional engine needs the targets named, but this query has none",
+    label = "a `.goal(..)` predicate gives no state to search backward from",
+    note = "use `.target(state)` or `.targets(states)`, or a one-way engine such as `Bfs` or `AStar`"
+)]
+pub trait NamedTargets {}
+
+impl NamedTargets for Targets {}
+
 /// A query's starts. One, the usual case, needs no allocation.
 pub type Starts<T> = SmallVec<[T; 1]>;
 
@@ -85,12 +96,16 @@ impl<T> TargetList<T> {
         if self.only.is_some() { self.only.as_slice() } else { &self.many }
     }
 
-    /// Drops the targets that the space bans, and hashes a list too long to scan.
+    /// Drops the targets that the space bans, puts representatives in place of the rest, and hashes a list too long to scan.
     #[inline]
     pub(crate) fn prepare<S: StateSpace<State = T>>(&mut self, space: &S) {
         self.only.take_if(|target| !space.allows(target));
         self.many.retain(|target| space.allows(target));
-        if self.many.len() > 8 {
+        if S::IS_SYMMETRIC {
+            let targets = self.only.iter_mut().chain(&mut self.many);
+            targets.for_each(|target| space.make_representative(target));
+        }
+        if self.many.len() > SCANNED_TARGETS {
             self.set = Some(hashed::<S>(&self.many));
         }
     }

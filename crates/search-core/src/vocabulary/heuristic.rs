@@ -3,8 +3,36 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::context::EstimateContext;
 use super::cost::Cost;
 use super::space::{Heuristic, StateSpace};
+
+pub type Context<'a, S> = EstimateContext<
+    'a,
+    <S as StateSpace>::State,
+    <S as StateSpace>::Action,
+    <S as StateSpace>::Cost,
+>;
+
+/// The estimate of a state that no move has led to, or `None` if it is a dead end.
+#[inline]
+pub fn estimate_of<S: StateSpace>(
+    heuristic: &impl Heuristic<S>,
+    state: &S::State,
+) -> Option<S::Cost> {
+    heuristic.estimate_with(state, EstimateContext::NONE)
+}
+
+/// The context of a successor that `action` reaches from `parent`, whose estimate is `h`. Under
+/// symmetry the successor has been reordered, so no incremental update may use the move.
+#[inline(always)]
+pub fn after_move<'a, S: StateSpace>(
+    parent: &'a S::State,
+    h: S::Cost,
+    action: &'a S::Action,
+) -> Context<'a, S> {
+    EstimateContext { last_move: (!S::IS_SYMMETRIC).then_some((parent, h, action)), bound: None }
+}
 
 impl<S: StateSpace + ?Sized, F: Fn(&S::State) -> S::Cost> Heuristic<S> for F {
     #[inline]
@@ -24,7 +52,26 @@ impl<S: StateSpace + ?Sized> Heuristic<S> for Zero {
     }
 }
 
-/// Both methods of a wrapper that hands them to the heuristic inside it.
+/// The heuristic that [`Query::heuristic_or_dead_end`](crate::Query::heuristic_or_dead_end) makes
+/// of a closure, which gives `None` where no goal can be reached.
+///
+/// It combines with others through [`MaxOf`] and [`SumOf`]. Its plain `estimate` of a dead end is 0.
+#[derive(Clone, Copy, Debug)]
+pub struct OrDeadEnd<F>(pub F);
+
+impl<S: StateSpace + ?Sized, F: Fn(&S::State) -> Option<S::Cost>> Heuristic<S> for OrDeadEnd<F> {
+    #[inline]
+    fn estimate(&self, state: &S::State) -> S::Cost {
+        self.0(state).unwrap_or(S::Cost::ZERO)
+    }
+
+    #[inline]
+    fn estimate_with(&self, state: &S::State, _: Context<'_, S>) -> Option<S::Cost> {
+        self.0(state)
+    }
+}
+
+/// The methods of a wrapper that hands them to the heuristic inside it.
 macro_rules! delegate_to {
     ($this:ident => $inner:expr) => {
         #[inline(always)]
@@ -35,6 +82,11 @@ macro_rules! delegate_to {
         #[inline(always)]
         fn update(&$this, parent: &S::State, h: S::Cost, action: &S::Action, child: &S::State) -> S::Cost {
             $inner.update(parent, h, action, child)
+        }
+
+        #[inline(always)]
+        fn estimate_with(&$this, state: &S::State, context: Context<'_, S>) -> Option<S::Cost> {
+            $inner.estimate_with(state, context)
         }
     };
 }
@@ -75,28 +127,71 @@ where
 }
 
 /// The sum of two heuristics. It is a lower bound only if no move is charged by both.
+///
+/// The second is not asked if the first already prunes the state.
 #[derive(Clone, Copy, Debug)]
 pub struct SumOf<A, B>(pub A, pub B);
 
 impl<S: StateSpace + ?Sized, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for SumOf<A, B> {
     #[inline]
     fn estimate(&self, state: &S::State) -> S::Cost {
-        let (a, b) = (self.0.estimate(state), self.1.estimate(state));
-        a.checked_add(b)
-            .filter(|_| a.is_valid() && b.is_valid())
-            .unwrap_or_else(|| pick(a, b, a > b))
+        sum(self.0.estimate(state), self.1.estimate(state))
+    }
+
+    #[inline(always)]
+    fn estimate_with(&self, state: &S::State, context: Context<'_, S>) -> Option<S::Cost> {
+        let first = self.0.estimate_with(state, context.for_part(S::Cost::ZERO))?;
+        if context.is_enough(first) {
+            return Some(first);
+        }
+        Some(sum(first, self.1.estimate_with(state, context.for_part(first))?))
     }
 }
 
 /// The larger of two heuristics, which is a lower bound if both are.
+///
+/// The second is not asked if the first already prunes the state, so put the stronger first.
 #[derive(Clone, Copy, Debug)]
 pub struct MaxOf<A, B>(pub A, pub B);
 
 impl<S: StateSpace + ?Sized, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for MaxOf<A, B> {
     #[inline]
     fn estimate(&self, state: &S::State) -> S::Cost {
-        let (a, b) = (self.0.estimate(state), self.1.estimate(state));
-        pick(a, b, a > b)
+        larger(self.0.estimate(state), self.1.estimate(state))
+    }
+
+    #[inline(always)]
+    fn estimate_with(&self, state: &S::State, context: Context<'_, S>) -> Option<S::Cost> {
+        let context = context.for_part(S::Cost::ZERO);
+        let first = self.0.estimate_with(state, context)?;
+        if context.is_enough(first) {
+            return Some(first);
+        }
+        Some(larger(first, self.1.estimate_with(state, context)?))
+    }
+}
+
+/// As [`MaxOf`], for a list of heuristics; zero if it is empty.
+///
+/// For heuristics of different types, list them as `Arc<dyn Heuristic<S>>`.
+#[derive(Clone, Debug)]
+pub struct MaxOfAll<H>(pub Vec<H>);
+
+impl<S: StateSpace + ?Sized, H: Heuristic<S>> Heuristic<S> for MaxOfAll<H> {
+    fn estimate(&self, state: &S::State) -> S::Cost {
+        self.0.iter().map(|heuristic| heuristic.estimate(state)).fold(S::Cost::ZERO, larger)
+    }
+
+    #[inline]
+    fn estimate_with(&self, state: &S::State, context: Context<'_, S>) -> Option<S::Cost> {
+        let (context, mut largest) = (context.for_part(S::Cost::ZERO), S::Cost::ZERO);
+        for heuristic in &self.0 {
+            largest = larger(largest, heuristic.estimate_with(state, context)?);
+            if context.is_enough(largest) {
+                break;
+            }
+        }
+        Some(largest)
     }
 }
 
@@ -120,31 +215,38 @@ impl<S: StateSpace + ?Sized, H: Heuristic<S>> Heuristic<S> for Nearest<H> {
     fn estimate(&self, state: &S::State) -> S::Cost {
         match self {
             Self::One(only) => only.estimate(state),
-            Self::Many(all) => least_estimate(all, state),
+            Self::Many(all) => least_estimate(all, state).unwrap_or(S::Cost::ZERO),
         }
     }
 
     #[inline(always)]
-    fn update(
-        &self,
-        parent: &S::State,
-        h: S::Cost,
-        action: &S::Action,
-        child: &S::State,
-    ) -> S::Cost {
+    fn estimate_with(&self, state: &S::State, context: Context<'_, S>) -> Option<S::Cost> {
         match self {
-            Self::One(only) => only.update(parent, h, action, child),
+            Self::One(only) => only.estimate_with(state, context),
             // The parent's estimate may be the distance to another end.
-            Self::Many(all) => least_estimate(all, child),
+            Self::Many(all) => least_estimate(all, state),
         }
     }
 }
 
 #[cold]
 #[inline(never)]
-fn least_estimate<S: StateSpace + ?Sized>(all: &[impl Heuristic<S>], state: &S::State) -> S::Cost {
-    let estimates = all.iter().map(|heuristic| heuristic.estimate(state));
-    estimates.reduce(|a, b| pick(a, b, a < b)).unwrap_or(S::Cost::ZERO)
+fn least_estimate<S: StateSpace + ?Sized>(
+    all: &[impl Heuristic<S>],
+    state: &S::State,
+) -> Option<S::Cost> {
+    let estimates = all.iter().filter_map(|each| each.estimate_with(state, EstimateContext::NONE));
+    estimates.reduce(|a, b| pick(a, b, a < b)).or(all.is_empty().then_some(S::Cost::ZERO))
+}
+
+#[inline]
+fn sum<C: Cost>(a: C, b: C) -> C {
+    a.checked_add(b).filter(|_| a.is_valid() && b.is_valid()).unwrap_or_else(|| larger(a, b))
+}
+
+#[inline]
+fn larger<C: Cost>(a: C, b: C) -> C {
+    pick(a, b, a > b)
 }
 
 /// One of two estimates. An invalid one always wins, so that the engine sees and reports it.

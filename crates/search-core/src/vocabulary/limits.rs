@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::stats::Progress;
+use crate::tuning::Tuning;
 
 type Report = Arc<Mutex<dyn FnMut(&Progress) + Send>>;
 
@@ -34,6 +35,7 @@ pub struct Limits {
     pub(crate) deadline: Option<Instant>,
     pub(crate) cancel: Option<Arc<AtomicBool>>,
     pub(crate) progress: Option<(Duration, Report)>,
+    pub(crate) tuning: &'static Tuning,
 }
 
 impl Limits {
@@ -49,6 +51,7 @@ impl Limits {
             deadline: None,
             cancel: None,
             progress: None,
+            tuning: &Tuning::DEFAULT,
         }
     }
 
@@ -62,8 +65,8 @@ impl Limits {
         Self { states, ..self }
     }
 
-    /// Holds at most this much memory, even while a table grows and its old and new blocks both
-    /// exist. Heap memory that states own is not counted: bound it with [`max_states`](Self::max_states).
+    /// Holds at most this much memory, even while a table grows. Heap memory that states own is
+    /// not counted: pack such states, or bound them with [`max_states`](Self::max_states).
     pub fn max_bytes(self, bytes: usize) -> Self {
         Self { bytes, ..self }
     }
@@ -97,6 +100,12 @@ impl Limits {
         report: impl FnMut(&Progress) + Send + 'static,
     ) -> Self {
         Self { progress: Some((interval, Arc::new(Mutex::new(report)))), ..self }
+    }
+
+    /// Lowers the sizes at which engines change their method, so that tests reach every one.
+    #[doc(hidden)]
+    pub fn with_low_thresholds(self) -> Self {
+        Self { tuning: &Tuning::LOW, ..self }
     }
 
     /// The limits on expansions, states, bytes and depth, for `search-cluster`.

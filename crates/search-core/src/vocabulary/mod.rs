@@ -1,5 +1,6 @@
 //! What users say to the engines and what they get back. Nothing here searches.
 
+pub mod context;
 pub mod cost;
 pub mod error;
 pub mod goal;
@@ -10,6 +11,7 @@ pub mod limits;
 pub mod outcome;
 pub mod path;
 pub mod query;
+pub mod score;
 pub mod space;
 pub mod stats;
 pub mod visit;

@@ -17,12 +17,16 @@ pub enum Outcome<T, A, C> {
         path: Path<T, A, C>,
         /// Whether it is proved best by the engine's measure, moves or cost. Weighted A* says false.
         optimal: bool,
+        /// See [`Outcome::lower_bound`].
+        lower_bound: Option<C>,
         /// The work done.
         stats: Stats,
     },
     /// No path reaches the goal.
     #[non_exhaustive]
     Unreachable {
+        /// See [`Outcome::closest`].
+        closest: Option<Path<T, A, C>>,
         /// The work done.
         stats: Stats,
     },
@@ -35,6 +39,8 @@ pub enum Outcome<T, A, C> {
         /// last states expanded, cut to the limits on depth and cost. `None` if no state was stored,
         /// or if the system refused the memory for it.
         partial: Option<Path<T, A, C>>,
+        /// See [`Outcome::lower_bound`].
+        lower_bound: Option<C>,
         /// The work done.
         stats: Stats,
     },
@@ -45,9 +51,9 @@ impl<T, A, C> Outcome<T, A, C> {
     #[doc(hidden)]
     pub fn new(ending: Result<Option<Path<T, A, C>>, StopReason>, stats: Stats) -> Self {
         match ending {
-            Ok(Some(path)) => Self::Found { path, optimal: true, stats },
-            Ok(None) => Self::Unreachable { stats },
-            Err(reason) => Self::Stopped { reason, partial: None, stats },
+            Ok(Some(path)) => Self::Found { path, optimal: true, lower_bound: None, stats },
+            Ok(None) => Self::Unreachable { closest: None, stats },
+            Err(reason) => Self::Stopped { reason, partial: None, lower_bound: None, stats },
         }
     }
 
@@ -59,11 +65,39 @@ impl<T, A, C> Outcome<T, A, C> {
         }
     }
 
+    /// A cost that no path to the goal is below, if the heuristic never overestimates.
+    ///
+    /// It is the path's own cost if that is proved the cheapest. The engines that count moves know
+    /// none, and nor does an unreachable goal.
+    pub fn lower_bound(&self) -> Option<C>
+    where
+        C: Copy,
+    {
+        match self {
+            Self::Found { lower_bound, .. } | Self::Stopped { lower_bound, .. } => *lower_bound,
+            Self::Unreachable { .. } => None,
+        }
+    }
+
+    /// If no path was found, the way to the state with the lowest estimate that the search saw.
+    ///
+    /// A stopped search gives its `partial` path. An unreachable goal gives `None` if the engine
+    /// uses no heuristic, or if there was nothing to search because the space bans the starts or
+    /// the targets. A bidirectional engine may prove a goal unreachable before it has come near.
+    pub fn closest(&self) -> Option<&Path<T, A, C>> {
+        match self {
+            Self::Found { .. } => None,
+            Self::Unreachable { closest: path, .. } | Self::Stopped { partial: path, .. } => {
+                path.as_ref()
+            }
+        }
+    }
+
     /// The work done.
     pub fn stats(&self) -> &Stats {
         match self {
             Self::Found { stats, .. }
-            | Self::Unreachable { stats }
+            | Self::Unreachable { stats, .. }
             | Self::Stopped { stats, .. } => stats,
         }
     }
@@ -85,15 +119,16 @@ impl<T, A, C> Outcome<T, A, C> {
         action: impl FnMut(A) -> B,
     ) -> Outcome<U, B, C> {
         match self {
-            Self::Found { path, optimal, stats } => {
-                Outcome::Found { path: path.map(state, action), optimal, stats }
+            Self::Found { path, optimal, lower_bound, stats } => {
+                Outcome::Found { path: path.map(state, action), optimal, lower_bound, stats }
             }
-            Self::Unreachable { stats } => Outcome::Unreachable { stats },
-            Self::Stopped { reason, partial, stats } => Outcome::Stopped {
-                reason,
-                partial: partial.map(|path| path.map(state, action)),
-                stats,
-            },
+            Self::Unreachable { closest, stats } => {
+                Outcome::Unreachable { closest: closest.map(|path| path.map(state, action)), stats }
+            }
+            Self::Stopped { reason, partial, lower_bound, stats } => {
+                let partial = partial.map(|path| path.map(state, action));
+                Outcome::Stopped { reason, partial, lower_bound, stats }
+            }
         }
     }
 }

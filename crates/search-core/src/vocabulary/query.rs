@@ -2,14 +2,15 @@
 
 use super::goal::{Goal, NoGoal, Starts, TargetList, Targets};
 use super::guide::{FromQuery, FromSpace};
-use super::heuristic::Zero;
+use super::heuristic::{OrDeadEnd, Zero};
 use super::limits::Limits;
+use super::score::{NoScore, ScoreBy};
 use super::space::StateSpace;
 
 /// One search: its starts, its goal, its heuristic and its limits.
 ///
 /// `T` is the state and `C` the cost. `G` is [`Targets`] or a predicate, and `H` is [`FromSpace`]
-/// or [`FromQuery`]. Engines that use no heuristic ignore it.
+/// or [`FromQuery`]. Engines that use no heuristic ignore it. `O` is the [score](Self::score), if any.
 ///
 /// ```
 /// use search_core::{AStar, Limits, Query, space_from_fn};
@@ -28,22 +29,28 @@ use super::space::StateSpace;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Query<T, C, G = Targets, H = FromSpace> {
-    pub(crate) problem: Problem<T, C, G, H>,
+pub struct Query<T, C, G = Targets, H = FromSpace, O = NoScore> {
+    pub(crate) problem: Problem<T, C, G, H, O>,
     pub(crate) limits: Limits,
 }
 
 /// The part of a query that engines read; the monitor takes the limits.
 #[derive(Clone, Debug)]
-pub struct Problem<T, C, G, H> {
+pub struct Problem<T, C, G, H, O = NoScore> {
+    /// As the caller gave them, since paths must begin there.
     pub(crate) starts: Starts<T>,
     pub(crate) targets: TargetList<T>,
     pub(crate) goal: G,
     pub(crate) guide: H,
+    pub(crate) score: O,
     pub(crate) max_cost: Option<C>,
 }
 
-impl<T, C, G: Goal<T>, H> Problem<T, C, G, H> {
+/// The [`Problem`] of a search of the space `S`.
+pub type ProblemOf<S, G, H, O = NoScore> =
+    Problem<<S as StateSpace>::State, <S as StateSpace>::Cost, G, H, O>;
+
+impl<T, C, G: Goal<T>, H, O> Problem<T, C, G, H, O> {
     #[inline(always)]
     pub(crate) fn is_goal(&self, state: &T) -> bool {
         self.goal.is_reached(&self.targets, state)
@@ -87,21 +94,22 @@ impl<T, C> Query<T, C, NoGoal> {
     #[inline]
     fn starting(starts: Starts<T>) -> Self {
         let targets = TargetList::new([]);
-        let problem = Problem { starts, targets, goal: NoGoal, guide: FromSpace, max_cost: None };
+        let (goal, guide, score) = (NoGoal, FromSpace, NoScore);
+        let problem = Problem { starts, targets, goal, guide, score, max_cost: None };
         Self { problem, limits: Limits::none() }
     }
 }
 
-impl<T, C, H> Query<T, C, NoGoal, H> {
+impl<T, C, H, O> Query<T, C, NoGoal, H, O> {
     /// Looks for `target`.
     #[inline]
-    pub fn target(self, target: T) -> Query<T, C, Targets, H> {
+    pub fn target(self, target: T) -> Query<T, C, Targets, H, O> {
         self.targets([target])
     }
 
     /// Looks for whichever of `targets` is best.
     #[inline]
-    pub fn targets(mut self, targets: impl IntoIterator<Item = T>) -> Query<T, C, Targets, H> {
+    pub fn targets(mut self, targets: impl IntoIterator<Item = T>) -> Query<T, C, Targets, H, O> {
         self.problem.targets = TargetList::new(targets);
         self.retype(|_, guide| (Targets, guide))
     }
@@ -109,7 +117,7 @@ impl<T, C, H> Query<T, C, NoGoal, H> {
     /// Looks for any state that satisfies `is_goal`. The bidirectional engines need targets instead.
     ///
     /// The query has not met its space yet, so if the start is a bare number, give it a type: `0_u32`.
-    pub fn goal<G: Fn(&T) -> bool>(self, is_goal: G) -> Query<T, C, G, H> {
+    pub fn goal<G: Fn(&T) -> bool>(self, is_goal: G) -> Query<T, C, G, H, O> {
         self.retype(|_, guide| (is_goal, guide))
     }
 }
@@ -120,6 +128,24 @@ impl<T, C, G> Query<T, C, G> {
     /// A closure that is first kept in a variable must name its argument's type: `|n: &u32|`.
     pub fn heuristic<H: Fn(&T) -> C>(self, estimate: H) -> Query<T, C, G, FromQuery<H>> {
         self.heuristic_object(estimate)
+    }
+
+    /// As [`heuristic`](Self::heuristic), where `None` says that no goal can be reached from the
+    /// state. Such a dead end is neither stored nor expanded.
+    pub fn heuristic_or_dead_end<H: Fn(&T) -> Option<C>>(
+        self,
+        estimate: H,
+    ) -> Query<T, C, G, FromQuery<OrDeadEnd<H>>> {
+        self.heuristic_object(OrDeadEnd(estimate))
+    }
+
+    /// Orders a [`Greedy`](crate::Greedy) search or a [`Beam`](crate::Beam) by
+    /// `score(state, cost_so_far)`, lowest first and NaN last. Other engines refuse such a query.
+    ///
+    /// A score only orders, so it can be anything. Pruning and proofs use the heuristic: give that
+    /// first, if you have one. A score that stands alone works on any space, and uses no heuristic.
+    pub fn score<F: Fn(&T, C) -> f64>(self, score: F) -> Query<T, C, G, FromQuery, ScoreBy<F>> {
+        self.uninformed().score(score)
     }
 
     /// As [`heuristic`](Self::heuristic), for any [`Heuristic`](crate::Heuristic).
@@ -148,13 +174,26 @@ impl<T, C, G, H> Query<T, C, G, FromQuery<H>> {
     }
 }
 
-impl<T, C, G, H> Query<T, C, G, H> {
+impl<T, C, G, H, B> Query<T, C, G, FromQuery<H, B>> {
+    /// Orders a [`Greedy`](crate::Greedy) search or a [`Beam`](crate::Beam) by
+    /// `score(state, cost_so_far)`, lowest first and NaN last. The heuristic still prunes and proves.
+    pub fn score<F: Fn(&T, C) -> f64>(
+        self,
+        score: F,
+    ) -> Query<T, C, G, FromQuery<H, B>, ScoreBy<F>> {
+        let Problem { starts, targets, goal, guide, max_cost, .. } = self.problem;
+        let problem = Problem { starts, targets, goal, guide, score: ScoreBy(score), max_cost };
+        Query { problem, limits: self.limits }
+    }
+}
+
+impl<T, C, G, H, O> Query<T, C, G, H, O> {
     /// Bounds the search.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
 
-    /// Returns no path that costs more than this. The engines that count moves stop if the path
+    /// Returns no path that [clearly](crate::Cost::clearly_exceeds) costs more than this. The engines that count moves stop if the path
     /// with the fewest moves does, without looking for a longer and cheaper one.
     pub fn max_cost(mut self, cost: C) -> Self {
         self.problem.max_cost = Some(cost);
@@ -176,14 +215,15 @@ impl<T, C, G, H> Query<T, C, G, H> {
         (starts.into_vec(), targets, is_goal, max_cost, self.limits)
     }
 
-    pub(crate) fn without_heuristic(self) -> Query<T, C, G, FromQuery> {
+    pub(crate) fn without_heuristic(self) -> Query<T, C, G, FromQuery, O> {
         self.retype(|goal, _| (goal, FromQuery { to_goal: Zero, from_start: Zero }))
     }
 
     #[inline]
-    fn retype<G2, H2>(self, change: impl FnOnce(G, H) -> (G2, H2)) -> Query<T, C, G2, H2> {
-        let Problem { starts, targets, goal, guide, max_cost } = self.problem;
+    fn retype<G2, H2>(self, change: impl FnOnce(G, H) -> (G2, H2)) -> Query<T, C, G2, H2, O> {
+        let Problem { starts, targets, goal, guide, score, max_cost } = self.problem;
         let (goal, guide) = change(goal, guide);
-        Query { problem: Problem { starts, targets, goal, guide, max_cost }, limits: self.limits }
+        let problem = Problem { starts, targets, goal, guide, score, max_cost };
+        Query { problem, limits: self.limits }
     }
 }

@@ -1,12 +1,14 @@
 //! The traits that describe a puzzle. They refer to each other, so they share a file.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
 use super::Sealed;
+use super::context::EstimateContext;
 use super::cost::{Cost, UnitCost};
-use super::error::SpaceError;
+use super::error::{Error, SpaceError};
 use super::index::{NoIndex, StateIndex};
 
 /// The rules of a puzzle: its states, and the moves that lead from each.
@@ -73,6 +75,50 @@ pub trait StateSpace {
     /// cache can [`prefetch`](crate::prefetch) them here. It changes nothing but speed.
     #[inline]
     fn prefetch(&self, _state: &Self::State) {}
+
+    /// Prunes moves by what came before them, for [`IdaStar`](crate::IdaStar) and
+    /// [`Iddfs`](crate::Iddfs). The other engines detect duplicates instead, and ignore it.
+    ///
+    /// A path starts with history 0. This gives the history after `action`, or `None` to prune the
+    /// move. From every start to every state, a best path that repeats no state must survive,
+    /// whether best is by moves or by cost. The [`Checker`](crate::Checker) tests that.
+    ///
+    /// ```
+    /// use search_core::{Iddfs, Moves, Query, StateSpace};
+    ///
+    /// struct Switches;
+    ///
+    /// impl StateSpace for Switches {
+    ///     type State = u8;
+    ///     type Action = u32;
+    ///     type Cost = u32;
+    ///
+    ///     fn successors(&self, &on: &u8, out: &mut impl Moves<Self>) {
+    ///         (0..8).for_each(|switch| out.push(switch, on ^ 1 << switch));
+    ///     }
+    ///
+    ///     // The order of switches makes no difference, so try them only in rising order.
+    ///     fn history_after(&self, lowest: u32, &switch: &u32) -> Option<u32> {
+    ///         (switch >= lowest).then_some(switch + 1)
+    ///     }
+    /// }
+    ///
+    /// let outcome = Iddfs::new().search(&Switches, Query::new(0, 255))?;
+    /// assert!(outcome.path().is_some() && outcome.stats().expanded < 2000);
+    /// # Ok::<(), search_core::Error>(())
+    /// ```
+    #[inline]
+    fn history_after(&self, _history: u32, _action: &Self::Action) -> Option<u32> {
+        Some(0)
+    }
+
+    /// Whether engines must call `make_representative`.
+    #[doc(hidden)]
+    const IS_SYMMETRIC: bool = false;
+
+    /// Turns `state` into the one member of its class that engines store.
+    #[doc(hidden)]
+    fn make_representative(&self, _state: &mut Self::State) {}
 }
 
 /// A space that can be searched backward.
@@ -132,6 +178,23 @@ pub trait Heuristic<S: StateSpace + ?Sized> {
     ) -> S::Cost {
         self.estimate(child)
     }
+
+    /// The estimate as engines ask for it; `None` marks a dead end.
+    ///
+    /// Override it if the estimate is built from parts: it may stop at any lower bound for which
+    /// [`context.is_enough`](EstimateContext::is_enough) holds. By default it calls `update` or
+    /// `estimate`.
+    #[inline(always)]
+    fn estimate_with(
+        &self,
+        state: &S::State,
+        context: EstimateContext<'_, S::State, S::Action, S::Cost>,
+    ) -> Option<S::Cost> {
+        Some(match context.last_move {
+            Some((parent, estimate, action)) => self.update(parent, estimate, action, state),
+            None => self.estimate(state),
+        })
+    }
 }
 
 /// Where a space puts its moves. Only this crate implements it.
@@ -145,23 +208,45 @@ pub trait Moves<S: StateSpace + ?Sized>: Sealed + Sized {
         self.push_weighted(action, next, S::Cost::ONE);
     }
 
-    /// A move of the given cost. A negative or NaN cost ends the search with an error.
-    fn push_weighted(&mut self, action: S::Action, next: S::State, cost: S::Cost);
+    /// A move of the given cost. A negative or NaN cost ends the search with an error, and an
+    /// infinite cost means that there is no such move.
+    #[inline(always)]
+    fn push_weighted(&mut self, action: S::Action, next: S::State, cost: S::Cost) {
+        self.push_cow(action, Cow::Owned(next), cost);
+    }
+
+    /// As [`push`](Self::push), lending the state. A space can then change one working copy for
+    /// each move and change it back. A packed search never clones a lent state; others do.
+    #[inline(always)]
+    fn push_ref(&mut self, action: S::Action, next: &S::State)
+    where
+        S::Cost: UnitCost,
+    {
+        self.push_weighted_ref(action, next, S::Cost::ONE);
+    }
+
+    /// As [`push_weighted`](Self::push_weighted), lending the state.
+    #[inline(always)]
+    fn push_weighted_ref(&mut self, action: S::Action, next: &S::State, cost: S::Cost) {
+        self.push_cow(action, Cow::Borrowed(next), cost);
+    }
 
     /// Ends the search with the space's own error, which the caller gets back as
     /// [`Error::Space`](crate::Error::Space).
-    fn fail(&mut self, error: impl Into<SpaceError>);
+    fn fail(&mut self, error: impl Into<SpaceError>) {
+        self.abort(Error::Space(error.into()));
+    }
 
     /// This sink, for an inner space with the same states, actions and costs. A wrapper forwards
-    /// with `self.inner.successors(state, &mut out.forward())`.
+    /// with `self.inner.successors(state, &mut out.forward())`. Lent states stay lent.
     #[inline(always)]
     fn forward<Inner>(&mut self) -> impl Moves<Inner>
     where
         Inner: StateSpace<State = S::State, Action = S::Action, Cost = S::Cost> + ?Sized,
     {
-        self.adapt::<Inner>(
+        self.adapt_cow::<Inner>(
             #[inline(always)]
-            |out, action, next, cost| out.push_weighted(action, next, cost),
+            |out, action, next, cost| out.push_cow(action, next, cost),
         )
     }
 
@@ -188,7 +273,25 @@ pub trait Moves<S: StateSpace + ?Sized>: Sealed + Sized {
     #[inline(always)]
     fn adapt<Inner: StateSpace + ?Sized>(
         &mut self,
-        convert: impl FnMut(&mut Self, Inner::Action, Inner::State, Inner::Cost),
+        mut convert: impl FnMut(&mut Self, Inner::Action, Inner::State, Inner::Cost),
+    ) -> impl Moves<Inner> {
+        self.adapt_cow::<Inner>(
+            #[inline(always)]
+            move |out, action, next, cost| convert(out, action, next.into_owned(), cost),
+        )
+    }
+
+    #[doc(hidden)]
+    fn push_cow(&mut self, action: S::Action, next: Cow<'_, S::State>, cost: S::Cost);
+
+    #[doc(hidden)]
+    fn abort(&mut self, error: Error);
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn adapt_cow<Inner: StateSpace + ?Sized>(
+        &mut self,
+        convert: impl FnMut(&mut Self, Inner::Action, Cow<'_, Inner::State>, Inner::Cost),
     ) -> impl Moves<Inner> {
         Adapted { out: self, convert, outer: PhantomData::<fn(&S)> }
     }
@@ -207,14 +310,14 @@ where
     S: StateSpace + ?Sized,
     Inner: StateSpace + ?Sized,
     M: Moves<S>,
-    F: FnMut(&mut M, Inner::Action, Inner::State, Inner::Cost),
+    F: FnMut(&mut M, Inner::Action, Cow<'_, Inner::State>, Inner::Cost),
 {
     #[inline(always)]
-    fn push_weighted(&mut self, action: Inner::Action, next: Inner::State, cost: Inner::Cost) {
+    fn push_cow(&mut self, action: Inner::Action, next: Cow<'_, Inner::State>, cost: Inner::Cost) {
         (self.convert)(self.out, action, next, cost);
     }
 
-    fn fail(&mut self, error: impl Into<SpaceError>) {
-        self.out.fail(error);
+    fn abort(&mut self, error: Error) {
+        self.out.abort(error);
     }
 }

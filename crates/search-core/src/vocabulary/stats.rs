@@ -52,6 +52,8 @@ pub enum StopReason {
     OutOfIds,
     /// A search on disk filled the disk, or reached its limit there.
     Disk,
+    /// A [`Beam`](crate::Beam) of one width dropped states, and found no path among the rest.
+    Width,
 }
 
 impl fmt::Display for StopReason {
@@ -66,6 +68,7 @@ impl fmt::Display for StopReason {
             Self::Cancelled => "it was cancelled",
             Self::OutOfMemory => "the system refused more memory",
             Self::OutOfIds => "there are more states than one table can number",
+            Self::Width => "the beam was too narrow to find a path",
             Self::Disk => "the disk is full, or its limit was reached",
         })
     }
@@ -81,4 +84,6 @@ pub struct Progress {
     pub depth: Option<usize>,
     /// The [magnitude](crate::Cost::magnitude) of the cost it has reached, if it goes by cost.
     pub bound: Option<f64>,
+    /// The magnitude of the cost of the best path so far, if the engine improves on its paths.
+    pub best: Option<f64>,
 }

@@ -1,13 +1,16 @@
 //! Asking a space for its moves, with the checks that every engine makes.
 
+use std::borrow::Cow;
+use std::fmt::Debug;
+
 use super::Sealed;
-use super::cost::Cost;
-use super::error::{Error, Fault, SpaceError, name};
+use super::cost::{Cost, is_infinite};
+use super::error::{Error, Interrupt, name};
 use super::space::{Moves, Reversible, StateSpace};
 
 /// Calls `visit(action, next, cost)` for each move from `state`.
 ///
-/// It fails if the space does, or if a cost is negative or NaN.
+/// It fails if the space does, or if a cost is negative or NaN. A move of infinite cost is left out.
 ///
 /// ```
 /// use search_core::{for_each_successor, space_from_fn};
@@ -22,9 +25,25 @@ use super::space::{Moves, Reversible, StateSpace};
 pub fn for_each_successor<S: StateSpace>(
     space: &S,
     state: &S::State,
-    visit: impl FnMut(S::Action, S::State, S::Cost),
+    mut visit: impl FnMut(S::Action, S::State, S::Cost),
 ) -> Result<(), Error> {
-    Sink::new(Each(visit), &mut None).expand(space, state).map_err(|fault| *fault)
+    for_each_lent(space, state, |action, next, cost| visit(action, next.into_owned(), cost))
+}
+
+/// As [`for_each_successor`], but a state that the space lends is not cloned.
+#[inline]
+pub fn for_each_lent<S: StateSpace>(
+    space: &S,
+    state: &S::State,
+    mut visit: impl FnMut(S::Action, Cow<'_, S::State>, S::Cost),
+) -> Result<(), Error> {
+    let mut first = None;
+    let mut sink = Sink::real(space, &mut first, |action, next, cost| {
+        visit(action, next, cost);
+        Ok(())
+    });
+    space.successors(state, &mut sink);
+    first.map_or(Ok(()), |interrupt| Err(blame(interrupt, state).into_error(Default::default())))
 }
 
 /// Calls `visit(previous, cost)` for each move into `state`. It fails as [`for_each_successor`] does.
@@ -34,91 +53,111 @@ pub fn for_each_predecessor<S: Reversible>(
     state: &S::State,
     mut visit: impl FnMut(S::State, S::Cost),
 ) -> Result<(), Error> {
-    let mut fault = None;
-    let each = Each(|_, previous, cost| visit(previous, cost));
-    space.predecessors(state, &mut Sink::new(each, &mut fault));
-    fault.map_or(Ok(()), |fault| Err(*blame(fault, state)))
-}
-
-/// What an engine does with each valid move.
-pub trait Collect<S: StateSpace> {
-    fn take(&mut self, action: S::Action, next: S::State, cost: S::Cost) -> Result<(), Fault>;
-}
-
-struct Each<F>(F);
-
-impl<S: StateSpace, F: FnMut(S::Action, S::State, S::Cost)> Collect<S> for Each<F> {
-    #[inline(always)]
-    fn take(&mut self, action: S::Action, next: S::State, cost: S::Cost) -> Result<(), Fault> {
-        (self.0)(action, next, cost);
+    let mut first = None;
+    let mut sink = Sink::real(space, &mut first, |_, previous, cost| {
+        visit(previous.into_owned(), cost);
         Ok(())
-    }
+    });
+    space.predecessors(state, &mut sink);
+    first.map_or(Ok(()), |interrupt| Err(blame(interrupt, state).into_error(Default::default())))
 }
 
-/// Checks and counts moves on their way to a collector.
-pub struct Sink<'a, K> {
-    pub collector: K,
-    pub generated: u64,
+/// Hands each move from `state` to `take`, and adds their number to `generated`. In a symmetric
+/// space `take` gets each successor's representative.
+///
+/// A space cannot be stopped halfway, so `take` is still called after it has failed. The first
+/// failure is returned.
+#[inline(always)]
+pub fn expand<S: StateSpace>(
+    space: &S,
+    state: &S::State,
+    generated: &mut u64,
+    take: impl FnMut(S::Action, Cow<'_, S::State>, S::Cost) -> Result<(), Interrupt>,
+) -> Result<(), Interrupt> {
+    let mut first = None;
+    let mut sink = Sink::<S, _, true> { space, take, generated: 0, first: &mut first };
+    space.successors(state, &mut sink);
+    *generated += sink.generated;
+    first.map_or(Ok(()), |interrupt| Err(blame(interrupt, state)))
+}
+
+/// The state that the engines store for `state`.
+#[inline]
+pub fn representative<'a, S: StateSpace>(
+    space: &S,
+    mut state: Cow<'a, S::State>,
+) -> Cow<'a, S::State> {
+    if S::IS_SYMMETRIC {
+        space.make_representative(state.to_mut());
+    }
+    state
+}
+
+/// Checks and counts moves on their way to `take`. With `REDUCES` it applies the space's symmetry.
+struct Sink<'a, S, F, const REDUCES: bool> {
+    space: &'a S,
+    take: F,
+    generated: u64,
     /// Held apart, so that cold calls do not force the other fields out of registers.
-    fault: &'a mut Option<Fault>,
+    first: &'a mut Option<Interrupt>,
 }
 
-impl<'a, K> Sink<'a, K> {
-    #[inline(always)]
-    pub fn new(collector: K, fault: &'a mut Option<Fault>) -> Self {
-        Self { collector, generated: 0, fault }
-    }
-
-    #[inline(always)]
-    pub fn expand<S: StateSpace>(&mut self, space: &S, state: &S::State) -> Result<(), Fault>
-    where
-        K: Collect<S>,
-    {
-        space.successors(state, self);
-        match self.fault.take_if(|_| true) {
-            None => Ok(()),
-            Some(fault) => Err(blame(fault, state)),
-        }
-    }
-}
-
-impl<K> Sealed for Sink<'_, K> {}
-
-impl<S: StateSpace, K: Collect<S>> Moves<S> for Sink<'_, K> {
-    #[inline(always)]
-    fn push_weighted(&mut self, action: S::Action, next: S::State, cost: S::Cost) {
-        self.generated += 1;
-        if !cost.is_valid() {
-            keep_first(self.fault, invalid_cost(next, cost));
-        } else if let Err(fault) = self.collector.take(action, next, cost) {
-            keep_first(self.fault, fault);
-        }
-    }
-
+impl<'a, S: StateSpace, F> Sink<'a, S, F, false>
+where
+    F: FnMut(S::Action, Cow<'_, S::State>, S::Cost) -> Result<(), Interrupt>,
+{
     #[inline]
-    fn fail(&mut self, error: impl Into<SpaceError>) {
-        keep_first(self.fault, Box::new(Error::Space(error.into())));
+    fn real(space: &'a S, first: &'a mut Option<Interrupt>, take: F) -> Self {
+        Self { space, take, generated: 0, first }
+    }
+}
+
+impl<S, F, const REDUCES: bool> Sealed for Sink<'_, S, F, REDUCES> {}
+
+impl<S: StateSpace, F, const REDUCES: bool> Moves<S> for Sink<'_, S, F, REDUCES>
+where
+    F: FnMut(S::Action, Cow<'_, S::State>, S::Cost) -> Result<(), Interrupt>,
+{
+    #[inline(always)]
+    fn push_cow(&mut self, action: S::Action, next: Cow<'_, S::State>, cost: S::Cost) {
+        if !cost.is_valid() {
+            return keep_first(self.first, invalid_cost(next.into_owned(), cost));
+        }
+        if is_infinite(cost) {
+            return;
+        }
+        self.generated += 1;
+        let next = if REDUCES && S::IS_SYMMETRIC { representative(self.space, next) } else { next };
+        if let Err(interrupt) = (self.take)(action, next, cost) {
+            keep_first(self.first, interrupt);
+        }
+    }
+
+    fn abort(&mut self, error: Error) {
+        keep_first(self.first, error.into());
     }
 }
 
 #[cold]
 #[inline(never)]
-fn keep_first(slot: &mut Option<Fault>, fault: Fault) {
-    slot.get_or_insert(fault);
+pub fn keep_first(slot: &mut Option<Interrupt>, interrupt: Interrupt) {
+    slot.get_or_insert(interrupt);
 }
 
 #[cold]
 #[inline(never)]
-fn invalid_cost(next: impl std::fmt::Debug, cost: impl Cost) -> Fault {
-    Box::new(Error::InvalidCost { state: String::new(), neighbour: name(&next), cost: name(&cost) })
+fn invalid_cost(next: impl Debug, cost: impl Cost) -> Interrupt {
+    Error::InvalidCost { state: String::new(), neighbour: name(&next), cost: name(&cost) }.into()
 }
 
 /// Names the state being expanded, which the sink does not know.
 #[cold]
 #[inline(never)]
-fn blame(mut fault: Fault, expanded: &impl std::fmt::Debug) -> Fault {
-    if let Error::InvalidCost { state, .. } = &mut *fault {
+fn blame(mut interrupt: Interrupt, expanded: &dyn Debug) -> Interrupt {
+    if let Interrupt::Fault(fault) = &mut interrupt
+        && let Error::InvalidCost { state, .. } = &mut **fault
+    {
         *state = name(expanded);
     }
-    fault
+    interrupt
 }

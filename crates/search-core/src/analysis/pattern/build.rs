@@ -9,9 +9,10 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::table::PatternTable;
+use crate::memory::account::Host;
 use crate::memory::account::Memory;
-use crate::search::monitor::{Interrupt, Monitor};
-use crate::vocabulary::error::Error;
+use crate::search::monitor::Monitor;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::limits::Limits;
 use crate::vocabulary::space::Reversible;
@@ -164,7 +165,7 @@ impl<'a, S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'a, S,
         let index = self.space.state_index().ok_or(Error::SpaceChanged)?;
         let mut lanes: Vec<_> = (0..workers.lanes()).map(|_| Lane::new()).collect();
         for target in targets.into_iter().filter(|target| self.space.allows(target)) {
-            monitor.chore()?;
+            monitor.handle(1)?;
             let rank = index.rank(&target);
             lanes[0].candidates.push((target, rank, 0));
             self.relax::<false>(&mut lanes[0], &mut monitor.memory)?;

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::build::{Job, Lane, Layer, OneThread, Workers, build, whole};
 use super::table::PatternTable;
 use crate::memory::account::Memory;
-use crate::search::monitor::{Interrupt, Monitor};
-use crate::vocabulary::error::Error;
+use crate::search::monitor::Monitor;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::limits::Limits;
 use crate::vocabulary::space::Reversible;
 
@@ -27,7 +27,7 @@ impl PatternTable {
     where
         S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
     {
-        build(space, targets, whole(), limits, &BufferPool)
+        build(space, targets, whole(), limits, &Pool)
     }
 
     /// As [`build_minimized`](Self::build_minimized), on the current rayon pool.
@@ -41,13 +41,13 @@ impl PatternTable {
     where
         S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
     {
-        build(space, targets, Some((entries, entry)), limits, &BufferPool)
+        build(space, targets, Some((entries, entry)), limits, &Pool)
     }
 }
 
-struct BufferPool;
+struct Pool;
 
-impl<S, E> Workers<S, E> for BufferPool
+impl<S, E> Workers<S, E> for Pool
 where
     S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
     E: Fn(&S::State) -> usize + Sync,

@@ -1,0 +1,168 @@
+//! Every threshold in the crate, with the workload that set it. None of them changes an answer.
+
+/// The sizes at which a search changes its method. Tests lower them, so that small spaces take
+/// every code path.
+#[derive(Debug)]
+pub struct Tuning {
+    /// A hash table with more cells misses the cache, so lookups are prefetched (11-puzzle).
+    pub cached_cells: usize,
+    /// Up to this many ranks a mark is a byte, and beyond it a bit (five- and seven-dial locks).
+    pub byte_marks: usize,
+    /// A guided search with fewer states expands tied nodes one by one (15-puzzle).
+    pub guided_ties: usize,
+    /// The entries that the open list keeps sorted (grid A*, road graphs).
+    pub sorted_entries: usize,
+    /// The items that a long job handles between two looks at the clock (slices of 1 ms).
+    pub step: usize,
+    /// Threads join IDA* after an iteration of this many expansions (15-puzzle).
+    pub threaded_iteration: u64,
+    /// Threads share a census or pattern table layer of at least this many states (pocket cube).
+    pub threaded_layer: usize,
+    /// Whether threads are used even where timing shows that they lose.
+    pub forces_threads: bool,
+}
+
+impl Tuning {
+    pub const DEFAULT: Self = Self {
+        cached_cells: 1 << 17,
+        byte_marks: 1 << 19,
+        guided_ties: 1 << 18,
+        sorted_entries: 64,
+        step: 1 << 10,
+        threaded_iteration: 10_000,
+        threaded_layer: 4096,
+        forces_threads: false,
+    };
+
+    pub const LOW: Self = Self {
+        cached_cells: 0,
+        byte_marks: 0,
+        guided_ties: 0,
+        sorted_entries: 4,
+        step: 2,
+        threaded_iteration: 2,
+        threaded_layer: 2,
+        forces_threads: true,
+    };
+}
+
+// Buffers, set by the 8-puzzle (small) and the 11-puzzle (large).
+
+/// A buffer's first allocation, in bytes, and the most items in it.
+pub const FIRST_BUFFER: (usize, usize) = (512, 32);
+/// Below this many bytes a buffer grows fourfold.
+pub const SMALL_BUFFER: usize = 64 << 10;
+/// From this many bytes a buffer gets huge pages, and grows by a fifth: the allocator then moves
+/// pages instead of bytes, so small steps are cheap and waste little.
+pub const LARGE_BUFFER: usize = 4 << 20;
+/// Kept buffers are freed if they would take more than one part in this many of a byte limit.
+pub const KEPT_SHARE: usize = 16;
+
+// The registry.
+
+/// Up to this many cells, an array of ranks is used from the start (four-dial lock).
+const ALWAYS_RANKED: usize = 4096;
+/// The cells of the first hash table (tiny searches).
+pub const FIRST_CELLS: usize = 128;
+
+/// How many nodes make an array of `cells` ranks worth clearing. A large array is memory that a
+/// sparse search should not have to find, unless it `is_held` already (word ladders, grids).
+pub fn nodes_worth_ranking(cells: usize, is_held: bool) -> usize {
+    match cells {
+        ..=ALWAYS_RANKED => 0,
+        ..=0x20_0000 => cells / if is_held { 1024 } else { 128 },
+        _ => cells / 16,
+    }
+}
+
+/// How many nodes a hash table should hold, and how many times larger the next table is. A
+/// collision is a mispredicted branch, so a table that fits the cache stays sparse (8-puzzle). A
+/// large one saves memory instead (11-puzzle).
+pub fn hashed_load(cells: usize) -> (usize, usize) {
+    match cells {
+        ..0x2_0000 => (cells / 4, 4),
+        0x2_0000..0x20_0000 => (cells / 2, 2),
+        _ => (cells / 8 * 5, 2),
+    }
+}
+
+/// The most targets that are compared one by one instead of hashed (word ladders).
+pub const SCANNED_TARGETS: usize = 8;
+/// Copying or comparing a state of up to this many bytes costs less than a mispredicted branch.
+pub const SMALL_STATE: usize = 32;
+/// A packed search unpacks its first states again, to check that they survive.
+pub const CHECKED_PACKINGS: u32 = 16;
+
+// Expansion.
+
+/// The most successors that are looked up together, and the most bytes that they take (11-puzzle).
+pub const BATCH: (usize, usize) = (256, 32 << 10);
+/// The same while the registry fits the cache (8-puzzle).
+pub const SMALL_BATCH: (usize, usize) = (32, 2 << 10);
+/// The most breadth-first expansions between two tests for a goal (locks).
+pub const CHUNK: usize = 64;
+/// How many expansions ahead a space is told what is coming (word ladders).
+pub const PREFETCH_AHEAD: usize = 4;
+/// How many tied nodes are expanded together (15-puzzle, Dijkstra on the 11-puzzle).
+pub const TIES: usize = 16;
+/// A depth-first search removes duplicates among more successors of one state than this.
+pub const MANY_SIBLINGS: usize = 64;
+/// A layered walk of an undirected space forgets old layers once they hold this many states.
+pub const FORGOTTEN_STATES: usize = 1024;
+/// How many states a two-bit census expands together (pocket cube).
+pub const CENSUS_GROUP: usize = 32;
+
+// The open list, set by the road graphs and grid A*.
+
+/// The entries in one block of a bucket.
+pub const BLOCK: usize = 16;
+/// The fewest and the most buckets.
+pub const BUCKETS: (usize, usize) = (256, 4096);
+/// The buckets span this many times the spread of the lower entries.
+pub const BUCKET_SPAN: f64 = 16.0;
+
+// Improving searches, set by the 24-puzzle.
+
+/// The weights of an anytime search's passes.
+pub const ANYTIME_WEIGHTS: [f64; 8] = [5.0, 3.0, 2.0, 1.5, 1.3, 1.2, 1.1, 1.0];
+/// The width of a widening beam's first pass.
+pub const FIRST_WIDTH: usize = 16;
+/// For each unit of width, the layers that a widening pass may go without a better priority, and
+/// the layers that it may go in all.
+pub const LAYERS_PER_WIDTH: (usize, usize) = (8, 1024);
+
+// The clock.
+
+/// The most expansions between two looks at the clock.
+pub const MOST_STRIDE: u64 = 128;
+/// The stride doubles if it took fewer microseconds than the first, and is reset past the second.
+pub const STRIDE_MICROS: (u128, u128) = (25, 250);
+
+/// Threads, set by the 11-puzzle (cheap moves) and a space whose expansions take 5 µs.
+#[cfg(feature = "parallel")]
+pub mod threads {
+    use std::time::Duration;
+
+    /// The bytes of successors that one share of a round may hold.
+    pub const SHARE_BYTES: usize = 256 << 10;
+    /// The shares of a round for each thread, so that a slow share holds up little.
+    pub const SHARES: usize = 4;
+    /// The most nodes that a best-first search expands in a round.
+    pub const BEST_FIRST_ROUND: usize = 256;
+    /// The most nodes that a layered search expands in a round.
+    pub const LAYER_ROUND: usize = 8192;
+    /// A round is at most one part in this many of the expansions so far.
+    pub const ROUND_SHARE: u64 = 16;
+    /// A round that one thread would finish sooner is not shared.
+    pub const SHORTEST_ROUND: Duration = Duration::from_micros(40);
+    /// The slower of one thread and many is tried again after this many rounds.
+    pub const RETRY_ROUNDS: u32 = 32;
+    /// How long IDA* threads work between two looks at the limits.
+    pub const IDA_ROUND: Duration = Duration::from_millis(2);
+    /// IDA* subtrees begin no deeper than this.
+    pub const DEEPEST_SUBTREE: usize = 64;
+    /// The most words of a two-bit census that a thread scans between two looks at the limits.
+    pub const CENSUS_WORDS: usize = 1 << 15;
+    /// A batch of queries stays on the calling thread for this long.
+    pub const BATCH_ALONE: Duration = Duration::from_millis(1);
+}
