@@ -2,6 +2,7 @@
 
 mod edge;
 mod materialize;
+mod one_edge;
 mod searchable;
 mod space;
 

@@ -11,11 +11,13 @@ use petgraph::graphmap::{GraphMap, NodeTrait};
 use petgraph::matrix_graph::{MatrixGraph, Nullable};
 use petgraph::stable_graph::{StableDiGraph, StableGraph};
 use petgraph::visit::{
-    EdgeFiltered, FilterEdge, FilterNode, GraphBase, IntoEdges, IntoEdgesDirected, NodeCount,
+    EdgeFiltered, EdgeRef, FilterEdge, FilterNode, IntoEdges, IntoEdgesDirected, NodeCount,
     NodeFiltered, NodeIndexable, Reversed, UndirectedAdaptor,
 };
-use petgraph::{EdgeType, Outgoing, graph};
+use petgraph::{EdgeType, Incoming, Outgoing, graph};
 use search_core::prefetch;
+
+use crate::one_edge::OneEdge;
 
 /// A petgraph graph that a [`GraphSpace`](crate::GraphSpace) can search.
 ///
@@ -31,28 +33,46 @@ pub trait Searchable: IntoEdges<NodeId: Eq + Hash + Debug> + NodeIndexable + Qui
 #[diagnostic::do_not_recommend]
 impl<G: IntoEdges<NodeId: Eq + Hash + Debug> + NodeIndexable + Quirks> Searchable for G {}
 
-pub trait Quirks: GraphBase {
-    /// A directed `MatrixGraph` reports incoming edges with their ends swapped.
-    const MAY_SWAP_ENDS: bool = false;
-
+/// petgraph reports the incoming edges of a `MatrixGraph` with their ends swapped, and its adaptors
+/// pass them on to filters. So each adaptor is applied here, to edges that are the right way round.
+pub trait Quirks: IntoEdges {
     /// Several graph types panic when asked about a node that they lack.
-    fn has_node(&self, node: Self::NodeId) -> bool;
+    fn has_node(self, node: Self::NodeId) -> bool;
 
-    /// The true id of an edge whose ends were swapped.
-    fn unswap(id: Self::EdgeId) -> Self::EdgeId {
-        id
+    /// The edges whose source is `node`.
+    #[inline]
+    fn edges_leaving(self, node: Self::NodeId) -> impl Iterator<Item = Self::EdgeRef> {
+        self.edges(node)
+    }
+
+    /// The edges whose target is `node`. The default is for graphs that lack `IntoEdgesDirected`,
+    /// which are never searched backward.
+    fn edges_entering(self, node: Self::NodeId) -> impl Iterator<Item = Self::EdgeRef> {
+        self.edge_references().filter(move |edge| edge.target() == node)
     }
 
     /// Starts loading the edges from `node`, where that is quick.
-    #[inline(always)]
-    fn prefetch_edges(&self, _node: Self::NodeId) {}
+    #[inline]
+    fn prefetch_edges(self, _node: Self::NodeId) {}
 }
 
-impl<N, E, Ty: EdgeType, Ix: IndexType> Quirks for Graph<N, E, Ty, Ix> {
+/// For graphs whose incoming edges petgraph reports rightly.
+macro_rules! edges_entering_from_petgraph {
+    () => {
+        #[inline]
+        fn edges_entering(self, node: Self::NodeId) -> impl Iterator<Item = Self::EdgeRef> {
+            self.edges_directed(node, Incoming)
+        }
+    };
+}
+
+impl<N, E, Ty: EdgeType, Ix: IndexType> Quirks for &Graph<N, E, Ty, Ix> {
+    edges_entering_from_petgraph!();
+
     /// Most graphs are built a region at a time. So nodes with near numbers come up soon, and the
     /// list of edges, which runs from the newest to the oldest, stays close for some steps.
     #[inline(always)]
-    fn prefetch_edges(&self, node: Self::NodeId) {
+    fn prefetch_edges(self, node: Self::NodeId) {
         prefetch(self.raw_nodes(), node.index().wrapping_add(4));
         prefetch(self.raw_nodes(), node.index().wrapping_sub(4));
         let Some(node) = self.raw_nodes().get(node.index()) else { return };
@@ -63,97 +83,156 @@ impl<N, E, Ty: EdgeType, Ix: IndexType> Quirks for Graph<N, E, Ty, Ix> {
         }
     }
 
-    fn has_node(&self, node: Self::NodeId) -> bool {
+    fn has_node(self, node: Self::NodeId) -> bool {
         node.index() < self.node_count()
     }
 }
 
-impl<N, E, Ty: EdgeType, Ix: IndexType> Quirks for StableGraph<N, E, Ty, Ix> {
-    fn has_node(&self, node: Self::NodeId) -> bool {
+impl<N, E, Ty: EdgeType, Ix: IndexType> Quirks for &StableGraph<N, E, Ty, Ix> {
+    edges_entering_from_petgraph!();
+
+    fn has_node(self, node: Self::NodeId) -> bool {
         self.contains_node(node)
     }
 }
 
-impl<N: NodeTrait, E, Ty: EdgeType, S: BuildHasher> Quirks for GraphMap<N, E, Ty, S> {
-    fn has_node(&self, node: N) -> bool {
+impl<N: NodeTrait, E, Ty: EdgeType, S: BuildHasher> Quirks for &GraphMap<N, E, Ty, S> {
+    edges_entering_from_petgraph!();
+
+    fn has_node(self, node: N) -> bool {
         self.contains_node(node)
     }
 }
 
-impl<N, E, S, Ty, Null, Ix> Quirks for MatrixGraph<N, E, S, Ty, Null, Ix>
+impl<N, E, S, Ty, Null, Ix> Quirks for &MatrixGraph<N, E, S, Ty, Null, Ix>
 where
     S: BuildHasher,
     Ty: EdgeType,
     Null: Nullable<Wrapped = E>,
     Ix: IndexType,
 {
-    const MAY_SWAP_ENDS: bool = true;
-
-    fn has_node(&self, node: Self::NodeId) -> bool {
+    fn has_node(self, node: Self::NodeId) -> bool {
         self.get_node_weight(node).is_some()
     }
 
-    fn unswap((target, source): Self::EdgeId) -> Self::EdgeId {
-        (source, target)
+    #[inline]
+    fn edges_entering(self, node: Self::NodeId) -> impl Iterator<Item = Self::EdgeRef> {
+        let sources = (0..self.node_bound()).map(graph::NodeIndex::new);
+        sources
+            .filter(move |&source| self.has_edge(source, node))
+            .map(move |source| (source, node, self.edge_weight(source, node)))
     }
 }
 
-impl<N, E, Ty: EdgeType, Ix: IndexType> Quirks for Csr<N, E, Ty, Ix> {
-    fn has_node(&self, node: Ix) -> bool {
+impl<N, E, Ty: EdgeType, Ix: IndexType> Quirks for &Csr<N, E, Ty, Ix> {
+    fn has_node(self, node: Ix) -> bool {
         node.index() < self.node_count()
     }
 }
 
-impl<E, Ix: IndexType> Quirks for List<E, Ix> {
-    fn has_node(&self, node: Ix) -> bool {
+impl<E, Ix: IndexType> Quirks for &List<E, Ix> {
+    fn has_node(self, node: Ix) -> bool {
         node.index() < self.node_count()
     }
 }
 
-impl<N, E, Ix: IndexType> Quirks for Acyclic<DiGraph<N, E, Ix>> {
-    fn has_node(&self, node: graph::NodeIndex<Ix>) -> bool {
+impl<N, E, Ix: IndexType> Quirks for &Acyclic<DiGraph<N, E, Ix>> {
+    edges_entering_from_petgraph!();
+
+    fn has_node(self, node: Self::NodeId) -> bool {
         self.inner().has_node(node)
     }
 }
 
-impl<N, E, Ix: IndexType> Quirks for Acyclic<StableDiGraph<N, E, Ix>> {
-    fn has_node(&self, node: graph::NodeIndex<Ix>) -> bool {
+impl<N, E, Ix: IndexType> Quirks for &Acyclic<StableDiGraph<N, E, Ix>> {
+    edges_entering_from_petgraph!();
+
+    fn has_node(self, node: Self::NodeId) -> bool {
         self.inner().has_node(node)
     }
 }
 
-/// An adaptor has the quirks of the graph `G` inside it.
-macro_rules! adaptor {
-    ([$($generics:tt)*] $adaptor:ty, |$this:ident, $node:ident| $has_node:expr $(, $more:item)?) => {
-        impl<$($generics)*> Quirks for $adaptor {
-            const MAY_SWAP_ENDS: bool = G::MAY_SWAP_ENDS;
+impl<G: Quirks> Quirks for &G {
+    fn has_node(self, node: G::NodeId) -> bool {
+        G::has_node(*self, node)
+    }
 
-            fn has_node(&$this, $node: G::NodeId) -> bool {
-                $has_node
-            }
+    #[inline]
+    fn edges_leaving(self, node: G::NodeId) -> impl Iterator<Item = G::EdgeRef> {
+        G::edges_leaving(*self, node)
+    }
 
-            fn unswap(id: G::EdgeId) -> G::EdgeId {
-                G::unswap(id)
-            }
+    #[inline]
+    fn edges_entering(self, node: G::NodeId) -> impl Iterator<Item = G::EdgeRef> {
+        G::edges_entering(*self, node)
+    }
 
-            $($more)?
-        }
-    };
+    #[inline]
+    fn prefetch_edges(self, node: G::NodeId) {
+        G::prefetch_edges(*self, node);
+    }
 }
 
-adaptor!([G: Quirks] &G, |self, node| G::has_node(self, node),
-    #[inline(always)]
-    fn prefetch_edges(&self, node: G::NodeId) {
-        G::prefetch_edges(self, node);
+impl<G: Quirks + IntoEdgesDirected> Quirks for Reversed<G> {
+    fn has_node(self, node: G::NodeId) -> bool {
+        self.0.has_node(node)
     }
-);
-adaptor!([G: Quirks] Reversed<G>, |self, node| self.0.has_node(node));
-adaptor!([G: Quirks + IntoEdgesDirected] UndirectedAdaptor<G>, |self, node| self.0.has_node(node));
-adaptor!(
-    [G: Quirks + IntoEdges, F: FilterEdge<G::EdgeRef>] EdgeFiltered<G, F>,
-    |self, node| self.0.has_node(node)
-);
-adaptor!(
-    [G: Quirks, F: FilterNode<G::NodeId>] NodeFiltered<G, F>,
-    |self, node| self.0.has_node(node) && self.1.include_node(node)
-);
+
+    #[inline]
+    fn edges_leaving(self, node: G::NodeId) -> impl Iterator<Item = Self::EdgeRef> {
+        self.0.edges_entering(node).filter_map(|edge| OneEdge(edge).reversed())
+    }
+
+    #[inline]
+    fn edges_entering(self, node: G::NodeId) -> impl Iterator<Item = Self::EdgeRef> {
+        self.0.edges_leaving(node).filter_map(|edge| OneEdge(edge).reversed())
+    }
+}
+
+impl<G: Quirks + IntoEdgesDirected> Quirks for UndirectedAdaptor<G> {
+    fn has_node(self, node: G::NodeId) -> bool {
+        self.0.has_node(node)
+    }
+
+    #[inline]
+    fn edges_leaving(self, node: G::NodeId) -> impl Iterator<Item = Self::EdgeRef> {
+        let edges = self.0.edges_entering(node).chain(self.0.edges_leaving(node));
+        edges.filter_map(move |edge| OneEdge(edge).undirected_from(node))
+    }
+}
+
+impl<G: Quirks, F: FilterEdge<G::EdgeRef>> Quirks for &EdgeFiltered<G, F> {
+    fn has_node(self, node: G::NodeId) -> bool {
+        self.0.has_node(node)
+    }
+
+    #[inline]
+    fn edges_leaving(self, node: G::NodeId) -> impl Iterator<Item = G::EdgeRef> {
+        self.0.edges_leaving(node).filter(|&edge| self.1.include_edge(edge))
+    }
+
+    #[inline]
+    fn edges_entering(self, node: G::NodeId) -> impl Iterator<Item = G::EdgeRef> {
+        self.0.edges_entering(node).filter(|&edge| self.1.include_edge(edge))
+    }
+}
+
+impl<G: Quirks, F: FilterNode<G::NodeId>> Quirks for &NodeFiltered<G, F> {
+    fn has_node(self, node: G::NodeId) -> bool {
+        self.0.has_node(node) && self.1.include_node(node)
+    }
+
+    #[inline]
+    fn edges_leaving(self, node: G::NodeId) -> impl Iterator<Item = G::EdgeRef> {
+        let is_shown = self.1.include_node(node);
+        let edges = self.0.edges_leaving(node);
+        edges.filter(move |edge| is_shown && self.1.include_node(edge.target()))
+    }
+
+    #[inline]
+    fn edges_entering(self, node: G::NodeId) -> impl Iterator<Item = G::EdgeRef> {
+        let is_shown = self.1.include_node(node);
+        let edges = self.0.edges_entering(node);
+        edges.filter(move |edge| is_shown && self.1.include_node(edge.source()))
+    }
+}

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use petgraph::Direction::Incoming;
 use petgraph::visit::IntoEdgesDirected;
 use search_core::{Cost, Moves, Reversible, StateIndex, StateSpace, index_by};
 
@@ -11,13 +10,13 @@ use crate::searchable::Searchable;
 
 /// A petgraph graph as a [`StateSpace`]: its nodes are the states, and its edges' ids the actions.
 ///
-/// It borrows the graph and copies nothing, so it is free to make. It has an index, and is
+/// It borrows the graph and copies nothing. It has an index, and is
 /// [`Reversible`] where petgraph offers incoming edges: on `Graph`, `StableGraph`, `GraphMap` and a
 /// directed `MatrixGraph`. A start or target that is not in the graph is unreachable. For A*, give
 /// the query a heuristic.
 ///
-/// petgraph shows an `EdgeFiltered` filter the incoming edges of a `MatrixGraph` with their ends
-/// swapped. To search that pair backward, filter by weight alone.
+/// Making it takes constant time, except on a `StableGraph`, where petgraph scans past the removed
+/// nodes at the end. There, make one space for many queries.
 ///
 /// ```
 /// use search_core::{AStar, Query};
@@ -35,12 +34,14 @@ use crate::searchable::Searchable;
 pub struct GraphSpace<G, F> {
     graph: G,
     cost: F,
+    /// Kept because `StableGraph::node_bound` is a scan, and engines ask for the index often.
+    node_bound: usize,
 }
 
 impl<G: Searchable, C: Cost, F: Fn(Edge<G>) -> C> GraphSpace<G, F> {
     /// The space of `graph`, where a move along an edge costs `cost(edge)`; `|_| 1` counts moves.
     pub fn new(graph: G, cost: F) -> Self {
-        Self { graph, cost }
+        Self { graph, cost, node_bound: graph.node_bound() }
     }
 }
 
@@ -51,11 +52,9 @@ impl<G: Searchable, C: Cost, F: Fn(Edge<G>) -> C> StateSpace for GraphSpace<G, F
 
     #[inline]
     fn successors(&self, &node: &G::NodeId, out: &mut impl Moves<Self>) {
-        for edge in self.graph.edges(node) {
-            let edge = Edge::leaving(node, edge);
-            if edge.is_in(self.graph) {
-                out.push_weighted(edge.id(), edge.target(), (self.cost)(edge));
-            }
+        for inner in self.graph.edges_leaving(node) {
+            let edge = Edge::<G> { inner };
+            out.push_weighted(edge.id(), edge.target(), (self.cost)(edge));
         }
     }
 
@@ -72,7 +71,7 @@ impl<G: Searchable, C: Cost, F: Fn(Edge<G>) -> C> StateSpace for GraphSpace<G, F
     #[inline]
     fn state_index(&self) -> Option<impl StateIndex<G::NodeId>> {
         let graph = self.graph;
-        let index = index_by(graph.node_bound(), move |&node: &G::NodeId| graph.to_index(node));
+        let index = index_by(self.node_bound, move |&node: &G::NodeId| graph.to_index(node));
         Some(index.with_unrank(move |rank| graph.from_index(rank)))
     }
 }
@@ -85,11 +84,9 @@ where
 {
     #[inline]
     fn predecessors(&self, &node: &G::NodeId, out: &mut impl Moves<Self>) {
-        for edge in self.graph.edges_directed(node, Incoming) {
-            let edge = Edge::entering(node, edge);
-            if edge.is_in(self.graph) {
-                out.push_weighted(edge.id(), edge.source(), (self.cost)(edge));
-            }
+        for inner in self.graph.edges_entering(node) {
+            let edge = Edge::<G> { inner };
+            out.push_weighted(edge.id(), edge.source(), (self.cost)(edge));
         }
     }
 }
@@ -97,5 +94,21 @@ where
 impl<G, F> fmt::Debug for GraphSpace<G, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("GraphSpace").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use petgraph::stable_graph::StableDiGraph;
+
+    use super::*;
+
+    #[test]
+    fn the_index_does_not_ask_the_graph_for_its_bound_again() {
+        let mut graph = StableDiGraph::<(), ()>::from_edges([(0, 1), (1, 2), (2, 3)]);
+        graph.retain_nodes(|_, node| node.index() < 2);
+        let space = GraphSpace::new(&graph, |_| 1u32);
+        assert_eq!(space.state_index().unwrap().count(), 2);
+        assert_eq!(GraphSpace { node_bound: 3, ..space }.state_index().unwrap().count(), 3);
     }
 }

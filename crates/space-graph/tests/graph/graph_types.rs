@@ -181,6 +181,41 @@ fn adaptors() {
     }
 }
 
+/// A filter that looks at the ends, so that swapped ends show.
+fn rising<G: Numbered>(graph: G) -> EdgeFiltered<G, impl Fn(G::EdgeRef) -> bool> {
+    EdgeFiltered::from_fn(graph, move |edge| {
+        graph.to_index(edge.source()) < graph.to_index(edge.target())
+    })
+}
+
+#[test]
+fn an_edge_filter_sees_the_true_ends_of_matrix_edges() {
+    let kept =
+        |edges: &Edges| -> Edges { edges.iter().copied().filter(|(a, b, _)| a < b).collect() };
+    for edges in random_lists() {
+        let matrix = &Matrix::from_edges(&edges);
+        check_both_ways(&rising(matrix), &kept(&edges), None);
+        check_both_ways(Reversed(&rising(matrix)), &turned(&kept(&edges)), None);
+        check_both_ways(&rising(Reversed(matrix)), &kept(&turned(&edges)), None);
+
+        let both_ways = as_moves::<Undirected>;
+        check_forward(UndirectedAdaptor(&rising(matrix)), &both_ways(&kept(&edges)), None);
+        check_forward(&rising(UndirectedAdaptor(matrix)), &kept(&both_ways(&edges)), None);
+
+        let hidden = NodeFiltered::from_fn(Reversed(matrix), |node| node != 3.into());
+        check_both_ways(&rising(&hidden), &kept(&without(3, &turned(&edges))), Some(3));
+    }
+}
+
+#[test]
+fn a_matrix_node_without_edges_has_no_predecessors() {
+    let mut matrix = Matrix::from_edges([(0, 1, 5)]);
+    let last = (0..NODES).map(|_| matrix.add_node(())).max().unwrap();
+    let space = GraphSpace::new(Reversed(&matrix), |edge| *edge.weight());
+    assert!(Dijkstra::new().path(&space, last, 0.into()).unwrap().is_none());
+    assert_eq!(Dijkstra::new().path(&space, 1.into(), 0.into()).unwrap().unwrap().cost(), 5);
+}
+
 #[test]
 fn acyclic() {
     let chain: Edges = (1..NODES).map(|node| (node - 1, node, node)).collect();
