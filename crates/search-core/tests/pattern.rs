@@ -213,6 +213,16 @@ mod files {
         assert!(matches!(load(&with_header(20, &[0xff; 8])), Truncated { .. }));
     }
 
+    /// Version 0.1.0 wrote this file. Never write it again: it stands for the tables that users keep.
+    #[test]
+    fn a_stored_table_of_version_1_still_opens() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.table");
+        let label = "20 × 30 cells, 7 across and 11 down, to row 3, column 4";
+        let cost = |cell: u32| 11 * (cell / 30).abs_diff(3) + 7 * (cell % 30).abs_diff(4);
+        let expected: Vec<u8> = (0..600).map(|cell| cost(cell).min(255) as u8).collect();
+        assert_eq!(PatternTable::load(path, label).unwrap().entries(), expected);
+    }
+
     #[test]
     fn a_failed_save_leaves_nothing_behind() {
         let folder = tempfile::tempdir().unwrap();
