@@ -1,5 +1,7 @@
 //! Numbers as people read them.
 
+use thousands::Separable;
+
 /// Three significant digits, or all of the whole part.
 pub fn figure(value: f64) -> String {
     let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
@@ -23,8 +25,5 @@ pub fn bytes(bytes: usize) -> String {
 }
 
 pub fn count(count: u64) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", self::count(count / 1000), count % 1000),
-    }
+    count.separate_with_commas()
 }
