@@ -45,6 +45,11 @@ impl Text {
     pub fn table(&self, is_heading: impl FnMut(&Record<'_>) -> bool) -> Table<'_> {
         let mut records: Vec<_> =
             self.records().take(MAX_HEADINGS).take_while(is_heading).collect();
+        // Below a header, a line that leaves a quote open starts a row of several lines.
+        let is_cut = |row: &Record<'_>| {
+            b",;".iter().any(|&by| split(&mut parser(by), row.raw).0.into_iter().any(is_open))
+        };
+        records.truncate((1..records.len()).find(|&at| is_cut(&records[at])).unwrap_or(usize::MAX));
         let (headings, mut notes) = (records.len(), self.notes.clone());
         notes.extend(records.iter().map(|heading| {
             heading.note(format!("skipped {} as a title or header", quoted(heading.text())))

@@ -27,14 +27,13 @@ pub(super) struct Layout {
 impl Layout {
     /// The layout, if the file is a table and not just words with separators between them.
     pub(super) fn detect(text: &Text) -> Option<Self> {
-        SEPARATORS.into_iter().find_map(|separator| Self::find(text, separator, None, false))
+        separators(text).find_map(|separator| Self::find(text, separator, None, false))
     }
 
     /// The layout of a file that is said to be a table, perhaps with its words in `column`.
     pub(super) fn insist(text: &Text, column: Option<&str>) -> Option<Self> {
-        let used = SEPARATORS
-            .into_iter()
-            .filter(|&by| by == b' ' || text.as_str().contains(char::from(by)));
+        let used =
+            separators(text).filter(|&by| by == b' ' || text.as_str().contains(char::from(by)));
         let find = |insist| used.clone().find_map(|by| Self::find(text, by, column, insist));
         find(false).or_else(|| find(true))
     }
@@ -98,6 +97,17 @@ impl Layout {
             Notation::of(rows[headings..].iter().filter_map(|row| Some(cell(row, frequencies?))));
         Some(Self { separator, headings, width, words, frequencies, notation })
     }
+}
+
+/// The separators to try. That of a header goes first, as quoted cells may be full of another.
+fn separators(text: &Text) -> impl Iterator<Item = u8> + Clone {
+    let has_header = |&by: &u8| {
+        let mut rows = text.rows(by).map_while(|row| Some(row.ok()?.1));
+        let Some((header, row)) = rows.next().zip(rows.next()) else { return false };
+        let words = header.iter().position(|cell| names_words(cell));
+        by != b' ' && header.len() > 1 && words.is_some_and(|at| is_word(cell(&row, at)))
+    };
+    SEPARATORS.into_iter().find(has_header).into_iter().chain(SEPARATORS)
 }
 
 pub(super) fn cell<'a>(row: &[&'a str], column: usize) -> &'a str {

@@ -249,6 +249,7 @@ fn tables_and_records_give_their_words_and_counts() {
     for file in [
         "word\tnote\tcount\ncold\t\"icy\t12\ncord\t6\" long\t3\nward\t\"\t7\nwarm\tmild\t9",
         "word, note, count\ncold, \"icy,\n# chilly\", 12\ncord, a // b, 3\nward, \"\"\"\", 7\nwarm,, 9",
+        "word,count,note\ncold,12,\"forms:\ncolder;2;a\ncoldest;1;b\ncoldly;4;c\ncolds;5;d\"\ncord,3,x\nward,7,y\nwarm,9,z",
         r#"{"count": {"0": 12, "1": 3, "2": 7, "3": 9},
             "answer": {"0": "cold", "1": "cord", "2": "ward", "3": "warm"}}"#,
         r#"{"0": {"word": "cold", "count": 12}, "1": {"word": "cord", "count": 3},

@@ -49,6 +49,8 @@ fn files_as_people_have_them() {
         "Dead ends of level 2\n# checked\n0201; 0101",
         "code,why\n0201,\"bent,\n0303\n\"\n0101,\"two\n\nlines\"\n",
         "why\tcode\n\"stuck\t0201\n3\" pin\t0101",
+        "why,code\n\"bent,\nneeds oil\",0201\nworn,0101",
+        "who;why;code\nAda;\"bent\nand worn\";0201\nBo;old;0101",
         "why;code\nold, bent, worn;0201\na|b;0101",
         "code,why\n0201,\"bent\n0101,worn",
         "code\n=\"0201\"\n=\"0101\"",
