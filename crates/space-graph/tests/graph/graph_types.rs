@@ -11,7 +11,9 @@ use petgraph::visit::{
     EdgeFiltered, EdgeRef, IntoEdgesDirected, NodeFiltered, Reversed, UndirectedAdaptor,
 };
 use petgraph::{Directed, EdgeType, Undirected};
-use search_core::{BidirectionalAStar, Checker, Dijkstra, Error, Query};
+use search_core::{
+    BidirectionalAStar, Checker, Dijkstra, Error, Query, for_each_predecessor, for_each_successor,
+};
 use space_graph::{Edge, GraphSpace, Searchable};
 
 const NODES: u32 = 9;
@@ -188,32 +190,62 @@ fn rising<G: Numbered>(graph: G) -> EdgeFiltered<G, impl Fn(G::EdgeRef) -> bool>
     })
 }
 
+/// Compares the moves that `list` gives for each node. An engine for each type would compile slowly.
+fn check_moves<G: Numbered>(
+    graph: G,
+    moves: &Edges,
+    list: impl Fn(G::NodeId, &mut dyn FnMut(G::NodeId, u32)),
+) {
+    let (mut found, mut expected) = (Edges::new(), moves.clone());
+    for a in 0..NODES {
+        list(a.into(), &mut |b, weight| found.push((a, graph.to_index(b) as u32, weight)));
+    }
+    found.sort();
+    expected.sort();
+    assert_eq!(found, expected);
+}
+
+fn check_successors<G: Numbered>(graph: G, moves: &Edges) {
+    let space = GraphSpace::new(graph, |edge| *edge.weight());
+    check_moves(graph, moves, |node, visit| {
+        for_each_successor(&space, &node, |_, next, weight| visit(next, weight)).unwrap()
+    });
+}
+
+fn check_both_directions<G: Numbered + IntoEdgesDirected>(graph: G, moves: &Edges) {
+    check_successors(graph, moves);
+    let space = GraphSpace::new(graph, |edge| *edge.weight());
+    check_moves(graph, &turned(moves), |node, visit| {
+        for_each_predecessor(&space, &node, visit).unwrap()
+    });
+}
+
 #[test]
 fn an_edge_filter_sees_the_true_ends_of_matrix_edges() {
     let kept =
         |edges: &Edges| -> Edges { edges.iter().copied().filter(|(a, b, _)| a < b).collect() };
     for edges in random_lists() {
         let matrix = &Matrix::from_edges(&edges);
-        check_both_ways(&rising(matrix), &kept(&edges), None);
-        check_both_ways(Reversed(&rising(matrix)), &turned(&kept(&edges)), None);
-        check_both_ways(&rising(Reversed(matrix)), &kept(&turned(&edges)), None);
+        check_both_directions(&rising(matrix), &kept(&edges));
+        check_both_directions(Reversed(&rising(matrix)), &turned(&kept(&edges)));
+        check_both_directions(&rising(Reversed(matrix)), &kept(&turned(&edges)));
 
         let both_ways = as_moves::<Undirected>;
-        check_forward(UndirectedAdaptor(&rising(matrix)), &both_ways(&kept(&edges)), None);
-        check_forward(&rising(UndirectedAdaptor(matrix)), &kept(&both_ways(&edges)), None);
+        check_successors(UndirectedAdaptor(&rising(matrix)), &both_ways(&kept(&edges)));
+        check_successors(&rising(UndirectedAdaptor(matrix)), &kept(&both_ways(&edges)));
 
         let hidden = NodeFiltered::from_fn(Reversed(matrix), |node| node != 3.into());
-        check_both_ways(&rising(&hidden), &kept(&without(3, &turned(&edges))), Some(3));
+        check_both_directions(&rising(&hidden), &kept(&without(3, &turned(&edges))));
     }
 }
 
 #[test]
 fn a_matrix_node_without_edges_has_no_predecessors() {
     let mut matrix = Matrix::from_edges([(0, 1, 5)]);
-    let last = (0..NODES).map(|_| matrix.add_node(())).max().unwrap();
-    let space = GraphSpace::new(Reversed(&matrix), |edge| *edge.weight());
-    assert!(Dijkstra::new().path(&space, last, 0.into()).unwrap().is_none());
-    assert_eq!(Dijkstra::new().path(&space, 1.into(), 0.into()).unwrap().unwrap().cost(), 5);
+    for _ in 2..NODES {
+        matrix.add_node(());
+    }
+    check_both_directions(&matrix, &vec![(0, 1, 5)]);
 }
 
 #[test]
@@ -228,8 +260,7 @@ fn an_incoming_matrix_edge_keeps_its_id() {
     let matrix = Matrix::from_edges([(0, 1, 5)]);
     let space = GraphSpace::new(&matrix, |edge| edge.id().1.index());
     let mut incoming = Vec::new();
-    search_core::for_each_predecessor(&space, &1.into(), |node, cost| incoming.push((node, cost)))
-        .unwrap();
+    for_each_predecessor(&space, &1.into(), |node, cost| incoming.push((node, cost))).unwrap();
     assert_eq!(incoming, [(NodeIndex::new(0), 1)]);
 }
 
