@@ -33,7 +33,7 @@ pub fn time(time: Duration) -> String {
     }
 }
 
-/// A whole number with its thousands set off: `1,234,567`.
+/// A whole number with thousands separators: `1,234,567`.
 pub fn count(number: impl Display) -> String {
     number.separate_with_commas()
 }

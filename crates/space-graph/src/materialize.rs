@@ -124,7 +124,7 @@ impl<T: Eq + Hash, E> Builder<T, E> {
             .map_err(|_| self.budget.stop(StopReason::OutOfIds))
     }
 
-    /// Asks for room for `states`, and for a new block beside all that is held now.
+    /// Checks that the limits allow `states`, and a new block beside all that is held now.
     fn hold(&mut self, states: usize, new_block: usize) -> Result<(), Error> {
         let (nodes, edges) = self.graph.capacity();
         let held = nodes * size_of::<graph::Node<T>>()

@@ -34,7 +34,7 @@ impl WordList {
     /// Facts about the words of `length` letters. A limit gives [`Error::Stopped`].
     ///
     /// The diameter is exact. It takes a few dozen searches on a natural language, and at worst
-    /// one from every word, as on a ring.
+    /// one from every word, as on a ring or a list of all combinations of some letters.
     ///
     /// ```
     /// use space_ladder::{Limits, WordList};

@@ -123,7 +123,7 @@ impl Ladders<'_> {
             known.iter().copied().filter(|log| log.is_finite()).reduce(f64::min).unwrap_or(0.0)
                 - 2f64.ln();
 
-        // Words come before those they lead to, so going backward finds each one's best way on.
+        // Words come before those they lead to, so a backward pass finds each one's best successor.
         let mut best = vec![(0.0, None); states.len()];
         for at in (0..states.len()).rev() {
             let next = self.paths.next(at).max_by(|&a, &b| f64::total_cmp(&best[a].0, &best[b].0));

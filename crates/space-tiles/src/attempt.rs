@@ -58,7 +58,7 @@ impl Attempt<'_> {
             let mut search = IdaStar::new().parent_only().start(query);
             (search.step(tiles, lazy_tables.expansions_left().max(EASY))?, search.stats())
         } else {
-            // This path does depend on the heuristic, so each board gets the same try.
+            // This path does depend on the heuristic, so each board gets the same budget.
             let mut search = AStar::new().weight(self.weight).start(query);
             (search.step(tiles, lazy_tables.build_cost / 16)?, search.stats())
         };

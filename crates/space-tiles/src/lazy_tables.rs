@@ -60,7 +60,7 @@ impl LazyTables {
         self.expanded.fetch_add(expansions, Relaxed);
     }
 
-    /// Puts off the next try at getting tables.
+    /// Postpones the next attempt to get tables.
     pub fn postpone(&self) {
         self.expanded.store(0, Relaxed);
     }
