@@ -241,11 +241,19 @@ fn a_reused_engine_allocates_nothing_per_expansion() {
         graph.storage = storage;
         for kind in Kind::ALL {
             with_engine!(kind, |mut engine| {
-                let mut search = || *engine.search(&graph, Query::new(0, 1)).unwrap().stats();
+                let mut search = || {
+                    let outcome = engine.search(&graph, Query::new(0, 1)).unwrap();
+                    (*outcome.stats(), outcome.closest().map(|path| path.moves()))
+                };
                 let (_, first) = measure(isize::MAX, &mut search);
-                let (stats, again) = measure(isize::MAX, &mut search);
+                let ((stats, closest), again) = measure(isize::MAX, &mut search);
                 assert!(stats.expanded > 50_000 && first.calls < 200, "{kind:?}: {first:?}");
-                assert_eq!(again.calls, 0, "{kind:?} {storage:?}");
+                // Where there is a closest state it is the start, and its path takes one block.
+                assert_eq!(
+                    again.calls,
+                    closest.map_or(0, |moves| moves + 1) as _,
+                    "{kind:?} {storage:?}"
+                );
             });
         }
     }

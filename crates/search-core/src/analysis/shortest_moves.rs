@@ -89,6 +89,7 @@ impl<S: StateSpace, E: Heuristic<S>, G: Goal<S::State>, H>
         moves.iter_mut().for_each(|(from, to)| {
             (*from, *to) = (position[*from as usize], position[*to as usize])
         });
+        monitor.memory.free(position);
         moves.sort_unstable();
         let is_start =
             |&at: &u32| search.registry.nodes[order[at as usize] as usize].parent().is_none();

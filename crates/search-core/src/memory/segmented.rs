@@ -106,15 +106,14 @@ impl<T> Segmented<T> {
             memory.free(std::mem::replace(&mut self.first, self.later.remove(0)));
         }
         self.first.drain(..count);
-        // Only the last segment may have room.
-        let mut before = &mut self.first;
-        for segment in &mut self.later {
-            let moved = segment.len().min(before.capacity() - before.len());
-            before.extend(segment.drain(..moved));
-            before = segment;
-        }
-        while let Some(empty) = self.later.pop_if(|segment| segment.is_empty()) {
-            memory.free(empty);
+        while let Some(next) = self.later.first_mut()
+            && self.first.len() < self.first.capacity()
+        {
+            let moved = next.len().min(self.first.capacity() - self.first.len());
+            self.first.extend(next.drain(..moved));
+            if next.is_empty() {
+                memory.free(self.later.remove(0));
+            }
         }
         self.later_len = self.later.iter().map(Vec::len).sum();
     }

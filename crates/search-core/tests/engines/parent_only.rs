@@ -103,9 +103,9 @@ fn a_state_may_have_thousands_of_moves() {
     let late = Recursion::solve(&puzzle).late_states();
     let mut moves = puzzle.graph.moves;
     for (&state, count) in late.iter().step_by(97).zip([300, 1023, 1024, 1025, 5000]) {
-        moves.extend((0..count).map(|_| (state, 6000, 1)));
+        moves.extend((0..count).map(|end| (state, 6000 + end, 1)));
     }
-    puzzle.graph = Graph::new(6001, moves);
+    puzzle.graph = Graph::new(11_000, moves);
     Recursion::solve(&puzzle).assert_matched();
 }
 
