@@ -10,7 +10,7 @@ pub struct Tuning {
     pub byte_marks: usize,
     /// A guided search with fewer states expands tied nodes one by one (15-puzzle).
     pub guided_ties: usize,
-    /// The entries that the open list keeps sorted (grid A*, road graphs).
+    /// The most entries that the open list keeps sorted (grid A*, road graphs).
     pub sorted_entries: usize,
     /// The items that a long job handles between two looks at the clock (slices of 1 ms).
     pub step: usize,
@@ -27,7 +27,7 @@ impl Tuning {
         cached_cells: 1 << 17,
         byte_marks: 1 << 19,
         guided_ties: 1 << 18,
-        sorted_entries: 64,
+        sorted_entries: 1024,
         step: 1 << 10,
         threaded_iteration: 10_000,
         threaded_layer: 4096,
@@ -91,6 +91,7 @@ pub const SCANNED_TARGETS: usize = 8;
 /// Copying or comparing a state of up to this many bytes costs less than a mispredicted branch.
 pub const SMALL_STATE: usize = 32;
 /// A packed search unpacks its first states again, to check that they survive.
+#[cfg(feature = "serde")]
 pub const CHECKED_PACKINGS: u32 = 16;
 
 // Expansion.
@@ -101,6 +102,8 @@ pub const BATCH: (usize, usize) = (256, 32 << 10);
 pub const SMALL_BATCH: (usize, usize) = (32, 2 << 10);
 /// The most breadth-first expansions between two tests for a goal (locks).
 pub const CHUNK: usize = 64;
+/// If fewer than one successor in this many is new, a branch on that is predictable (locks).
+pub const FEW_NEW: u64 = 4;
 /// How many expansions ahead a space is told what is coming (word ladders).
 pub const PREFETCH_AHEAD: usize = 4;
 /// How many tied nodes are expanded together (15-puzzle, Dijkstra on the 11-puzzle).
@@ -116,10 +119,14 @@ pub const CENSUS_GROUP: usize = 32;
 
 /// The entries in one block of a bucket.
 pub const BLOCK: usize = 16;
+/// Up to this many entries are sorted by insertion.
+pub const INSERTION_SORTED: usize = 12;
+/// If a new entry passes more sorted ones than this, fewer are kept sorted.
+pub const LONGEST_SHIFT: usize = 32;
 /// The fewest and the most buckets.
-pub const BUCKETS: (usize, usize) = (256, 4096);
+pub const BUCKETS: (usize, usize) = (1024, 4096);
 /// The buckets span this many times the spread of the lower entries.
-pub const BUCKET_SPAN: f64 = 16.0;
+pub const BUCKET_SPAN: f64 = 8.0;
 
 // Improving searches, set by the 24-puzzle.
 

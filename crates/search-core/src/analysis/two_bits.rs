@@ -94,7 +94,9 @@ impl TwoBits {
         ranks.clear();
         let mut generated = 0;
         for &rank in group {
-            let state = index.unrank(rank).ok_or(Error::BrokenIndex { rank })?;
+            let Some(state) = index.unrank(rank) else {
+                return Err(Error::BrokenIndex { rank }.into());
+            };
             expand(
                 space,
                 &state,

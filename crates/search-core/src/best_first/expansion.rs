@@ -1,6 +1,7 @@
 //! The best-first loop: select the best open node, stop if it is a goal, and relax its moves.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::best_first::evaluator::Evaluator;
 use crate::best_first::search::{BestFirst, Live, Move, Parent};
@@ -9,7 +10,7 @@ use crate::registry::layout::{Codec, Layout};
 use crate::search::batch;
 use crate::search::engine::{Ending, Verdict};
 use crate::search::monitor::Monitor;
-use crate::tuning::TIES;
+use crate::tuning::{TIES, nodes_worth_ranking};
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::goal::Goal;
@@ -132,6 +133,9 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
         // A ranked lookup is too short to gain from a batch. A packed successor must be estimated
         // while the space still lends it.
         let is_direct = IS_RANKED || (L::IS_PACKED && !E::IS_BLIND);
+        let ranked_from =
+            index.map_or(usize::MAX, |index| nodes_worth_ranking(index.count(), false));
+        let guided_ties = monitor.limits.tuning.guided_ties..ranked_from;
         loop {
             if !IS_RANKED && batch.is_empty() {
                 search.registry.prepare(index, monitor)?;
@@ -144,7 +148,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
             let parent = match search.selected.pop() {
                 Some(parent) => parent,
                 None if !selects => return Ok(Halt::Exhausted),
-                None => match self.select(search, index.is_some(), monitor)? {
+                None => match self.select(search, guided_ties.clone(), monitor)? {
                     Some(parent) => parent,
                     None => return Ok(Halt::Exhausted),
                 },
@@ -181,7 +185,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
     fn select<L: Codec<S::State>>(
         &self,
         search: &mut SearchOf<S, E, L>,
-        has_index: bool,
+        guided_ties: Range<usize>,
         monitor: &mut Monitor,
     ) -> Result<Option<Parent<S::Cost>>, Interrupt> {
         let Some(best) = search.peek(monitor)? else { return Ok(None) };
@@ -193,8 +197,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
         let takes_ties = match E::IS_BLIND {
             true => search.registry.misses_cache(tuning.cached_cells),
             false => {
-                !has_index
-                    && search.registry.len() >= tuning.guided_ties
+                guided_ties.contains(&search.registry.len())
                     && self.evaluator.orders_by_f()
                     && search.nearest.is_some_and(|(lowest, _)| best.estimate > lowest)
             }
@@ -305,6 +308,7 @@ impl<T: Clone + std::fmt::Debug, C: Cost, L: Codec<T>, P: Cost> BestFirst<T, C, 
             self.registry.prefetch_node(parent.id);
             self.selected.push(parent);
         }
+        self.open.upcoming(most).for_each(|next| self.registry.prefetch_node(next.id));
         self.selected.reverse();
         Ok(())
     }
@@ -324,7 +328,6 @@ impl<T: Clone + std::fmt::Debug, C: Cost, L: Codec<T>, P: Cost> BestFirst<T, C, 
     #[inline]
     pub fn count_expansion(&mut self, parent: Parent<C>, generated: u64, monitor: &mut Monitor) {
         self.latest = Some((parent.estimate, parent.id));
-        monitor.expanded += 1;
-        monitor.generated += generated;
+        monitor.count_expansion(generated);
     }
 }

@@ -1,7 +1,7 @@
 //! Breadth-first expansion where the registry has a mark for each rank.
 //!
 //! A lookup there is so short that a mispredicted branch on whether a state is new would be most of
-//! the work. So this loop writes every successor, and counts only the new ones.
+//! the work. So unless few states are new, this loop writes every successor and keeps the new ones.
 
 use std::fmt::Debug;
 
@@ -11,29 +11,35 @@ use crate::registry::marks::Marks;
 use crate::registry::node::{Id, NO_PARENT, Node};
 use crate::registry::table::Registry;
 use crate::search::monitor::Monitor;
-use crate::tuning::PREFETCH_AHEAD;
+use crate::tuning::{FEW_NEW, PREFETCH_AHEAD};
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
 use crate::vocabulary::visit::expand;
 
-/// Expands the nodes from `next` up to `end`, or until the nodes' vector is full.
+/// Expands the nodes from `next` up to `end`, or until the nodes' vector is full. `few_are_new` says
+/// how the last such run went.
 #[inline]
-pub fn expand_marked<S: StateSpace, L: Codec<S::State>>(
+pub fn expand_marked<S: StateSpace, I: StateIndex<S::State>, L: Codec<S::State>>(
     space: &S,
-    index: &impl StateIndex<S::State>,
+    index: &I,
     registry: &mut Registry<S::State, (), false, L>,
     parents: (&mut usize, usize),
+    few_are_new: &mut bool,
     monitor: &mut Monitor,
 ) -> Result<(), Interrupt> {
-    let before = registry.len();
+    let (before, generated) = (registry.len(), monitor.generated);
     let mut excess = Excess { nodes: Vec::new(), most: monitor.states_left(), stop: None };
-    let result = match registry.marks_are_bytes {
-        true => fill::<S, L, true>(space, index, registry, parents, &mut excess, monitor),
-        false => fill::<S, L, false>(space, index, registry, parents, &mut excess, monitor),
+    let fill = match (registry.marks_are_bytes, *few_are_new) {
+        (true, true) => fill::<S, I, L, true, true>,
+        (true, false) => fill::<S, I, L, true, false>,
+        (false, _) => fill::<S, I, L, false, false>,
     };
-    monitor.stored += registry.len() - before;
+    let result = fill(space, index, registry, parents, &mut excess, monitor);
+    let new = registry.len() - before;
+    monitor.stored += new;
+    *few_are_new = new as u64 * FEW_NEW < monitor.generated - generated;
     if !excess.nodes.is_empty() || excess.stop.is_some() {
         excess.store(registry, monitor)?;
     }
@@ -41,9 +47,15 @@ pub fn expand_marked<S: StateSpace, L: Codec<S::State>>(
 }
 
 #[inline(never)]
-fn fill<S: StateSpace, L: Codec<S::State>, const ARE_BYTES: bool>(
+fn fill<
+    S: StateSpace,
+    I: StateIndex<S::State>,
+    L: Codec<S::State>,
+    const ARE_BYTES: bool,
+    const BRANCHES: bool,
+>(
     space: &S,
-    index: &impl StateIndex<S::State>,
+    index: &I,
     registry: &mut Registry<S::State, (), false, L>,
     (next, end): (&mut usize, usize),
     excess: &mut Excess<Node<L::InNode<S::State>, ()>>,
@@ -67,9 +79,16 @@ fn fill<S: StateSpace, L: Codec<S::State>, const ARE_BYTES: bool>(
             #[inline(always)]
             |_, next, _| {
                 let rank = index.rank(&next);
-                let Some(is_new) = marks.set(rank) else {
+                let Some(is_new) = marks.is_clear(rank) else {
                     return Err(Error::rank_out_of_range(next.into_owned(), rank, ranks).into());
                 };
+                if BRANCHES {
+                    if !is_new {
+                        return Ok(());
+                    }
+                    std::hint::cold_path();
+                }
+                marks.set(rank);
                 let Some(state) = L::in_node(next.into_owned()) else { return Ok(()) };
                 if out.is_full() {
                     excess.push(is_new, state, parent as Id, monitor);

@@ -79,8 +79,7 @@ pub fn grow_on_threads<S: StateSpace<State: Send + Sync> + Sync>(
             return tree.expand_up_to(tree.next + 1, space, &|_| false, monitor);
         };
         tree.next += 1;
-        monitor.expanded += 1;
-        monitor.generated += generated;
+        monitor.count_expansion(generated);
         for successor in successors {
             tree.store_if_new(ranks.is_some(), successor, monitor)?;
         }

@@ -16,7 +16,7 @@ use crate::search::monitor::Monitor;
 use crate::tuning::{CHUNK, PREFETCH_AHEAD};
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::error::Interrupt;
-use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::index::{NoIndex, StateIndex};
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::{expand, representative};
 
@@ -30,6 +30,7 @@ pub struct Tree<T, C, L: Layout = Plain> {
     /// A layer is expanded in chunks, and the new nodes are examined after each.
     chunk_end: usize,
     examined: usize,
+    few_are_new: bool,
     /// The first goal stored, where states are packed and so cannot be examined later.
     pub packed_goal: Option<Id>,
     /// Whether the two fields below are kept, which only a cost limit needs.
@@ -58,6 +59,7 @@ impl<T, C: Cost, L: Layout> Default for Tree<T, C, L> {
             next: 0,
             chunk_end: 0,
             examined: 0,
+            few_are_new: false,
             packed_goal: None,
             tracks_cost: false,
             floor: Some(C::ZERO),
@@ -189,6 +191,7 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         while self.next < last {
             let end = self.next + monitor.grant(last - self.next)?;
             self.registry.prepare(index.as_ref(), monitor)?;
+            let is_large = self.registry.misses_cache(monitor.limits.tuning.cached_cells);
             match self.registry.ranking(index.as_ref())? {
                 Some(index) if !self.tracks_cost && self.registry.nodes.is_contiguous() => {
                     expand_marked(
@@ -196,8 +199,16 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
                         index,
                         &mut self.registry,
                         (&mut self.next, end),
+                        &mut self.few_are_new,
                         monitor,
                     )?;
+                }
+                None if batch::is_small::<T>()
+                    && !L::IS_PACKED
+                    && !is_large
+                    && !self.tracks_cost =>
+                {
+                    self.expand_directly(space, end, monitor)?;
                 }
                 ranking => self.expand_in_batches(space, ranking, end, is_goal, monitor)?,
             }
@@ -251,6 +262,46 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         })
     }
 
+    /// As `expand_in_batches`, for small states in a hashed registry that fits the cache.
+    #[inline(never)]
+    fn expand_directly<S: StateSpace<State = T, Cost = C>>(
+        &mut self,
+        space: &S,
+        end: usize,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        loop {
+            let (parent, state) = self.take_next(space)?;
+            let mut generated = 0;
+            let result = expand(
+                space,
+                &state,
+                &mut generated,
+                #[inline(always)]
+                |_, next, _| {
+                    let successor =
+                        self.pack(None::<&NoIndex>, next, parent, &|_| false, monitor)?;
+                    self.store_if_new(false, successor, monitor)
+                },
+            );
+            monitor.count_expansion(generated);
+            if result.is_err() || self.next == end || self.registry.len() >= self.registry.room {
+                return result;
+            }
+        }
+    }
+
+    /// Checks out the next node to expand, and tells the space of a later one.
+    #[inline(always)]
+    fn take_next<S: StateSpace<State = T>>(&mut self, space: &S) -> Result<(Id, T), Interrupt> {
+        let (parent, later) = (self.next as Id, self.next + PREFETCH_AHEAD);
+        if later < self.registry.nodes.first.len() {
+            self.registry.plain(later as Id).inspect(|later| space.prefetch(later));
+        }
+        self.next += 1;
+        Ok((parent, self.registry.check_out(parent)?))
+    }
+
     /// Expands the nodes up to `end`, or until the registry wants new cells.
     #[inline(never)]
     fn expand_in_batches<S: StateSpace<State = T, Cost = C>>(
@@ -267,13 +318,7 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         let mut result =
             batch::reserve(&mut batch, is_large, &mut monitor.memory).map_err(Into::into);
         while result.is_ok() && self.next < end {
-            let parent = self.next as Id;
-            if self.next + PREFETCH_AHEAD < self.registry.len()
-                && let Some(later) = self.registry.plain((self.next + PREFETCH_AHEAD) as Id)
-            {
-                space.prefetch(later);
-            }
-            let state = self.registry.check_out(parent)?;
+            let (parent, state) = self.take_next(space)?;
             let back =
                 self.registry.state_before(parent).filter(|_| batch::is_small::<T>()).cloned();
             result = expand(
@@ -297,8 +342,7 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
                 },
             );
             self.registry.check_in(state);
-            self.next += 1;
-            monitor.expanded += 1;
+            monitor.count_expansion(std::mem::take(&mut generated));
             if result.is_err() || self.next == end || batch::is_due(&batch, monitor.states_left()) {
                 result = self.flush(ranking.is_some(), &mut batch, monitor).and(result);
                 if self.registry.len() >= self.registry.room {
@@ -306,7 +350,6 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
                 }
             }
         }
-        monitor.generated += generated;
         self.batch = batch;
         result
     }
@@ -320,6 +363,13 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
     ) -> Result<(), Interrupt> {
         if self.registry.misses_cache(monitor.limits.tuning.cached_cells) {
             batch.iter().for_each(|successor| self.registry.prefetch_match(successor.key));
+            if batch::is_small::<T>() && !L::IS_PACKED {
+                // Most successors are known, and lie where a probe looks first.
+                let registry = &self.registry;
+                batch::remove_if(batch, |each| {
+                    registry.is_first_match(each.key, L::pending(&registry.arena, &each.pending))
+                });
+            }
         }
         let result =
             batch.drain(..).try_for_each(|each| self.store_if_new(is_ranked, each, monitor));

@@ -47,24 +47,21 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
         monitor: &mut Monitor,
     ) -> Result<Option<Vec<T>>, Interrupt> {
         let Some(bound) = self.bound else { return Ok(None) };
-        while let Some(node) = self.pending.pop() {
-            let depth = node.depth as usize;
+        while let Some(Pending { state, g, h, depth, history }) = self.pending.pop() {
+            let depth = depth as usize;
             self.path.truncate(depth);
-            if depth == self.path.longest()
-                && !self.lengthen::<CYCLES>(node.state.clone(), monitor)?
-            {
+            if depth == self.path.longest() && !self.lengthen::<CYCLES>(state.clone(), monitor)? {
                 continue;
             }
-            let Some(slot) = self.path.vacancy::<CYCLES>(&node.state) else { continue };
-            if is_goal(&node.state) {
-                self.path.push::<CYCLES>(node.state, slot);
+            let Some(slot) = self.path.vacancy::<CYCLES>(&state) else { continue };
+            if is_goal(&state) {
+                self.path.push::<CYCLES>(state, slot);
                 return Ok(Some(self.path.to_vec()?));
             }
             if let Err(interrupt) = monitor.grant_at(|| bound.magnitude()) {
-                self.pending.push(node);
+                self.pending.push(Pending { state, g, h, depth: depth as u32, history });
                 return Err(interrupt);
             }
-            let Pending { state, g, h, history, .. } = node;
             self.path.push::<CYCLES>(state, slot);
             if self.lowest.is_none_or(|lowest| h < lowest) {
                 self.lowest = Some(h);
@@ -113,8 +110,7 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
                     Ok(())
                 },
             );
-            monitor.expanded += 1;
-            monitor.generated += generated;
+            monitor.count_expansion(generated);
             result?;
         }
         Ok(None)

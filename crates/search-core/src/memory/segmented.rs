@@ -3,6 +3,7 @@
 //! Moving a vector to a larger block needs both blocks at once, so it can use only half of a limit.
 //! This one moves while both blocks fit, and from then on adds segments.
 
+use std::hint::cold_path;
 use std::ops::{Index, IndexMut};
 
 use crate::memory::account::Memory;
@@ -55,7 +56,7 @@ impl<T> Segmented<T> {
 
     #[inline]
     pub fn get(&self, at: usize) -> Option<&T> {
-        self.first.get(at).or_else(|| self.later_run(at).first())
+        if at < self.first.len() { Some(&self.first[at]) } else { self.later_run(at).first() }
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> {
@@ -138,27 +139,31 @@ impl<T> Segmented<T> {
         Ok(&mut self.later[last])
     }
 
-    /// The later segment that holds the item `at`, and the item's place in it.
-    fn locate(&self, at: usize) -> Option<(usize, usize)> {
-        let mut place = at.checked_sub(self.first.len())?;
-        for (number, segment) in self.later.iter().enumerate() {
+    /// These two are inlined though they are cold: a call would cost the hot loops their registers.
+    #[inline(always)]
+    fn later_run(&self, at: usize) -> &[T] {
+        cold_path();
+        let mut place = at.wrapping_sub(self.first.len());
+        for segment in &self.later {
             match place.checked_sub(segment.len()) {
                 Some(rest) => place = rest,
-                None => return Some((number, place)),
+                None => return &segment[place..],
             }
         }
-        None
+        &[]
     }
 
-    #[cold]
-    fn later_run(&self, at: usize) -> &[T] {
-        self.locate(at).map_or(&[], |(number, place)| &self.later[number][place..])
-    }
-
-    #[cold]
+    #[inline(always)]
     fn later_mut(&mut self, at: usize) -> &mut T {
-        let (number, place) = self.locate(at).expect("the item exists");
-        &mut self.later[number][place]
+        cold_path();
+        let mut place = at.wrapping_sub(self.first.len());
+        for segment in &mut self.later {
+            match place.checked_sub(segment.len()) {
+                Some(rest) => place = rest,
+                None => return &mut segment[place],
+            }
+        }
+        unreachable!("no item has this number")
     }
 }
 
@@ -167,7 +172,7 @@ impl<T> Index<usize> for Segmented<T> {
 
     #[inline]
     fn index(&self, at: usize) -> &T {
-        self.first.get(at).unwrap_or_else(|| &self.later_run(at)[0])
+        if at < self.first.len() { &self.first[at] } else { &self.later_run(at)[0] }
     }
 }
 

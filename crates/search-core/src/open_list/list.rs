@@ -9,11 +9,15 @@
 //! The widths and pivots decide only the speed. Every long job moves one block at a time, so a
 //! search can pause in the middle of it.
 
+use std::hint::select_unpredictable;
+
 use crate::memory::account::{Host, Memory};
+use crate::memory::appender::Appender;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::open_list::entry::Entry;
 use crate::open_list::queues::{Queue, Queues};
-use crate::tuning::{BLOCK, BUCKET_SPAN, BUCKETS};
+use crate::open_list::sort::sort;
+use crate::tuning::{BLOCK, BUCKET_SPAN, BUCKETS, INSERTION_SORTED, LONGEST_SHIFT};
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::stats::StopReason;
@@ -25,9 +29,11 @@ pub struct OpenList<P, C> {
     parts: Vec<Part<P, C>>,
     buckets: Vec<Queue>,
     current: usize,
-    /// Where the first bucket begins, and the buckets per unit; 0 while no buckets are in use.
+    /// Where the first bucket begins, and the buckets per unit.
     origin: f64,
     scale: f64,
+    /// The number of the last bucket; 0 while none are in use.
+    last: f64,
     queues: Queues<Entry<P, C>>,
     /// The queue that is being divided, and its pivot unless it goes to the buckets.
     dividing: Option<(Queue, Option<Entry<P, C>>)>,
@@ -62,7 +68,17 @@ impl<P: Cost, C: Cost> Part<P, C> {
 impl<P, C> Default for OpenList<P, C> {
     fn default() -> Self {
         let (sorted, parts, buckets, queues) = Default::default();
-        Self { sorted, parts, buckets, current: 0, origin: 0.0, scale: 0.0, queues, dividing: None }
+        Self {
+            sorted,
+            parts,
+            buckets,
+            current: 0,
+            origin: 0.0,
+            scale: 0.0,
+            last: 0.0,
+            queues,
+            dividing: None,
+        }
     }
 }
 
@@ -89,8 +105,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         if bucket <= self.current {
             return self.push_near(priority, estimate, id, host);
         }
-        let last = self.buckets.len().wrapping_sub(1);
-        let queue = &mut self.buckets[bucket.min(last)];
+        let queue = &mut self.buckets[bucket];
         *self.queues.push(queue, &Entry::BLANK, host.memory())? = Entry { priority, estimate, id };
         Ok(())
     }
@@ -99,6 +114,12 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
     #[inline]
     pub fn best(&self) -> Option<Entry<P, C>> {
         self.sorted.last().map(|&Entry { priority, estimate, id }| Entry { priority, estimate, id })
+    }
+
+    /// Up to `count` of the entries that come next.
+    #[inline]
+    pub fn upcoming(&self, count: usize) -> impl Iterator<Item = &Entry<P, C>> {
+        self.sorted.iter().rev().take(count)
     }
 
     /// Removes the entry that `best` gave.
@@ -121,10 +142,15 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
             }
             let part = self.parts.pop().or_else(|| self.next_bucket());
             let Some(mut part) = part else { break };
-            if part.queue.len() <= host.tuning().sorted_entries.max(BLOCK) {
-                self.sort_in(&mut part.queue, usize::MAX, &is_wanted, host.memory())?;
+            // With no buckets in use, sorting all that is left would put off making them.
+            let is_all = self.parts.is_empty() && self.buckets.is_empty();
+            let most = if is_all { 0 } else { host.tuning().sorted_entries };
+            if part.queue.len() <= most.max(2 * BLOCK) {
+                self.take_blocks(&mut part.queue, usize::MAX, &is_wanted, host.memory())?;
+                self.sort(host.memory())?;
             } else if part.holds == Holds::Ties {
-                self.sort_in(&mut part.queue, 1, &is_wanted, host.memory())?;
+                self.take_blocks(&mut part.queue, 2, &is_wanted, host.memory())?;
+                self.sorted.reverse();
                 self.parts.push(part);
             } else {
                 self.plan_division(part, host.memory())?;
@@ -148,14 +174,18 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         self.parts.clear();
         self.buckets.clear();
         self.queues.clear(memory);
-        (self.current, self.scale, self.dividing) = (0, 0.0, None);
+        (self.current, self.last, self.dividing) = (0, 0.0, None);
     }
 
-    /// It never decreases as the priority grows, which is all that the order relies on. It may be
-    /// past the last bucket.
+    /// It never decreases as the priority grows, which is all that the order relies on.
     #[inline]
     fn bucket_of(&self, priority: P) -> usize {
-        ((priority.magnitude().unwrap_or(0.0) - self.origin) * self.scale) as u32 as usize
+        /// Floats from here on are whole, so adding it leaves the rounded number in the low bits.
+        const WHOLE: f64 = (1_u64 << 52) as f64;
+        let place = (priority.magnitude().unwrap_or(0.0) - self.origin) * self.scale;
+        let place = if place > 0.0 { place } else { 0.0 };
+        let place = if place < self.last { place } else { self.last };
+        (place + WHOLE).to_bits() as u32 as usize
     }
 
     /// Adds an entry of the current bucket.
@@ -181,7 +211,9 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
             at -= 1;
         }
         self.sorted[at] = Entry { priority, estimate, id };
-        if self.sorted.len() > host.tuning().sorted_entries {
+        if self.sorted.len() - at > LONGEST_SHIFT
+            || self.sorted.len() > host.tuning().sorted_entries
+        {
             self.spill(host.memory())?;
         }
         Ok(())
@@ -207,41 +239,48 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
             self.buckets.get(self.current..)?.iter().position(|each| !each.is_empty())?;
         let queue = std::mem::take(&mut self.buckets[self.current]);
         if self.current == self.buckets.len() - 1 {
-            (self.current, self.scale) = (0, 0.0);
+            (self.current, self.last) = (0, 0.0);
             self.buckets.clear();
         }
         Some(Part { least: Entry::BLANK, holds: Holds::TiesAndWorse, queue })
     }
 
-    /// Moves up to `blocks` blocks of `queue` to the empty `sorted`, by a stable insertion sort.
+    /// Moves the wanted entries of up to `blocks` blocks of `queue` to the end of `sorted`.
     #[inline]
-    fn sort_in(
+    fn take_blocks(
         &mut self,
         queue: &mut Queue,
-        mut blocks: usize,
+        blocks: usize,
         is_wanted: impl Fn(u32) -> bool,
         memory: &mut Memory,
     ) -> Result<(), StopReason> {
-        let sorted = &mut self.sorted;
-        while !queue.is_empty() && blocks > 0 {
-            memory.reserve(sorted, BLOCK)?;
-            for entry in self.queues.front(queue) {
-                // Whether an entry is stale is close to random, so this takes no branch on it.
-                sorted.push(*entry);
-                sorted.truncate(sorted.len() - usize::from(!is_wanted(entry.id)));
-            }
+        let blocks = blocks.min(queue.len().div_ceil(BLOCK));
+        memory.reserve(&mut self.sorted, blocks * BLOCK)?;
+        let (_, mut sorted) = Appender::split(&mut self.sorted, usize::MAX);
+        for _ in 0..blocks {
+            self.queues
+                .front(queue)
+                .iter()
+                .for_each(|entry| sorted.push_if(is_wanted(entry.id), *entry));
             self.queues.pop_front(queue);
-            blocks -= 1;
         }
-        for next in 1..sorted.len() {
-            let (entry, mut at) = (sorted[next], next);
-            while at > 0 && entry.precedes(&sorted[at - 1]) {
-                sorted[at] = sorted[at - 1];
-                at -= 1;
+        Ok(())
+    }
+
+    /// Sorts entries that are in the order of arrival.
+    #[inline]
+    fn sort(&mut self, memory: &mut Memory) -> Result<(), StopReason> {
+        let count = self.sorted.len();
+        if !self.sorted.is_sorted_by(|earlier, later| !later.precedes(earlier)) {
+            if count > INSERTION_SORTED {
+                memory.reserve(&mut self.sorted, count / 2)?;
+                self.sorted.extend_from_within(..count / 2);
             }
-            sorted[at] = entry;
+            let (entries, scratch) = self.sorted.split_at_mut(count);
+            sort(entries, scratch, Entry::precedes);
+            self.sorted.truncate(count);
         }
-        sorted.reverse();
+        self.sorted.reverse();
         Ok(())
     }
 
@@ -254,19 +293,16 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
             let block = if at % 2 == 0 { front } else { back };
             *picked = block[at * block.len() / 9];
         }
-        for next in 1..sample.len() {
-            let at = sample[..next].partition_point(|each| !sample[next].precedes(each));
-            sample[at..=next].rotate_right(1);
-        }
+        sort(&mut sample, &mut [], Entry::precedes);
         // The highest do not count, so that one huge cost does not widen the buckets.
         let (origin, spread) =
             (sample[0].magnitude(), sample[6].magnitude() - sample[0].magnitude());
-        let count = part.queue.len().saturating_mul(4).clamp(BUCKETS.0, BUCKETS.1);
+        let count = part.queue.len().saturating_mul(8).clamp(BUCKETS.0, BUCKETS.1);
         let scale = count as f64 / (BUCKET_SPAN * spread);
         if self.parts.is_empty() && self.buckets.is_empty() && scale.is_normal() && scale > 0.0 {
             memory.resize(&mut self.buckets, count)?;
             self.buckets.resize(count, Queue::default());
-            (self.origin, self.scale) = (origin - spread, scale);
+            (self.origin, self.scale, self.last) = (origin - spread, scale, (count - 1) as f64);
             self.dividing = Some((part.queue, None));
             return Ok(());
         }
@@ -279,34 +315,55 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         Ok(())
     }
 
+    /// Moves the first block of `source` to the buckets, or to the three parts around `pivot`.
+    #[inline]
+    fn divide_block(
+        &mut self,
+        source: &mut Queue,
+        pivot: Option<Entry<P, C>>,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        let front = self.queues.front(source);
+        if let (Some(pivot), [.., ties, _]) = (pivot, &mut self.parts[..])
+            && front.iter().all(|entry| !entry.precedes(&pivot) && !pivot.precedes(entry))
+            && self.queues.move_front(source, &mut ties.queue)
+        {
+            return Ok(());
+        }
+        let block = *self.queues.front_block(source);
+        for entry in &block[..source.len().min(BLOCK)] {
+            let queue = match (pivot, &mut self.parts[..]) {
+                (Some(pivot), [.., worse, ties, better]) => {
+                    let rest = select_unpredictable(pivot.precedes(entry), worse, ties);
+                    &mut select_unpredictable(entry.precedes(&pivot), better, rest).queue
+                }
+                _ => {
+                    let bucket = self.bucket_of(entry.priority);
+                    &mut self.buckets[bucket]
+                }
+            };
+            *self.queues.push(queue, &Entry::BLANK, memory)? = *entry;
+        }
+        self.queues.pop_front(source);
+        Ok(())
+    }
+
     #[inline(never)]
     fn divide(&mut self, host: &mut impl Host) -> Result<(), Interrupt> {
         while let Some((mut source, pivot)) = self.dividing.filter(|(source, _)| !source.is_empty())
         {
-            let (mut block, count) = ([Entry::BLANK; BLOCK], source.len().min(BLOCK));
-            block[..count].copy_from_slice(self.queues.front(&source));
-            for entry in &block[..count] {
-                let queue = match &pivot {
-                    Some(pivot) => {
-                        // A pivot must tie with itself, even if the cost type lies.
-                        let is_other = usize::from(entry.id != pivot.id);
-                        let at = self.parts.len() - 2
-                            + is_other * usize::from(entry.precedes(pivot))
-                            - is_other * usize::from(pivot.precedes(entry));
-                        &mut self.parts[at].queue
-                    }
-                    None => {
-                        let bucket = self.bucket_of(entry.priority).min(self.buckets.len() - 1);
-                        &mut self.buckets[bucket]
-                    }
-                };
-                *self.queues.push(queue, &Entry::BLANK, host.memory())? = *entry;
-            }
-            self.queues.pop_front(&mut source);
+            self.divide_block(&mut source, pivot, host.memory())?;
             self.dividing = Some((source, pivot));
-            host.handle(count)?;
+            host.handle(BLOCK)?;
         }
-        if let Some((_, Some(pivot))) = self.dividing.take()
+        let pivot = self.dividing.take().and_then(|(_, pivot)| pivot);
+        // The pivot ties with itself. If the cost type denies that, dividing again would never end.
+        if let (Some(_), [.., worse, ties, better]) = (pivot, &mut self.parts[..])
+            && ties.queue.is_empty()
+        {
+            (worse.holds, better.holds) = (Holds::Ties, Holds::Ties);
+        }
+        if let Some(pivot) = pivot
             && let [.., worse_still, worse, _, _] = &self.parts[..]
             && worse.queue.is_empty()
             && worse_still.is_reached_by(&pivot)

@@ -54,7 +54,7 @@ impl<E> Reusable for Queues<E> {
 
 impl<E: Copy> Queues<E> {
     /// The place for one more item at the back of `queue`. New blocks are filled with `blank`.
-    #[inline]
+    #[inline(always)]
     pub fn push(
         &mut self,
         queue: &mut Queue,
@@ -77,6 +77,12 @@ impl<E: Copy> Queues<E> {
         &block.items[..queue.len.min(BLOCK)]
     }
 
+    /// The whole block that `front` is the start of.
+    #[inline]
+    pub fn front_block(&self, queue: &Queue) -> &[E; BLOCK] {
+        &self.blocks[queue.head as usize].items
+    }
+
     /// The last items of `queue`, which must not be empty.
     pub fn back(&self, queue: &Queue) -> &[E] {
         &self.blocks[queue.tail as usize].items[..=(queue.len - 1) % BLOCK]
@@ -86,6 +92,19 @@ impl<E: Copy> Queues<E> {
         let block = |at: u32| self.blocks.get(at as usize);
         let blocks = std::iter::successors(block(queue.head), move |before| block(before.next));
         blocks.flat_map(|block| &block.items).take(queue.len)
+    }
+
+    /// Moves the first block of `source` to the back of `queue`, if it need not be copied.
+    #[inline]
+    pub fn move_front(&mut self, source: &mut Queue, queue: &mut Queue) -> bool {
+        if !queue.len.is_multiple_of(BLOCK) {
+            return false;
+        }
+        let (block, count) = (source.head, source.len.min(BLOCK));
+        (source.head, source.len) = (self.blocks[block as usize].next, source.len - count);
+        self.link(queue, block);
+        queue.len += count;
+        true
     }
 
     /// Drops the items that `front` gives.
@@ -115,13 +134,18 @@ impl<E: Copy> Queues<E> {
             }
             None => self.allocate(blank, memory)?,
         };
+        self.link(queue, block);
+        Ok(())
+    }
+
+    #[inline]
+    fn link(&mut self, queue: &mut Queue, block: u32) {
         if queue.is_empty() {
             queue.head = block;
         } else {
             self.blocks[queue.tail as usize].next = block;
         }
         queue.tail = block;
-        Ok(())
     }
 
     #[inline(never)]

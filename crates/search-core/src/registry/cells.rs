@@ -44,8 +44,7 @@ pub fn home(hash: u64, size: usize) -> (usize, u32, u32) {
     (hash as usize & size.wrapping_sub(GROUP), (hash >> 32) as u32 & !(mask as u32), mask as u32)
 }
 
-/// The place of the node with this hash, whose id `is_sought` recognises. It must refuse an id that
-/// no node has.
+/// The place of the node with this hash, whose id `is_sought` recognises.
 #[inline(always)]
 pub fn probe(cells: &[u32], hash: u64, is_sought: impl Fn(usize) -> bool) -> Place {
     if cells.len() < GROUP {
@@ -59,7 +58,7 @@ pub fn probe(cells: &[u32], hash: u64, is_sought: impl Fn(usize) -> bool) -> Pla
             let step = tagged.trailing_zeros() as usize % GROUP;
             // An empty cell has the tag 0, and names no node.
             let taken = group[step] & mask;
-            if is_sought((taken as usize).wrapping_sub(1)) {
+            if taken != 0 && is_sought(taken as usize - 1) {
                 return Place { cell: at + step, mark: tag, taken };
             }
             tagged &= tagged - 1;

@@ -30,15 +30,20 @@ impl<'a, const ARE_BYTES: bool> Marks<'a, ARE_BYTES> {
         Self { bytes, ranks }
     }
 
-    /// Sets the mark of `rank`, and says whether it was clear. `None` if the rank is out of range.
+    /// `None` if the rank is out of range.
     #[inline]
-    pub fn set(&mut self, rank: usize) -> Option<bool> {
+    pub fn is_clear(&self, rank: usize) -> Option<bool> {
         if ARE_BYTES {
-            return self.bytes.get_mut(rank).map(|byte| std::mem::replace(byte, 1) == 0);
+            return self.bytes.get(rank).map(|&byte| byte == 0);
         }
-        let (byte, bit) = (self.bytes.get_mut(rank / 8).filter(|_| rank < self.ranks)?, rank % 8);
-        let was_clear = *byte >> bit & 1 == 0;
-        *byte |= 1 << bit;
-        Some(was_clear)
+        self.bytes
+            .get(rank / 8)
+            .filter(|_| rank < self.ranks)
+            .map(|byte| byte >> (rank % 8) & 1 == 0)
+    }
+
+    #[inline]
+    pub fn set(&mut self, rank: usize) {
+        if ARE_BYTES { self.bytes[rank] = 1 } else { self.bytes[rank / 8] |= 1 << (rank % 8) }
     }
 }

@@ -153,7 +153,8 @@ impl<T, D, const IDS: bool, L: Layout> Registry<T, D, IDS, L> {
     #[inline]
     pub fn ranking<'a, I>(&self, index: Option<&'a I>) -> Result<Option<&'a I>, Error> {
         match self.ranks {
-            Some(_) if !L::IS_PACKED => index.map(Some).ok_or(Error::SpaceChanged),
+            Some(_) if index.is_none() => Err(Error::SpaceChanged),
+            Some(_) if !L::IS_PACKED => Ok(index),
             _ => Ok(None),
         }
     }
@@ -189,10 +190,15 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
     #[inline(always)]
     pub fn probe(&self, is_ranked: bool, key: u64, form: &L::Form<T>) -> Result<Place, Fault> {
         if !is_ranked {
-            return Ok(probe(&self.cells, key, |id| {
-                let node = self.nodes.get(id);
+            let is_sought = |id, node: Option<&Node<_, _>>| {
                 node.is_some_and(|node| L::are_equal(L::stored(&self.arena, id, &node.state), form))
-            }));
+            };
+            let place = probe(&self.cells, key, |id| is_sought(id, self.nodes.first.get(id)));
+            if place.is_free() && !self.nodes.is_contiguous() {
+                std::hint::cold_path();
+                return Ok(probe(&self.cells, key, |id| is_sought(id, self.nodes.get(id))));
+            }
+            return Ok(place);
         }
         let (rank, ranks) = (key as usize, if IDS { Some(self.cells.len()) } else { self.ranks });
         match (ranks.unwrap_or(0), L::as_state(form)) {
@@ -206,6 +212,12 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
                 Ok(Place { cell, mark, taken: self.cells[cell] & mark })
             }
         }
+    }
+
+    /// Whether the node that a hashed probe would read first has this form.
+    #[inline]
+    pub fn is_first_match(&self, hash: u64, form: &L::Form<T>) -> bool {
+        L::are_equal(self.form(guess(&self.cells, hash)), form)
     }
 
     /// Writes `id` into a free place.

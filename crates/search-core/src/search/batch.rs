@@ -36,6 +36,18 @@ pub fn push_unless<M>(batch: &mut Vec<M>, is_known: bool, item: M) {
     batch.truncate(batch.len() - usize::from(is_known));
 }
 
+/// Removes the items that are known, without a branch on that.
+#[inline]
+pub fn remove_if<M>(batch: &mut Vec<M>, is_known: impl Fn(&M) -> bool) {
+    let mut kept = 0;
+    for at in 0..batch.len() {
+        let is_kept = !is_known(&batch[at]);
+        batch.swap(kept, at);
+        kept += usize::from(is_kept);
+    }
+    batch.truncate(kept);
+}
+
 /// Whether copying or comparing two states is likely to cost less than a mispredicted branch.
 pub const fn is_small<T>() -> bool {
     !needs_drop::<T>() && size_of::<T>() <= SMALL_STATE

@@ -143,6 +143,12 @@ impl Monitor {
         self.expanded >= self.next_check
     }
 
+    #[inline]
+    pub fn count_expansion(&mut self, generated: u64) {
+        self.expanded += 1;
+        self.generated += generated;
+    }
+
     /// Notes that an improving search has found a path of this cost.
     pub fn improve(&mut self, cost: Option<f64>) -> Result<(), Interrupt> {
         self.best = cost;
