@@ -2,9 +2,6 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::str::FromStr;
-
-use crate::error::Error;
 
 /// A place on a grid. It is written and read as `x,y`.
 ///
@@ -48,18 +45,6 @@ impl From<(u16, u16)> for Cell {
     #[inline]
     fn from((x, y): (u16, u16)) -> Self {
         Self { x, y }
-    }
-}
-
-impl FromStr for Cell {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let bare = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']).trim();
-        let halves = bare.split_once(',').or_else(|| bare.split_once(' '));
-        halves
-            .and_then(|(x, y)| Some(Self::new(x.trim().parse().ok()?, y.trim().parse().ok()?)))
-            .ok_or_else(|| Error::BadCell { text: text.chars().take(60).collect() })
     }
 }
 

@@ -9,7 +9,7 @@ use search_core::{
 use crate::cell::Cell;
 use crate::error::{self, Error, check_size};
 use crate::movement::{Direction, Directions, Movement};
-use crate::terrain::{Tally, Terrain};
+use crate::terrain::{Terrain, TerrainCounts};
 
 /// A path across a [`Grid`].
 pub type GridPath = Path<Cell, Direction, f64>;
@@ -39,7 +39,7 @@ pub struct Grid {
     terrain: Vec<Terrain>,
     /// The legal moves from each cell, so that a search reads one byte instead of nine cells.
     exits: Vec<Directions>,
-    tally: Tally,
+    counts: TerrainCounts,
 }
 
 impl Grid {
@@ -65,9 +65,9 @@ impl Grid {
     /// The size must have passed `check_size`.
     pub(crate) fn from_rows(width: usize, movement: Movement, terrain: Vec<Terrain>) -> Self {
         let height = terrain.len() / width;
-        let mut tally = Tally::new();
-        terrain.iter().for_each(|&terrain| tally.add(terrain, 1));
-        let mut grid = Self { width, height, movement, terrain, exits: Vec::new(), tally };
+        let mut counts = TerrainCounts::new();
+        terrain.iter().for_each(|&terrain| counts.add(terrain, 1));
+        let mut grid = Self { width, height, movement, terrain, exits: Vec::new(), counts };
         let mut exits = Vec::with_capacity(width * height);
         cells(width, height).for_each(|cell| exits.push(grid.find_exits(cell)));
         grid.exits = exits;
@@ -92,7 +92,8 @@ impl Grid {
     /// Whether movement is four-way and all cells cost the same, so that a path of the fewest moves
     /// is also a cheapest one.
     pub fn has_equal_costs(&self) -> bool {
-        self.movement == Movement::FourWay && self.tally.cheapest() == self.tally.dearest()
+        self.movement == Movement::FourWay
+            && self.counts.lowest_cost() == self.counts.highest_cost()
     }
 
     /// What `cell` is made of, or `None` if it is outside the grid.
@@ -104,8 +105,8 @@ impl Grid {
     /// Changes one cell, in constant time. It fails if the cell is outside the grid.
     pub fn set(&mut self, cell: Cell, terrain: Terrain) -> Result<(), Error> {
         let (old, rank) = (self.inside("cell", cell)?, self.rank(cell));
-        self.tally.add(old, -1);
-        self.tally.add(terrain, 1);
+        self.counts.add(old, -1);
+        self.counts.add(terrain, 1);
         self.terrain[rank] = terrain;
         let around = Direction::ALL.into_iter().map(|way| cell.offset(way.offset()));
         for near in around.chain([cell]) {
@@ -134,8 +135,8 @@ impl Grid {
         Ok(AStar::new().path(self, start, target)?)
     }
 
-    pub(crate) fn tally(&self) -> &Tally {
-        &self.tally
+    pub(crate) fn counts(&self) -> &TerrainCounts {
+        &self.counts
     }
 
     #[inline(always)]
@@ -172,7 +173,7 @@ impl Grid {
     /// The directions in which the cells lie that have a move to `cell`.
     #[inline(always)]
     fn entrances(&self, cell: Cell) -> Directions {
-        if !self.tally.has_water() {
+        if !self.counts.has_water() {
             return self.exits(cell);
         }
         Directions::matching(self.movement, |way| {
@@ -183,7 +184,7 @@ impl Grid {
     /// The cost between two cells on a grid without walls whose every cell is the cheapest.
     #[inline]
     pub(crate) fn distance_to(&self, end: Cell) -> impl Fn(&Cell) -> f64 + use<> {
-        let straight = f64::from(self.tally.cheapest());
+        let straight = f64::from(self.counts.lowest_cost());
         let sideways = straight * (self.movement.across_corner() - 1.0);
         move |cell| {
             let dx = (i32::from(cell.x) - i32::from(end.x)).abs();
@@ -205,7 +206,7 @@ impl StateSpace for Grid {
     #[inline(always)]
     fn successors(&self, &cell: &Cell, out: &mut impl Moves<Self>) {
         let exits = self.exits(cell);
-        if self.tally.is_weighted() {
+        if self.counts.is_weighted() {
             for way in exits {
                 let next = cell.offset(way.offset());
                 let cost = f64::from(self.terrain[self.rank(next)].cost());
@@ -234,7 +235,7 @@ impl StateSpace for Grid {
     }
 
     fn is_undirected(&self) -> bool {
-        !self.tally.has_water()
+        !self.counts.has_water()
     }
 }
 

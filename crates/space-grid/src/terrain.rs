@@ -18,7 +18,7 @@ impl Terrain {
     /// Ground of cost 1.
     pub const OPEN: Self = Self::Ground(1);
 
-    /// The cost to enter. No move asks it of a wall.
+    /// The cost to enter. It has no meaning for a wall.
     #[inline]
     pub(crate) fn cost(self) -> u8 {
         if let Self::Ground(cost) = self { cost } else { 1 }
@@ -35,15 +35,15 @@ impl Terrain {
     }
 }
 
-/// How many cells of each kind a grid has, kept up as cells change.
+/// How many cells of each kind a grid has, updated as cells change.
 #[derive(Clone)]
-pub struct Tally {
+pub struct TerrainCounts {
     by_cost: Box<[u32; 256]>,
     passable: u32,
     water: u32,
 }
 
-impl Tally {
+impl TerrainCounts {
     pub fn new() -> Self {
         Self { by_cost: Box::new([0; 256]), passable: 0, water: 0 }
     }
@@ -61,12 +61,12 @@ impl Tally {
     }
 
     /// The least cost to enter any cell.
-    pub fn cheapest(&self) -> u8 {
+    pub fn lowest_cost(&self) -> u8 {
         (0..=u8::MAX).find(|&cost| self.by_cost[usize::from(cost)] > 0).unwrap_or(1)
     }
 
     /// The greatest cost to enter any cell.
-    pub fn dearest(&self) -> u8 {
+    pub fn highest_cost(&self) -> u8 {
         (0..=u8::MAX).rfind(|&cost| self.by_cost[usize::from(cost)] > 0).unwrap_or(1)
     }
 

@@ -1,5 +1,6 @@
 //! The files that grids and their queries come in.
 
+mod coordinates;
 pub mod map;
 mod maze;
 mod moving_ai;

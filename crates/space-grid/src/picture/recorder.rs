@@ -1,4 +1,4 @@
-//! A grid that notes which cells a search expands.
+//! A grid that records which cells a search expands.
 
 use std::fmt;
 use std::sync::atomic::AtomicU8;
@@ -13,7 +13,7 @@ use crate::movement::Direction;
 pub const FORWARD: u8 = 1;
 pub const BACKWARD: u8 = 2;
 
-/// A [`Grid`] that notes which cells are expanded. Search it in place of the grid, then add it to
+/// A [`Grid`] that records which cells are expanded. Search it in place of the grid, then add it to
 /// a [`Picture`](crate::Picture). Use a new one for each search.
 ///
 /// Engines replay the path that they return, so its cells count as expanded too.

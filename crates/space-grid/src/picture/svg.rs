@@ -123,7 +123,7 @@ impl<'a> Picture<'a> {
             let cells = region(grid, |cell| grid.get(cell).is_some_and(is_in));
             Layer { name, colour, opacity, cells }
         };
-        let (least, most) = (grid.tally().cheapest(), grid.tally().dearest());
+        let (least, most) = (grid.counts().lowest_cost(), grid.counts().highest_cost());
         let mut layers = Vec::new();
         if least < most {
             let shade_of = |terrain: Terrain| {
