@@ -32,6 +32,18 @@ impl Cell {
     pub(crate) fn offset(self, (dx, dy): (i16, i16)) -> Self {
         Self::new(self.x.wrapping_add_signed(dx), self.y.wrapping_add_signed(dy))
     }
+
+    /// The cell that `steps` moves by `offset` lead to.
+    #[inline]
+    pub(crate) fn offset_times(self, (dx, dy): (i16, i16), steps: i16) -> Self {
+        self.offset((dx * steps, dy * steps))
+    }
+
+    /// The change in `x` and in `y` from this cell to `other`.
+    #[inline]
+    pub(crate) fn offset_to(self, other: Self) -> (i32, i32) {
+        (i32::from(other.x) - i32::from(self.x), i32::from(other.y) - i32::from(self.y))
+    }
 }
 
 impl Hash for Cell {

@@ -9,7 +9,7 @@ use search_core::{
 use crate::cell::Cell;
 use crate::error::{self, Error, check_size};
 use crate::movement::{Direction, Directions, Movement};
-use crate::terrain::{Terrain, TerrainCounts};
+use crate::terrain::{Shore, Terrain, TerrainCounts};
 
 /// A path across a [`Grid`].
 pub type GridPath = Path<Cell, Direction, f64>;
@@ -36,6 +36,7 @@ pub struct Grid {
     width: usize,
     height: usize,
     movement: Movement,
+    shore: Shore,
     terrain: Vec<Terrain>,
     /// The legal moves from each cell, so that a search reads one byte instead of nine cells.
     exits: Vec<Directions>,
@@ -59,15 +60,20 @@ impl Grid {
         check_size(width, height)?;
         let mut rows = Vec::with_capacity(width * height);
         rows.extend(cells(width, height).map(terrain));
-        Ok(Self::from_rows(width, movement, rows))
+        Ok(Self::from_rows(width, movement, Shore::OneWay, rows))
     }
 
     /// The size must have passed `check_size`.
-    pub(crate) fn from_rows(width: usize, movement: Movement, terrain: Vec<Terrain>) -> Self {
+    pub(crate) fn from_rows(
+        width: usize,
+        movement: Movement,
+        shore: Shore,
+        terrain: Vec<Terrain>,
+    ) -> Self {
         let height = terrain.len() / width;
         let mut counts = TerrainCounts::new();
         terrain.iter().for_each(|&terrain| counts.add(terrain, 1));
-        let mut grid = Self { width, height, movement, terrain, exits: Vec::new(), counts };
+        let mut grid = Self { width, height, movement, shore, terrain, exits: Vec::new(), counts };
         let mut exits = Vec::with_capacity(width * height);
         cells(width, height).for_each(|cell| exits.push(grid.find_exits(cell)));
         grid.exits = exits;
@@ -92,8 +98,17 @@ impl Grid {
     /// Whether movement is four-way and all cells cost the same, so that a path of the fewest moves
     /// is also a cheapest one.
     pub fn has_equal_costs(&self) -> bool {
-        self.movement == Movement::FourWay
-            && self.counts.lowest_cost() == self.counts.highest_cost()
+        self.movement == Movement::FourWay && self.counts.uniform_cost().is_some()
+    }
+
+    /// Whether a [`Pathfinder`](crate::Pathfinder) can search this grid by jump points: it has
+    /// diagonal moves, open cells that all cost the same, no one-way water, and no side longer
+    /// than 32,767.
+    pub fn supports_jump_points(&self) -> bool {
+        self.movement != Movement::FourWay
+            && self.counts.uniform_cost().is_some()
+            && self.is_undirected()
+            && i16::try_from(self.width.max(self.height)).is_ok()
     }
 
     /// What `cell` is made of, or `None` if it is outside the grid.
@@ -108,8 +123,7 @@ impl Grid {
         self.counts.add(old, -1);
         self.counts.add(terrain, 1);
         self.terrain[rank] = terrain;
-        let around = Direction::ALL.into_iter().map(|way| cell.offset(way.offset()));
-        for near in around.chain([cell]) {
+        for near in block(cell) {
             if self.contains(near) {
                 let rank = self.rank(near);
                 self.exits[rank] = self.find_exits(near);
@@ -129,10 +143,32 @@ impl Grid {
     }
 
     /// The cheapest path, or `None` if there is none. It fails as
-    /// [`check_ends`](Self::check_ends) does. For many queries, reuse one [`AStar`] instead.
+    /// [`check_ends`](Self::check_ends) does. For many queries, use a
+    /// [`Pathfinder`](crate::Pathfinder).
     pub fn path(&self, start: Cell, target: Cell) -> Result<Option<GridPath>, Error> {
         self.check_ends(start, target)?;
         Ok(AStar::new().path(self, start, target)?)
+    }
+
+    /// This grid stretched or shrunk to a size, each cell taken from its place in the original.
+    pub(crate) fn scaled(&self, width: usize, height: usize) -> Result<Self, Error> {
+        check_size(width, height)?;
+        let original = |Cell { x, y }| {
+            let (x, y) =
+                (usize::from(x) * self.width / width, usize::from(y) * self.height / height);
+            self.terrain[y * self.width + x]
+        };
+        let rows = cells(width, height).map(original).collect();
+        Ok(Self::from_rows(width, self.movement, self.shore, rows))
+    }
+
+    /// Every cell, row by row.
+    pub(crate) fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + use<> {
+        cells(self.width, self.height)
+    }
+
+    pub(crate) fn cell_count(&self) -> usize {
+        self.terrain.len()
     }
 
     pub(crate) fn counts(&self) -> &TerrainCounts {
@@ -149,7 +185,7 @@ impl Grid {
         usize::from(cell.x) < self.width && usize::from(cell.y) < self.height
     }
 
-    fn inside(&self, role: &'static str, cell: Cell) -> Result<Terrain, Error> {
+    pub(crate) fn inside(&self, role: &'static str, cell: Cell) -> Result<Terrain, Error> {
         self.get(cell).ok_or(Error::Outside { role, cell, width: self.width, height: self.height })
     }
 
@@ -157,28 +193,28 @@ impl Grid {
     fn find_exits(&self, cell: Cell) -> Directions {
         let here = self.terrain[self.rank(cell)];
         let open = Directions::matching(
-            self.movement,
             #[inline(always)]
-            |way| self.get(cell.offset(way.offset())).is_some_and(|next| here.leads_to(next)),
+            |way| {
+                self.get(cell.offset(way.offset()))
+                    .is_some_and(|next| here.leads_to(next, self.shore))
+            },
         );
-        open.without_cut_corners()
+        open.allowed_by(self.movement)
     }
 
     #[inline(always)]
-    fn exits(&self, cell: Cell) -> Directions {
+    pub(crate) fn exits(&self, cell: Cell) -> Directions {
         let exits = self.exits.get(self.rank(cell)).filter(|_| usize::from(cell.x) < self.width);
         exits.copied().unwrap_or_default()
     }
 
     /// The directions in which the cells lie that have a move to `cell`.
     #[inline(always)]
-    fn entrances(&self, cell: Cell) -> Directions {
-        if !self.counts.has_water() {
+    pub(crate) fn entrances(&self, cell: Cell) -> Directions {
+        if self.is_undirected() {
             return self.exits(cell);
         }
-        Directions::matching(self.movement, |way| {
-            self.exits(cell.offset(way.offset())).contains(way.opposite())
-        })
+        Directions::matching(|way| self.exits(cell.offset(way.offset())).contains(way.opposite()))
     }
 
     /// The cost between two cells on a grid without walls whose every cell is the cheapest.
@@ -194,7 +230,12 @@ impl Grid {
     }
 }
 
-fn cells(width: usize, height: usize) -> impl Iterator<Item = Cell> {
+/// `cell` and its eight neighbours, on the grid or not: those whose moves depend on its terrain.
+pub fn block(cell: Cell) -> impl Iterator<Item = Cell> {
+    Direction::ALL.into_iter().map(move |way| cell.offset(way.offset())).chain([cell])
+}
+
+fn cells(width: usize, height: usize) -> impl DoubleEndedIterator<Item = Cell> {
     (0..height as u16).flat_map(move |y| (0..width as u16).map(move |x| Cell::new(x, y)))
 }
 
@@ -235,7 +276,7 @@ impl StateSpace for Grid {
     }
 
     fn is_undirected(&self) -> bool {
-        !self.counts.has_water()
+        self.shore == Shore::Closed || !self.counts.has_water()
     }
 }
 

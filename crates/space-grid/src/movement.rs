@@ -14,6 +14,10 @@ pub enum Movement {
     FourWay,
     /// The diagonal ones too, at √2 times the cost, if both cells beside the move could be entered.
     EightWay,
+    /// As `EightWay`, but a diagonal may cut the corner of one wall.
+    CutCorners,
+    /// As `EightWay`, but a diagonal may cut a corner, and pass between two walls that meet at one.
+    PassBetweenCorners,
 }
 
 impl Movement {
@@ -22,7 +26,7 @@ impl Movement {
     pub(crate) fn across_corner(self) -> f64 {
         match self {
             Self::FourWay => 2.0,
-            Self::EightWay => DIAGONAL,
+            Self::EightWay | Self::CutCorners | Self::PassBetweenCorners => DIAGONAL,
         }
     }
 }
@@ -65,6 +69,33 @@ impl Direction {
     pub(crate) fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 2]
     }
+
+    #[inline]
+    pub(crate) fn is_diagonal(self) -> bool {
+        self as u8 >= 4
+    }
+
+    /// The two straight directions that add up to this diagonal.
+    #[inline]
+    pub(crate) fn sides(self) -> [Self; 2] {
+        [Self::ALL[self as usize % 4], Self::ALL[(self as usize + 1) % 4]]
+    }
+
+    /// This direction, turned clockwise by so many eighths of a circle.
+    pub(crate) fn turned(self, eighths: isize) -> Self {
+        let place = 2 * (self as usize % 4) + usize::from(self.is_diagonal());
+        let place = place.wrapping_add_signed(eighths) % 8;
+        Self::ALL[place / 2 + 4 * (place % 2)]
+    }
+
+    /// The direction whose offset has the signs of `dx` and `dy`; north if both are 0.
+    #[inline]
+    pub(crate) fn of_signs(dx: i32, dy: i32) -> Self {
+        use Direction::*;
+        const COMPASS: [[Direction; 3]; 3] =
+            [[NorthWest, North, NorthEast], [West, North, East], [SouthWest, South, SouthEast]];
+        COMPASS[(dy.signum() + 1) as usize][(dx.signum() + 1) as usize]
+    }
 }
 
 impl fmt::Display for Direction {
@@ -84,24 +115,45 @@ impl fmt::Display for Direction {
 
 /// A set of directions, one bit each.
 #[derive(Clone, Copy, Default)]
-pub struct Directions(u8);
+pub struct Directions(pub u8);
 
 impl Directions {
     #[inline(always)]
-    pub fn matching(movement: Movement, is_in: impl Fn(Direction) -> bool) -> Self {
+    pub fn matching(is_in: impl Fn(Direction) -> bool) -> Self {
         let mut bits = 0;
         for way in Direction::ALL {
             bits |= u8::from(is_in(way)) << way as u8;
         }
-        Self(if movement == Movement::FourWay { bits & 0xf } else { bits })
+        Self(bits)
     }
 
-    /// Less the diagonals that lack one of the straight directions beside them.
+    /// The moves that `movement` allows, given these neighbours that could be entered.
     #[inline]
-    pub fn without_cut_corners(self) -> Self {
+    pub fn allowed_by(self, movement: Movement) -> Self {
         let straight = self.0 & 0xf;
         let next_clockwise = straight >> 1 | straight << 3;
-        Self(self.0 & ((straight & next_clockwise) << 4 | 0xf))
+        let diagonals = match movement {
+            Movement::FourWay => 0,
+            Movement::EightWay => straight & next_clockwise,
+            Movement::CutCorners => straight | next_clockwise,
+            Movement::PassBetweenCorners => 0xf,
+        };
+        Self(self.0 & (diagonals << 4 | 0xf))
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub fn with(self, direction: Direction) -> Self {
+        Self(self.0 | 1 << direction as u8)
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
     }
 
     /// As `for_each`. For the full set, which is the usual one, `visit` is compiled once for each

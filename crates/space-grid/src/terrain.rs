@@ -10,7 +10,8 @@ pub enum Terrain {
     Ground(u8),
     /// It costs 1, and can be entered from ground or swamp.
     Swamp,
-    /// It costs 1, and can be entered only from water. It can be left for ground.
+    /// It costs 1, and can be entered only from water. It can be left for ground, except on a
+    /// grid read from a Moving AI map, where water joins only water.
     Water,
 }
 
@@ -25,14 +26,23 @@ impl Terrain {
     }
 
     #[inline]
-    pub(crate) fn leads_to(self, next: Self) -> bool {
+    pub(crate) fn leads_to(self, next: Self, shore: Shore) -> bool {
         match (self, next) {
             (Self::Wall, _) | (_, Self::Wall) => false,
-            (_, Self::Ground(_)) => true,
+            (from, Self::Ground(_)) => from != Self::Water || shore == Shore::OneWay,
             (from, Self::Swamp) => from != Self::Water,
             (from, Self::Water) => from == Self::Water,
         }
     }
+}
+
+/// What a move may do where water meets land.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shore {
+    /// It may leave the water for ground.
+    OneWay,
+    /// It may not cross. This is the rule of HOG2, which made the Moving AI benchmarks' costs.
+    Closed,
 }
 
 /// How many cells of each kind a grid has, updated as cells change.
@@ -75,7 +85,11 @@ impl TerrainCounts {
         self.by_cost[1] != self.passable
     }
 
-    /// Only water makes a move one-way.
+    /// The cost to enter a cell, if it is the same for all.
+    pub fn uniform_cost(&self) -> Option<u8> {
+        Some(self.lowest_cost()).filter(|&cost| self.by_cost[usize::from(cost)] == self.passable)
+    }
+
     #[inline]
     pub fn has_water(&self) -> bool {
         self.water > 0

@@ -2,6 +2,7 @@
 
 use statespace_text::{Reader, Text};
 
+use super::options::MazeOptions;
 use super::{maze, moving_ai};
 use crate::cell::Cell;
 use crate::error::Error;
@@ -28,11 +29,13 @@ pub fn solve_maze(maze: &str, movement: Movement) -> Result<Option<GridPath>, Er
 /// A grid as a file gives it, with the start and target that it marks.
 ///
 /// A **Moving AI map** has the lines `type octile`, `height H`, `width W` and `map`, then its rows:
-/// `.` and `G` are open, `@`, `O` and `T` are walls, `S` is swamp and `W` is water.
+/// `.` and `G` are open, `@`, `O` and `T` are walls, `S` is swamp and `W` is water, which
+/// joins only water.
 ///
 /// Anything else is read as an **ASCII maze**, whose rows are all of one length: `#` is a wall, `.`
 /// and a space are open, a digit is the cost to enter, `S` marks the start, and `G` or `E` the
-/// target. A maze drawn with dots may be indented.
+/// target. A maze drawn with dots may be indented. Cells may be separated by spaces, commas or
+/// tabs, and a first line may give the size. [`MazeOptions`] names other symbols.
 ///
 /// ```
 /// use space_grid::{Cell, Map, Movement};
@@ -58,10 +61,24 @@ impl Map {
 
     /// Reads a map in either format. An error names the line, and the cell if one is at fault.
     pub fn parse(text: &Text, movement: Movement) -> Result<Self, Error> {
+        Self::parse_with(text, movement, &MazeOptions::new())
+    }
+
+    /// As [`parse`](Self::parse), with `options` for a maze. It fails if they name walls or marks
+    /// for a Moving AI map, whose symbols are fixed.
+    pub fn parse_with(
+        text: &Text,
+        movement: Movement,
+        options: &MazeOptions,
+    ) -> Result<Self, Error> {
         let mut notes = text.notes().to_vec();
         let (grid, marks) = match moving_ai::header_line(text) {
+            Some(line) if options.walls.is_some() || options.marks.is_some() => {
+                let cause = "this is a Moving AI map, but the option `walls` and the option `marks` are for mazes";
+                return Err(text.error(line, cause).into());
+            }
             Some(line) => (moving_ai::parse(text, line, movement, &mut notes)?, Default::default()),
-            None => maze::parse(text, movement, &mut notes)?,
+            None => maze::parse(text, movement, options, &mut notes)?,
         };
         Ok(Self { grid, marks, notes })
     }
@@ -76,14 +93,14 @@ impl Map {
         self.grid
     }
 
-    /// The cell that a maze marks `S`.
+    /// The cell that a maze marks as the start, usually by `S`.
     pub fn start(&self) -> Option<Cell> {
-        self.marks.start
+        self.marks[0]
     }
 
-    /// The cell that a maze marks `G` or `E`.
+    /// The cell that a maze marks as the target, usually by `G` or `E`.
     pub fn target(&self) -> Option<Cell> {
-        self.marks.target
+        self.marks[1]
     }
 
     /// The start and target of a query: those given, or else those that the map marks.

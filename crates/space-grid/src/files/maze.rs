@@ -1,120 +1,108 @@
-//! ASCII mazes.
+//! ASCII mazes: what their symbols mean.
+
+use std::borrow::Cow;
 
 use statespace_text::{Error, Text};
 
-use super::rows::{Row, is_blank, length, read_cells};
+use super::layout;
+use super::options::MazeOptions;
+use super::rows::{length, read_cells};
 use crate::cell::Cell;
-use crate::error::{MAX_SIDE, check_size};
+use crate::error::check_size;
 use crate::grid::Grid;
 use crate::movement::Movement;
-use crate::terrain::Terrain;
+use crate::terrain::{Shore, Terrain};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Marks {
-    pub start: Option<Cell>,
-    pub target: Option<Cell>,
-}
+const ROLES: [&str; 2] = ["start", "target"];
+
+/// The start and the target.
+pub type Marks = [Option<Cell>; 2];
 
 pub fn parse(
     text: &Text,
     movement: Movement,
+    options: &MazeOptions,
     notes: &mut Vec<String>,
 ) -> Result<(Grid, Marks), Error> {
-    let rows = without_margin(text, drawn_rows(text)?, notes);
-    let width = length(rows[0].1);
+    if let Some([start, target]) = options.marks
+        && (start == target || options.names_wall(start) || options.names_wall(target))
+    {
+        let cause = format!("the marks {start:?} and {target:?} must differ, and be no walls");
+        return Err(text.error(None, cause));
+    }
+    let rows = layout::rows(text, options, notes)?;
+    let width = length(&rows[0].1);
     check_size(width, rows.len()).map_err(|error| text.error(None, error))?;
     if let Some(ragged) = rows.iter().position(|(_, row)| length(row) != width) {
         // A symbol that no maze has, in a title say, is the more likely cause.
-        read_symbols(text, &rows[..1], width)?;
-        let (line, row) = rows[ragged];
+        read_symbols(text, &rows[..1], options, notes)?;
+        let (line, row) = &rows[ragged];
         let cause = format!(
             "row {ragged} is {} wide, but the first row is {width}; a maze must be a rectangle",
             length(row)
         );
-        return Err(text.error(line, cause));
+        return Err(text.error(*line, cause));
     }
-    let (terrain, marks) = read_symbols(text, &rows, width)?;
-    notes.extend(doubt(&rows, width).map(|doubt| text.note(None, doubt)));
-    Ok((Grid::from_rows(width, movement, terrain), marks))
+    let (terrain, marks) = read_symbols(text, &rows, options, notes)?;
+    let is_binary = |&terrain: &Terrain| matches!(terrain, Terrain::Ground(0 | 1));
+    if terrain.iter().all(is_binary) && terrain.contains(&Terrain::Ground(0)) {
+        let note = "0 and 1 were read as costs to enter; write walls as #, or name their digit with the option `walls`";
+        notes.push(text.note(None, note));
+    }
+    Ok((Grid::from_rows(width, movement, Shore::OneWay, terrain), marks))
 }
 
 fn read_symbols(
     text: &Text,
-    rows: &[Row<'_>],
-    width: usize,
+    rows: &[(usize, Cow<'_, str>)],
+    options: &MazeOptions,
+    notes: &mut Vec<String>,
 ) -> Result<(Vec<Terrain>, Marks), Error> {
-    let mut marks = Marks::default();
-    let mark = |slot: &mut Option<Cell>, role, cell| match slot.replace(cell) {
-        None => Ok(Terrain::OPEN),
-        Some(first) => Err(format!("is a second {role}; the first is at {first}")),
-    };
-    let terrain = read_cells(text, rows, width, |cell, symbol| match symbol {
-        '#' | '█' => Ok(Terrain::Wall),
-        '.' | ' ' | '\u{a0}' => Ok(Terrain::OPEN),
-        '0'..='9' => Ok(Terrain::Ground(symbol as u8 - b'0')),
-        'S' | 's' => mark(&mut marks.start, "start", cell),
-        'G' | 'g' | 'E' | 'e' => mark(&mut marks.target, "target", cell),
-        '@' | 'T' => Err("is Moving AI terrain, but the header `type octile` is missing".into()),
-        _ => Err("has no meaning in a maze; use # . S G E, digits and spaces".into()),
+    let (mut marks, mut is_repeated) = (Marks::default(), [false; 2]);
+    // Where every character is ground, a letter need not be meant as a mark.
+    let may_repeat = options.walls.is_some() && options.marks.is_none();
+    let terrain = read_cells(text, rows, length(&rows[0].1), |cell, symbol| {
+        let Some(role) = role_of(symbol, options) else { return terrain_of(symbol, options) };
+        match marks[role].replace(cell) {
+            Some(first) if !may_repeat => {
+                return Err(format!("is a second {}; the first is at {first}", ROLES[role]));
+            }
+            earlier => is_repeated[role] = earlier.is_some(),
+        }
+        Ok(Terrain::OPEN)
     })?;
+    for role in (0..2).filter(|&role| is_repeated[role]) {
+        marks[role] = None;
+        notes.push(
+            text.note(None, format!("several cells are marked as the {}, so none is", ROLES[role])),
+        );
+    }
     Ok((terrain, marks))
 }
 
-/// The lines from the first row to the last; at least one.
-fn drawn_rows(text: &Text) -> Result<Vec<Row<'_>>, Error> {
-    let (_, sample) = text
-        .lines()
-        .find(|(_, line)| !is_blank(line))
-        .ok_or_else(|| text.error(None, "the map is empty"))?;
-    // Where spaces are the floor, a full line of them is a row.
-    let floor = (!text.as_str().contains('.')).then(|| " ".repeat(length(sample)));
-    let is_row = |(_, line): &Row<'_>| !is_blank(line) || floor.as_deref() == Some(line);
-
-    let mut lines = text.lines().skip_while(|line| !is_row(line));
-    let mut rows: Vec<_> = lines.by_ref().take(MAX_SIDE).collect();
-    if let Some((line, _)) = lines.find(is_row) {
-        return Err(
-            text.error(line, format!("the maze has more than the limit of {MAX_SIDE} rows"))
-        );
+/// The place in `ROLES` of what `symbol` marks.
+fn role_of(symbol: char, options: &MazeOptions) -> Option<usize> {
+    match (options.marks, symbol) {
+        (Some(marks), _) => marks.iter().position(|&mark| mark == symbol),
+        (None, 'S' | 's') if !options.names_wall(symbol) => Some(0),
+        (None, 'G' | 'g' | 'E' | 'e') if !options.names_wall(symbol) => Some(1),
+        _ => None,
     }
-    while rows.pop_if(|line| !is_row(line)).is_some() {}
-    Ok(rows)
 }
 
-fn has_drawn_floor(maze: &str) -> bool {
-    maze.bytes().any(|byte| byte == b'.' || byte.is_ascii_digit())
-}
-
-/// Drops the spaces around the rows where they cannot be meant as floor.
-fn without_margin<'a>(text: &Text, rows: Vec<Row<'a>>, notes: &mut Vec<String>) -> Vec<Row<'a>> {
-    let is_rectangle = |rows: &[Row<'_>]| {
-        let width = length(rows[0].1);
-        rows.iter().all(|(_, row)| length(row) == width)
-    };
-    let is_dotted = has_drawn_floor(text.as_str())
-        && !rows.iter().any(|(_, row)| row.trim().contains([' ', '\u{a0}']));
-    let trim = if is_dotted { str::trim } else { str::trim_end };
-    let trimmed: Vec<_> = rows.iter().map(|&(line, row)| (line, trim(row))).collect();
-    if !is_rectangle(&trimmed) || (!is_dotted && is_rectangle(&rows)) {
-        return rows;
-    }
-    if trimmed != rows {
-        notes.push(
-            text.note(None, "the spaces around the rows were read as a margin, not as cells"),
-        );
-    }
-    trimmed
-}
-
-/// A sign that the maze follows another convention.
-fn doubt(rows: &[Row<'_>], width: usize) -> Option<&'static str> {
-    let symbols = || rows.iter().flat_map(|(_, row)| row.chars());
-    let is_spaced = |row: &str| row.chars().skip(1).step_by(2).all(|symbol| symbol == ' ');
-    if width > 2 && rows.len() > 1 && rows.iter().all(|(_, row)| is_spaced(row)) {
-        Some("every other column is spaces, which were read as open cells, not as separators")
-    } else if symbols().all(|symbol| "01SGEsge".contains(symbol)) && symbols().any(|s| s == '0') {
-        Some("0 and 1 were read as costs to enter; write walls as #")
-    } else {
-        None
+fn terrain_of(symbol: char, options: &MazeOptions) -> Result<Terrain, String> {
+    const ADVICE: &str = "name other symbols with the option `walls` or the option `marks`";
+    match symbol {
+        _ if options.names_wall(symbol) => Ok(Terrain::Wall),
+        _ if options.walls.is_some() => Ok(Terrain::OPEN),
+        '#' | '█' => Ok(Terrain::Wall),
+        '.' | ' ' | '\u{a0}' => Ok(Terrain::OPEN),
+        '0'..='9' => Ok(Terrain::Ground(symbol as u8 - b'0')),
+        '@' | 'T' => Err(format!(
+            "is Moving AI terrain, but the header `type octile` is missing; in a maze, {ADVICE}"
+        )),
+        _ => {
+            Err(format!("has no meaning in a maze; use # . S G E, digits and spaces, or {ADVICE}"))
+        }
     }
 }

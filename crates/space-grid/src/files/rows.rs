@@ -21,15 +21,15 @@ pub fn length(row: &str) -> usize {
 /// `read` gives the cause if it refuses a symbol.
 pub fn read_cells(
     text: &Text,
-    rows: &[Row<'_>],
+    rows: &[(usize, impl AsRef<str>)],
     width: usize,
     mut read: impl FnMut(Cell, char) -> Result<Terrain, String>,
 ) -> Result<Vec<Terrain>, Error> {
     let mut terrain = Vec::with_capacity(width * rows.len());
-    for (y, &(line, row)) in rows.iter().enumerate() {
-        for (x, symbol) in row.chars().enumerate() {
+    for (y, (line, row)) in rows.iter().enumerate() {
+        for (x, symbol) in row.as_ref().chars().enumerate() {
             let cell = Cell::new(x as u16, y as u16);
-            let refuse = |cause| text.error(line, format!("{symbol:?} at {cell} {cause}"));
+            let refuse = |cause| text.error(*line, format!("{symbol:?} at {cell} {cause}"));
             terrain.push(read(cell, symbol).map_err(refuse)?);
         }
     }

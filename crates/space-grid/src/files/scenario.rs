@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use statespace_text::{Error as FileError, Reader, Record, Text};
+use statespace_text::{Error as FileError, Reader, Record, Table, Text};
 
 use crate::cell::Cell;
 use crate::error::Error;
@@ -46,11 +46,42 @@ impl Scenario {
     /// Reads the queries for `grid`. A bad row keeps its place among the [`rows`](Self::rows); if
     /// there is no good one, the first row's error is the file's.
     pub fn parse(text: &Text, grid: &Grid) -> Result<Self, Error> {
-        if let Some(record) = text.records().nth(Self::MAX_ROWS + 1) {
-            let cause = format!("there are more than the limit of {} rows", Self::MAX_ROWS);
-            return Err(text.error(record.line(), cause).into());
-        }
-        let table = text.table(|record| version(record).is_none() && is_heading(record));
+        Self::from_table(text, &table(text)?, grid)
+    }
+
+    /// As [`parse`](Self::parse), but if the rows are for a map of another size, `grid` is first
+    /// scaled to that size, as the format prescribes, and a note says so. Each new cell is the one
+    /// at its place in the old grid. After an error `grid` is unchanged.
+    pub fn parse_and_scale(text: &Text, grid: &mut Grid) -> Result<Self, Error> {
+        let table = table(text)?;
+        let mut sizes = table.rows().iter().filter_map(|record| {
+            let (_, _, [width, height, ..]) = columns(record).ok()?;
+            whole(record, width, "width").ok().zip(whole(record, height, "height").ok())
+        });
+        let (width, height) = (grid.width(), grid.height());
+        let first = sizes.clone().next();
+        // Swapped columns, or a few mistyped rows, are more likely errors than another scale.
+        let fits = sizes.any(|size| size == (width, height) || size == (height, width));
+        let Some((new_width, new_height)) = first.filter(|_| !fits) else {
+            return Self::from_table(text, &table, grid);
+        };
+        let change = format!("from {width}×{height} to {new_width}×{new_height}");
+        let refuse = |error| {
+            text.error(
+                None,
+                format!("the rows ask for the map to be scaled {change}, but then {error}"),
+            )
+        };
+        let scaled = grid.scaled(new_width, new_height).map_err(refuse)?;
+        let mut scenario = Self::from_table(text, &table, &scaled).map_err(refuse)?;
+        scenario
+            .notes
+            .push(text.note(None, format!("the map was scaled {change}, as the rows ask")));
+        *grid = scaled;
+        Ok(scenario)
+    }
+
+    fn from_table(text: &Text, table: &Table<'_>, grid: &Grid) -> Result<Self, Error> {
         let mut notes = table.notes().to_vec();
         let (mut rows, mut first_map) = (Vec::new(), None);
         let mut names_other_maps = false;
@@ -92,6 +123,14 @@ impl Scenario {
     }
 }
 
+fn table(text: &Text) -> Result<Table<'_>, FileError> {
+    if let Some(record) = text.records().nth(Scenario::MAX_ROWS + 1) {
+        let cause = format!("there are more than the limit of {} rows", Scenario::MAX_ROWS);
+        return Err(text.error(record.line(), cause));
+    }
+    Ok(text.table(|record| version(record).is_none() && is_heading(record)))
+}
+
 fn version<'a>(record: &Record<'a>) -> Option<&'a str> {
     let mut values = record.values();
     values.next().filter(|word| word.eq_ignore_ascii_case("version"))?;
@@ -123,23 +162,7 @@ pub struct ScenarioRow {
 impl ScenarioRow {
     /// The row, and the name of its map.
     fn parse(record: &Record<'_>, grid: &Grid) -> Result<(Self, String), FileError> {
-        let mut cells = record.cells();
-        if cells.len() < 9 {
-            // Tabs and spaces may be mixed, or the only comma may be the cost's decimal mark.
-            cells = record.text().split_whitespace().collect();
-        }
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        let first = cells.iter().take_while(|cell| cell.is_empty()).count();
-        // A map's name may hold spaces, so the numbers are counted from the end.
-        let (bucket, map, [width, height, x1, y1, x2, y2, cost]) = match &cells[first..] {
-            [bucket, map @ .., a, b, c, d, e, f, g]
-                if map.len() == 1 || map.last().is_some_and(|word| word.ends_with(".map")) =>
-            {
-                (*bucket, map.join(" "), [*a, *b, *c, *d, *e, *f, *g])
-            }
-            _ => return Err(record.error(record.text(), format!("expected 9 columns: {COLUMNS}"))),
-        };
-
+        let (bucket, map, [width, height, x1, y1, x2, y2, cost]) = columns(record)?;
         let size = (whole(record, width, "width")?, whole(record, height, "height")?);
         if size != (grid.width(), grid.height()) {
             let cause = format!(
@@ -193,6 +216,26 @@ impl ScenarioRow {
         let rounding = f64::max(5e-6 * self.cost, if has_two_decimals { 0.005 } else { 0.0 });
         // The publishers' own √2 was rounded too.
         (cost - self.cost).abs() <= rounding + 1e-7 * self.cost
+    }
+}
+
+/// A row's bucket, its map, and its other seven columns.
+fn columns<'a>(record: &Record<'a>) -> Result<(&'a str, String, [&'a str; 7]), FileError> {
+    let mut cells = record.cells();
+    if cells.len() < 9 {
+        // Tabs and spaces may be mixed, or the only comma may be the cost's decimal mark.
+        cells = record.text().split_whitespace().collect();
+    }
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    let first = cells.iter().take_while(|cell| cell.is_empty()).count();
+    // A map's name may hold spaces, so the numbers are counted from the end.
+    match &cells[first..] {
+        [bucket, map @ .., a, b, c, d, e, f, g]
+            if map.len() == 1 || map.last().is_some_and(|word| word.ends_with(".map")) =>
+        {
+            Ok((*bucket, map.join(" "), [*a, *b, *c, *d, *e, *f, *g]))
+        }
+        _ => Err(record.error(record.text(), format!("expected 9 columns: {COLUMNS}"))),
     }
 }
 

@@ -46,7 +46,7 @@ impl<'a> Recorder<'a> {
     }
 
     #[inline]
-    fn record(&self, cell: Cell, side: u8) {
+    pub(crate) fn record(&self, cell: Cell, side: u8) {
         if let Some(sides) = self.slot(cell).filter(|sides| sides.load(Relaxed) & side == 0) {
             sides.fetch_or(side, Relaxed);
         }

@@ -30,8 +30,7 @@ pub fn region(grid: &Grid, is_in: impl Fn(Cell) -> bool) -> String {
 
 /// The line through `cells`, with a point only where it turns.
 pub fn line(cells: &[Cell]) -> String {
-    let step = |a: Cell, b: Cell| (b.x.wrapping_sub(a.x), b.y.wrapping_sub(a.y));
-    let turns = cells.windows(3).filter(|at| step(at[0], at[1]) != step(at[1], at[2]));
+    let turns = cells.windows(3).filter(|at| at[0].offset_to(at[1]) != at[1].offset_to(at[2]));
     let points = cells.first().into_iter().chain(turns.map(|at| &at[1])).chain(cells.last());
     format!("M{}", points.map(Cell::to_string).collect::<Vec<_>>().join(" "))
 }

@@ -18,6 +18,7 @@ const WALL: &str = "#46505c";
 const FROM_START: &str = "#9ccbf2";
 const FROM_TARGET: &str = "#fbd38d";
 const PATH: &str = "#d11141";
+const WAYPOINTS: &str = "#111";
 const START: &str = "#087f5b";
 const TARGET: &str = "#6b2fbf";
 const SWAMP: &str = "#5c940d";
@@ -67,6 +68,7 @@ struct Panel {
     from_start: String,
     from_target: String,
     path: String,
+    waypoints: Vec<Cell>,
     is_partial: bool,
 }
 
@@ -106,8 +108,20 @@ impl<'a> Picture<'a> {
             from_start: expanded_by(FORWARD),
             from_target: expanded_by(BACKWARD),
             path: path.map_or_else(String::new, |path| line(path.states())),
+            waypoints: Vec::new(),
             is_partial: outcome.path().is_none(),
         });
+        self
+    }
+
+    /// Draws `waypoints`, such as those of [`Grid::smooth`], and the lines between them on the
+    /// panel that was added last, or else on the bare map.
+    pub fn add_waypoints(&mut self, waypoints: &[Cell]) -> &mut Self {
+        if self.panels.is_empty() {
+            self.panels.push(Panel::default());
+        }
+        let last = self.panels.len() - 1;
+        self.panels[last].waypoints = waypoints.to_vec();
         self
     }
 
@@ -153,6 +167,9 @@ impl<'a> Picture<'a> {
             keys.push(("path", format!(r#"<path d="M0-4h12" stroke="{PATH}" stroke-width="3"/>"#)));
             keys.push(("expanded", swatch(FROM_START, 1.0)));
         }
+        if self.panels.iter().any(|panel| !panel.waypoints.is_empty()) {
+            keys.push(("waypoints", dot(WAYPOINTS)));
+        }
         if self.panels.iter().any(|panel| !panel.from_target.is_empty()) {
             keys.push(("expanded backward", swatch(FROM_TARGET, 1.0)));
         }
@@ -174,7 +191,7 @@ impl<'a> Picture<'a> {
     }
 
     fn write_panel(&self, f: &mut Formatter<'_>, panel: &Panel) -> fmt::Result {
-        let Panel { title, summary, from_start, from_target, path, is_partial } = panel;
+        let Panel { title, summary, from_start, from_target, path, waypoints, is_partial } = panel;
         let (scale, width, height) = (self.scale(), self.grid.width(), self.grid.height());
         let in_cells = |pixels: f64| rounded(pixels / scale, 3);
         writeln!(f, r#"<text y="14" font-size="15" font-weight="bold">{title}</text>"#)?;
@@ -197,6 +214,13 @@ impl<'a> Picture<'a> {
                 f,
                 r#"<path stroke="{PATH}" stroke-width="{thickness}" stroke-dasharray="{dashes}" stroke-linejoin="round" d="{path}"/>"#
             )?;
+        }
+        if !waypoints.is_empty() {
+            let (lines, thickness, radius) = (line(waypoints), in_cells(1.5), in_cells(3.0));
+            writeln!(f, r#"<path stroke="{WAYPOINTS}" stroke-width="{thickness}" d="{lines}"/>"#)?;
+            for Cell { x, y } in waypoints {
+                writeln!(f, r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{WAYPOINTS}"/>"#)?;
+            }
         }
         let (radius, rim) = (in_cells((scale / 3.0).max(6.0)), in_cells(1.5));
         for (Cell { x, y }, colour) in [(self.start, START), (self.target, TARGET)] {

@@ -2,6 +2,8 @@
 
 mod maps;
 mod moves;
+mod pathfinder;
 mod pictures;
 mod published;
 mod scenarios;
+mod sight;

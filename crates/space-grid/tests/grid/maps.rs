@@ -1,6 +1,6 @@
 //! Reading Moving AI maps and ASCII mazes.
 
-use space_grid::{Cell, Error, Map, Movement, Terrain, solve_maze};
+use space_grid::{Cell, Error, Map, MazeOptions, Movement, Terrain, solve_maze};
 
 fn parse(text: &str) -> Result<Map, Error> {
     Map::parse(&text.into(), Movement::FourWay)
@@ -61,10 +61,78 @@ fn spaces_at_the_edge_are_floor_in_a_maze_without_dots() {
 }
 
 #[test]
+fn size_lines_and_separators_are_not_cells() {
+    for clean in ["S.#.\n.3.G", "0110\n2007", "S# G\n    "] {
+        let separated = |separator: &str| {
+            let row = |row: &str| row.chars().map(String::from).collect::<Vec<_>>().join(separator);
+            clean.replace(' ', ".").lines().map(row).collect::<Vec<_>>().join("\n")
+        };
+        let bodies = [" ", "  ", ",", ", ", "\t", ";"].map(separated);
+        for body in bodies.iter().map(String::as_str).chain([clean]) {
+            for size in ["", "2 4\n", "4 2\n", "\n 2,4 \r\n\n", "4x2\n", "2\t4\n"] {
+                let text = format!("{size}{body}\n");
+                assert_eq!(rows(&parse(&text).unwrap()), rows(&parse(clean).unwrap()), "{text:?}");
+            }
+        }
+    }
+    for (text, height) in
+        [("3 3\nS#G\n.#.\n.#.", 3), ("2\nS.\n.G", 2), ("1\n1", 2), ("3 3\n1 1", 2)]
+    {
+        assert_eq!(parse(text).unwrap().grid().height(), height, "{text:?}");
+    }
+    let as_row = MazeOptions::new().no_size_line();
+    let map = Map::parse_with(&"2 2\n1 1\n1 1".into(), Movement::FourWay, &as_row).unwrap();
+    assert_eq!((map.grid().width(), map.grid().height()), (2, 3));
+}
+
+#[test]
+fn options_name_the_walls_and_the_marks() {
+    let parse_with =
+        |text: &str, options| Map::parse_with(&text.into(), Movement::FourWay, &options);
+    let (walls, usual) = (|walls| MazeOptions::new().walls(walls), parse("S#G\n...").unwrap());
+    for (text, options) in [
+        ("A#B\n...", MazeOptions::new().marks('A', 'B')),
+        ("S|G\n#7?", walls("|-")),
+        ("2,1,3\n0,0,0", walls("1").marks('2', '3')),
+        ("P%.\n   ", walls("%").marks('P', '.')),
+        ("S G\n...", walls(" ")),
+        ("→S←\nGE.", walls("S").marks('→', '←')),
+    ] {
+        let map = parse_with(text, options).unwrap();
+        assert_eq!((rows(&map), map.notes()), (rows(&usual), &[][..]), "{text:?}");
+        assert_eq!((map.start(), map.target()), (usual.start(), usual.target()), "{text:?}");
+    }
+    let letters = parse_with("Sheep", walls("h")).unwrap();
+    assert_eq!(
+        (letters.start(), letters.target(), letters.notes().len()),
+        (usual.start(), None, 1)
+    );
+    for (text, options, message) in [
+        ("A.A", MazeOptions::new().marks('A', 'A'), "must differ"),
+        ("A.B", walls("B").marks('A', 'B'), "be no walls"),
+        ("P..", walls("%").marks('P', '.'), "is a second target"),
+        (MAP, walls("T"), "Moving AI map"),
+    ] {
+        assert!(parse_with(text, options).unwrap_err().to_string().contains(message), "{text:?}");
+    }
+}
+
+#[test]
+fn water_on_a_moving_ai_map_joins_only_water() {
+    let text = "type octile\nheight 2\nwidth 3\nmap\nWW.\n.W.";
+    let grid = Map::parse(&text.into(), Movement::EightWay).unwrap().into_grid();
+    let cost = |x, y| grid.path(Cell::new(0, 0), Cell::new(x, y)).unwrap().map(|path| path.cost());
+    assert_eq!([cost(1, 1), cost(0, 1), cost(2, 0)], [Some(2.0), None, None]);
+}
+
+#[test]
 fn doubtful_readings_get_a_note() {
     for (maze, note) in [
-        ("1 2 3\n4 5 6", "not as separators"),
-        ("010\n000", "write walls as #"),
+        ("S . #\n. . G", "read as separators"),
+        ("010\n000", "the option `walls`"),
+        ("0, 1\n1, 0", "the option `walls`"),
+        ("2 2\n1 1\n1 1", "the option `no_size_line`"),
+        ("4 4\nS#G\n.#.", "the rest is 3 wide and 2 high"),
         ("S. \n.G ", "as a margin"),
     ] {
         assert!(parse(maze).unwrap().notes()[0].contains(note), "{maze:?}");
@@ -81,6 +149,10 @@ fn errors_name_the_place() {
         ("S..\n.x.".into(), "line 2: 'x' at 1,1 has no meaning"),
         ("My maze\nS.G".into(), "line 1: 'M' at 0,0 has no meaning"),
         ("S.G\n..E".into(), "line 2: 'E' at 2,1 is a second target; the first is at 2,0"),
+        ("3 9\nS.#.G\n.....".into(), "line 1: \"3 9\" looks like a size, but the rest is 5 wide"),
+        ("1 2 3\n4 15 6".into(), "line 2: \"15\" is not a cell"),
+        ("[0, 1, 0]\n[0, 0, 0]".into(), "line 1: \"[0\" is not a cell"),
+        ("1,2,3\n4,,6".into(), "line 2: row 1 is 2 wide"),
         ("..@\n...".into(), "the header `type octile` is missing"),
         (".".repeat(70_000), "cannot be 70000 wide"),
         (".\n".repeat(70_000), "line 65536: the maze has more than the limit"),

@@ -5,7 +5,9 @@ use std::f64::consts::SQRT_2;
 use search_core::{
     AStar, BidirectionalAStar, Checker, Dijkstra, for_each_predecessor, for_each_successor,
 };
-use space_grid::{Cell, Direction, Error, Grid, Movement, Recorder, Terrain};
+use space_grid::{Cell, Direction, Error, Grid, Map, Movement, Recorder, Terrain};
+
+use crate::pathfinder::MOVEMENTS;
 
 const WIDTH: u16 = 7;
 const HEIGHT: u16 = 5;
@@ -14,6 +16,8 @@ const PALETTES: [&[u8]; 5] = [b"111#", b"11SWW#", b"1259#", b"0147SW#", b"345"];
 struct Sketch {
     symbols: Vec<u8>,
     movement: Movement,
+    /// Whether the grid comes from a Moving AI map, where water joins only water.
+    is_from_map: bool,
 }
 
 fn terrain(symbol: u8) -> Terrain {
@@ -38,12 +42,23 @@ impl Sketch {
         let mut rng = fastrand::Rng::with_seed(seed);
         let palette = PALETTES[seed as usize % PALETTES.len()];
         let symbols = cells().map(|_| palette[rng.usize(..palette.len())]).collect();
-        Self { symbols, movement: [Movement::FourWay, Movement::EightWay][seed as usize % 2] }
+        Self {
+            symbols,
+            movement: MOVEMENTS[seed as usize % 4],
+            is_from_map: seed.is_multiple_of(3),
+        }
     }
 
     fn grid(&self) -> Grid {
         let at = |cell| terrain(self.symbols[place(cell)]);
-        Grid::from_fn(WIDTH.into(), HEIGHT.into(), self.movement, at).unwrap()
+        if !self.is_from_map {
+            return Grid::from_fn(WIDTH.into(), HEIGHT.into(), self.movement, at).unwrap();
+        }
+        let rows = (".".repeat(WIDTH.into()) + "\n").repeat(HEIGHT.into());
+        let map = format!("type octile\nheight {HEIGHT}\nwidth {WIDTH}\nmap\n{rows}");
+        let mut grid = Map::parse(&map.as_str().into(), self.movement).unwrap().into_grid();
+        cells().for_each(|cell| grid.set(cell, at(cell)).unwrap());
+        grid
     }
 
     fn cost(&self, from: Cell, to: Cell) -> Option<f64> {
@@ -52,11 +67,14 @@ impl Sketch {
             b'#' => false,
             b'W' => here == b'W',
             b'S' => here != b'W' && here != b'#',
-            _ => here != b'#',
+            _ => here != b'#' && !(here == b'W' && self.is_from_map),
         };
+        let open_sides = || u8::from(enters(from.x, to.y)) + u8::from(enters(to.x, from.y));
         let length = match (from.x.abs_diff(to.x), from.y.abs_diff(to.y), self.movement) {
             (0, 1, _) | (1, 0, _) => 1.0,
-            (1, 1, Movement::EightWay) if enters(from.x, to.y) && enters(to.x, from.y) => SQRT_2,
+            (1, 1, Movement::EightWay) if open_sides() == 2 => SQRT_2,
+            (1, 1, Movement::CutCorners) if open_sides() >= 1 => SQRT_2,
+            (1, 1, Movement::PassBetweenCorners) => SQRT_2,
             _ => return None,
         };
         let price = char::from(self.symbols[place(to)]).to_digit(10).unwrap_or(1);

@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use search_core::{AStar, BidirectionalAStar};
-use space_grid::{Grid, Map, Movement, Scenario, ScenarioRow};
+use search_core::{AStar, BidirectionalAStar, Path as Route};
+use space_grid::{Grid, Map, Movement, Pathfinder, Scenario, ScenarioRow};
 
 fn check(grid: &Grid, rows: impl Iterator<Item = ScenarioRow>, file: &Path) {
     let (mut astar, mut bidirectional) = (AStar::new(), BidirectionalAStar::new());
+    let mut finder = Pathfinder::new(grid.clone());
     for (number, row) in rows.enumerate() {
         let cost = astar.path(grid, row.start(), row.target()).unwrap().unwrap().cost();
         assert!(row.matches(cost), "{}: {row:?} gave {cost}", file.display());
+        let path = finder.path(row.start(), row.target()).unwrap().unwrap();
+        assert_eq!((*path.start(), *path.end(), path.cost()), (row.start(), row.target(), cost));
+        assert_eq!(Route::replay(grid, path.states().to_vec()).unwrap(), path);
         if number % 20 == 0 {
             let path = bidirectional.path(grid, row.start(), row.target()).unwrap();
             assert_eq!(path.map(|path| path.cost()), Some(cost));

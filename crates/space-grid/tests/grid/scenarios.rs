@@ -75,3 +75,29 @@ fn errors_name_the_line_and_the_cause() {
     let too_many = parse(&"0\n".repeat(Scenario::MAX_ROWS + 2)).unwrap_err();
     assert!(too_many.to_string().contains("more than the limit"));
 }
+
+#[test]
+fn the_map_is_scaled_to_the_size_that_the_rows_give() {
+    let scale = |text: &str| {
+        let mut grid = Map::parse(&"..#.\n....".into(), Movement::FourWay).unwrap().into_grid();
+        (Scenario::parse_and_scale(&text.into(), &mut grid), grid)
+    };
+    // Doubled, the wall covers 4,0 to 5,1. Halved, it is 1,0.
+    for (text, cost) in [("0 a.map 8 4 3 0 6 0 7", 7.0), ("0 a.map 2 2 0 0 1 1 2", 2.0)] {
+        let (scenario, grid) = scale(text);
+        let scenario = scenario.unwrap();
+        let row = scenario.rows()[0].clone().unwrap();
+        assert_eq!(grid.path(row.start(), row.target()).unwrap().unwrap().cost(), cost);
+        assert!(scenario.notes()[0].contains("scaled from 4×2 to"));
+    }
+    let (mistyped, grid) = scale("0 a.map 8 4 0 0 1 0 1\n0 a.map 4 2 0 0 1 0 1");
+    assert!(matches!(mistyped.unwrap().rows(), [Err(_), Ok(_)]) && grid.width() == 4);
+    for (text, message) in [
+        ("0 a.map 2 4 0 0 1 0 1", "for a map 2 wide and 4 high"),
+        ("0 a.map 8 4 4 0 1 0 1", "the start 4,0 is on a wall"),
+        ("0 a.map 60000 60000 0 0 1 0 1", "cannot be 60000 wide"),
+    ] {
+        let (scenario, grid) = scale(text);
+        assert!(scenario.unwrap_err().to_string().contains(message) && grid.width() == 4, "{text}");
+    }
+}

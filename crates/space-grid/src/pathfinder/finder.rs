@@ -1,0 +1,194 @@
+//! The pathfinder's queries, and its choice between jump points and plain A*.
+
+use std::fmt;
+
+use search_core::{AStar, Limits, Outcome, OutcomeOf, Query, StateSpace};
+
+use super::nearest::nearest_reachable;
+use super::tables::Tables;
+use crate::cell::Cell;
+use crate::components::reachable_from;
+use crate::error::Error;
+use crate::grid::{Grid, GridPath};
+use crate::jump_points::leg::fill_in;
+use crate::jump_points::space::JumpSpace;
+use crate::picture::recorder::Recorder;
+use crate::terrain::Terrain;
+
+/// Answers many queries on a grid that may change between them, by the best method that applies.
+///
+/// That is jump point search where the grid [supports it](Grid::supports_jump_points), and
+/// otherwise A*. Either way a path is a cheapest one, cell by cell. The tables take 4 bytes a cell,
+/// and 16 more for jump points. A clone shares the grid and the tables until it is edited, so each
+/// thread can have one.
+///
+/// ```
+/// use space_grid::{Cell, Grid, Movement, Pathfinder, Terrain};
+///
+/// let wall = |cell: Cell| if cell.x == 4 { Terrain::Wall } else { Terrain::OPEN };
+/// let mut finder = Pathfinder::new(Grid::from_fn(9, 9, Movement::EightWay, wall)?);
+/// let (start, door, target) = (Cell::new(0, 4), Cell::new(4, 4), Cell::new(8, 4));
+/// assert!(!finder.connected(start, target));
+/// assert_eq!(finder.path_towards(start, target)?.end(), &Cell::new(3, 4));
+///
+/// finder.set(door, Terrain::OPEN)?;
+/// assert_eq!(finder.path(start, target)?.map(|path| path.cost()), Some(8.0));
+/// # Ok::<(), space_grid::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Pathfinder {
+    pub(super) tables: Tables,
+    pub(super) engine: AStar,
+}
+
+impl Pathfinder {
+    /// Takes over `grid` and builds its tables, in time proportional to its cells.
+    pub fn new(grid: Grid) -> Self {
+        Self { tables: Tables::new(grid), engine: AStar::new() }
+    }
+
+    /// The grid, with every edit so far.
+    pub fn grid(&self) -> &Grid {
+        self.tables.grid()
+    }
+
+    /// Changes one cell. It fails if the cell is outside the grid.
+    ///
+    /// The next search repairs the jumps, once for all the edits before it. An edit that may have
+    /// cut the map in two searches both sides until they meet or the smaller one ends.
+    pub fn set(&mut self, cell: Cell, terrain: Terrain) -> Result<(), Error> {
+        self.tables.set(cell, terrain)
+    }
+
+    /// Whether a path leads from `start` to `target`; false if either is a wall or outside the grid.
+    ///
+    /// It compares two labels, and searches only on a grid with one-way [water](Terrain::Water).
+    pub fn connected(&mut self, start: Cell, target: Cell) -> bool {
+        self.shares_component(start, target)
+            && (self.grid().is_undirected()
+                || reachable_from(self.grid(), start).any(|cell| cell == target))
+    }
+
+    /// The cheapest path, or `None` if there is none. It fails as [`Grid::check_ends`] does.
+    pub fn path(&mut self, start: Cell, target: Cell) -> Result<Option<GridPath>, Error> {
+        let request = Request { start, target, limits: Limits::none(), limits_depth: false };
+        Ok(self.answer(request, None)?.into_path()?)
+    }
+
+    /// The cheapest path to the reachable cell that is nearest to `target` in a straight line.
+    /// Of cells that are equally near, it takes the one that costs least to reach.
+    ///
+    /// The target may be a wall. It fails if the start is one, or if either is outside the grid.
+    pub fn path_towards(&mut self, start: Cell, target: Cell) -> Result<GridPath, Error> {
+        self.grid().check_ends(start, start)?;
+        self.grid().inside("target", target)?;
+        let (grid, components) = self.tables.components();
+        let mut paths = Vec::new();
+        for end in nearest_reachable(grid, components, start, target) {
+            paths.extend(self.path(start, end)?);
+        }
+        let cheapest = paths.into_iter().min_by(|a, b| a.cost().total_cmp(&b.cost()));
+        Ok(cheapest.expect("the start is reachable, if no nearer cell is"))
+    }
+
+    /// As [`path`](Self::path), within `limits` and with statistics.
+    ///
+    /// With jump points, those are the states that are counted. The limits do not cover the
+    /// tables or their repair. A limit on depth counts single moves, so it makes the search A*.
+    pub fn search(
+        &mut self,
+        start: Cell,
+        target: Cell,
+        limits: Limits,
+    ) -> Result<OutcomeOf<Grid>, Error> {
+        self.answer(Request::new(start, target, limits), None)
+    }
+
+    /// As [`search`](Self::search), and marks the cells that it expands in `recorder`, for a
+    /// [`Picture`](crate::Picture). The recorder should view a grid equal to this one.
+    pub fn search_recorded(
+        &mut self,
+        start: Cell,
+        target: Cell,
+        limits: Limits,
+        recorder: &Recorder<'_>,
+    ) -> Result<OutcomeOf<Grid>, Error> {
+        self.answer(Request::new(start, target, limits), Some(recorder))
+    }
+
+    fn answer(
+        &mut self,
+        request: Request,
+        recorder: Option<&Recorder<'_>>,
+    ) -> Result<OutcomeOf<Grid>, Error> {
+        self.grid().check_ends(request.start, request.target)?;
+        let query = self.query(&request);
+        match (request.jump_space(&mut self.tables, recorder), recorder) {
+            (Some(space), _) => cell_by_cell(self.engine.search(&space, query)?, &space),
+            (None, Some(recorder)) => Ok(self.engine.search(recorder, query)?),
+            (None, None) => Ok(self.engine.search(self.tables.grid(), query)?),
+        }
+    }
+
+    /// Where the labels prove that there is no path the query has no start, so nothing is expanded.
+    pub(super) fn query(&mut self, request: &Request) -> Query<Cell, f64> {
+        let Request { start, target, .. } = *request;
+        let starts = self.shares_component(start, target).then_some(start);
+        Query::from_starts(starts).target(target).limits(request.limits.clone())
+    }
+
+    fn shares_component(&mut self, a: Cell, b: Cell) -> bool {
+        let (grid, components) = self.tables.components();
+        components.of(grid, a).is_some_and(|label| components.of(grid, b) == Some(label))
+    }
+}
+
+impl fmt::Debug for Pathfinder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pathfinder").field("grid", self.grid()).finish_non_exhaustive()
+    }
+}
+
+/// What the caller asked for.
+#[derive(Debug)]
+pub struct Request {
+    start: Cell,
+    target: Cell,
+    limits: Limits,
+    limits_depth: bool,
+}
+
+impl Request {
+    pub fn new(start: Cell, target: Cell, limits: Limits) -> Self {
+        // `Limits` shows its settings only through `Debug`.
+        let without_depth = limits.clone().max_depth(usize::MAX);
+        let limits_depth = format!("{limits:?}") != format!("{without_depth:?}");
+        Self { start, target, limits, limits_depth }
+    }
+
+    /// The space of jump points for this request, if they apply.
+    pub fn jump_space<'a>(
+        &self,
+        tables: &'a mut Tables,
+        recorder: Option<&'a Recorder<'a>>,
+    ) -> Option<JumpSpace<'a>> {
+        if self.limits_depth || !tables.grid().supports_jump_points() {
+            return None;
+        }
+        let (grid, table) = tables.jumps();
+        let cost = grid.counts().lowest_cost().into();
+        Some(JumpSpace { grid, table, start: self.start, target: self.target, cost, recorder })
+    }
+}
+
+/// The outcome of a search of `space`, with the cells between the jump points filled in.
+pub fn cell_by_cell(
+    mut outcome: OutcomeOf<Grid>,
+    space: &JumpSpace<'_>,
+) -> Result<OutcomeOf<Grid>, Error> {
+    if let Outcome::Found { path, .. } | Outcome::Stopped { partial: Some(path), .. } = &mut outcome
+    {
+        *path = fill_in(path.states(), space.cost)?;
+    }
+    Ok(outcome)
+}

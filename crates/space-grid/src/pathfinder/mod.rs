@@ -1,0 +1,6 @@
+//! The grid for games: quick queries on a map that changes.
+
+pub mod finder;
+mod nearest;
+pub mod sliced;
+mod tables;

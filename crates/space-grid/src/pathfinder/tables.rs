@@ -1,0 +1,96 @@
+//! A grid with its labels and jumps, and the choice of when to repair them and when to rebuild.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::cell::Cell;
+use crate::components::Components;
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::jump_points::table::JumpTable;
+use crate::terrain::Terrain;
+
+/// Repairing the jumps around one edit costs at least as much as building those of this many cells.
+const CELLS_PER_EDIT: usize = 64;
+
+/// A table is `None` until it is needed, and once edits have made it cheaper to build than to repair.
+/// Clones share each part until they change it.
+#[derive(Clone)]
+pub struct Tables {
+    grid: Arc<Grid>,
+    version: u64,
+    components: Option<Arc<Components>>,
+    /// The cells visited to update the components since they were last read.
+    relabelled: usize,
+    jumps: Option<Arc<JumpTable>>,
+    /// The edits that the jumps do not reflect yet.
+    edited: Vec<Cell>,
+}
+
+impl Tables {
+    /// Builds the tables at once, so that clones share them.
+    pub fn new(grid: Grid) -> Self {
+        Self {
+            components: Some(Arc::new(Components::new(&grid))),
+            jumps: grid.supports_jump_points().then(|| Arc::new(JumpTable::new(&grid))),
+            grid: Arc::new(grid),
+            version: new_version(),
+            relabelled: 0,
+            edited: Vec::new(),
+        }
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// A number that changes with each edit. Only unedited clones have the same one.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn set(&mut self, cell: Cell, terrain: Terrain) -> Result<(), Error> {
+        let old = self.grid.inside("cell", cell)?;
+        if old == terrain {
+            return Ok(());
+        }
+        Arc::make_mut(&mut self.grid).set(cell, terrain)?;
+        self.version = new_version();
+        if let (Terrain::Ground(_), Terrain::Ground(_)) = (old, terrain) {
+            // Both tables depend on the moves alone, not on their costs.
+            return Ok(());
+        }
+        let cells = self.grid.cell_count();
+        self.components.take_if(|labels| self.relabelled > cells || labels.has_too_many_labels());
+        if let Some(components) = &mut self.components {
+            self.relabelled += Arc::make_mut(components).update(&self.grid, cell);
+        }
+        self.jumps.take_if(|_| self.edited.len() > cells / CELLS_PER_EDIT);
+        match self.jumps {
+            Some(_) => self.edited.push(cell),
+            None => self.edited.clear(),
+        }
+        Ok(())
+    }
+
+    /// The grid and its components, up to date.
+    pub fn components(&mut self) -> (&Grid, &Components) {
+        self.relabelled = 0;
+        (&self.grid, self.components.get_or_insert_with(|| Arc::new(Components::new(&self.grid))))
+    }
+
+    /// The grid and its jumps, up to date. The grid must support jump points.
+    pub fn jumps(&mut self) -> (&Grid, &JumpTable) {
+        let jumps = self.jumps.get_or_insert_with(|| Arc::new(JumpTable::new(&self.grid)));
+        if !self.edited.is_empty() {
+            Arc::make_mut(jumps).repair(&self.grid, &self.edited);
+            self.edited.clear();
+        }
+        (&self.grid, jumps)
+    }
+}
+
+fn new_version() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
