@@ -152,6 +152,16 @@ impl Directions {
     }
 
     #[inline]
+    pub fn straight(self) -> Self {
+        Self(self.0 & 0xf)
+    }
+
+    #[inline]
+    pub fn diagonal(self) -> Self {
+        Self(self.0 & 0xf0)
+    }
+
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }

@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 
-use search_core::{Error, Moves, Path, StateSpace};
+use search_core::{Error, Path, weighted_space_from_fn};
 
 use crate::cell::Cell;
 use crate::grid::GridPath;
@@ -27,41 +27,32 @@ impl Leg {
     }
 }
 
-/// The path through `jump_points` with every cell between them, on a grid whose cells cost `cost`.
-pub fn fill_in(jump_points: &[Cell], cost: f64) -> Result<GridPath, Error> {
-    let mut ways = Vec::new();
-    for pair in jump_points.windows(2) {
-        let Leg { diagonal, straight } = Leg::between(pair[0], pair[1]);
-        for (way, moves) in [diagonal, straight] {
-            ways.extend(repeat_n(way, moves as usize));
-        }
+/// The path through `jump_points` with every cell between them, at the same cost.
+pub fn fill_in(jump_points: &GridPath) -> Result<GridPath, Error> {
+    let legs = || jump_points.states().windows(2).map(|pair| Leg::between(pair[0], pair[1]));
+    let moves = legs().map(|leg| (leg.diagonal.1 + leg.straight.1) as usize).sum();
+    let (mut cells, mut ways) = (Vec::with_capacity(moves + 1), Vec::with_capacity(moves));
+    cells.push(*jump_points.start());
+    for (way, steps) in legs().flat_map(|leg| [leg.diagonal, leg.straight]) {
+        let from = cells[ways.len()];
+        cells.extend((0..steps).map(|step| from.offset_times(way.offset(), step + 1)));
+        ways.extend(repeat_n(way, steps as usize));
     }
-    let numbers = (0..=ways.len() as u32).collect();
-    let path = Path::replay(&Itinerary { ways: &ways, cost }, numbers)?;
-    let (mut cell, mut offsets) = (jump_points[0], ways.iter().map(|way| way.offset()));
-    let next_cell = |_| {
-        let next = cell.offset(offsets.next().unwrap_or_default());
-        std::mem::replace(&mut cell, next)
-    };
-    Ok(path.map(next_cell, |way| way))
+    path_from_parts(cells, ways, jump_points.cost())
 }
 
-/// A space whose only path takes these moves; a state is the number taken so far. A `Path` is made
-/// by replaying a space, and the grid would try eight moves for each one that is wanted.
-struct Itinerary<'a> {
-    ways: &'a [Direction],
-    cost: f64,
-}
-
-impl StateSpace for Itinerary<'_> {
-    type State = u32;
-    type Action = Direction;
-    type Cost = f64;
-
-    #[inline]
-    fn successors(&self, &taken: &u32, out: &mut impl Moves<Self>) {
-        if let Some(&way) = self.ways.get(taken as usize) {
-            out.push_weighted(way, taken + 1, self.cost * way.length());
-        }
-    }
+/// A `Path` is made only by replaying a space, and replaying the grid would take longer than the
+/// search did. So this replays a blank path of the right length and cost, and fills that in.
+fn path_from_parts(cells: Vec<Cell>, ways: Vec<Direction>, cost: f64) -> Result<GridPath, Error> {
+    let blank = weighted_space_from_fn(|&is_start: &bool, out| {
+        out.push_weighted((), false, if is_start { cost } else { 0.0 });
+    });
+    let mut states = vec![false; cells.len()];
+    states[0] = true;
+    let (mut cells, mut ways) = (cells.into_iter(), ways.into_iter());
+    let path = Path::replay(&blank, states)?;
+    Ok(path.map(
+        |_| cells.next().expect("a cell for each state"),
+        |()| ways.next().expect("and a move"),
+    ))
 }

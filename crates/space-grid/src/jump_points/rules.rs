@@ -7,8 +7,9 @@ use crate::movement::{Direction, Directions, Movement};
 /// They read exits and not terrain, so a shore that cannot be crossed acts as a wall.
 #[derive(Clone)]
 pub struct Rules {
+    movement: Movement,
     arrivals: [Directions; 256],
-    departures: [Directions; 256],
+    departures: [[Directions; 8]; 256],
 }
 
 impl Rules {
@@ -21,11 +22,15 @@ impl Rules {
             })
         });
         let departures = std::array::from_fn(|bits| {
-            let onward = |way| natural(way).union(forced(movement, way, exits(bits)));
-            let onward = arrivals[bits].map(onward).fold(Directions::default(), Directions::union);
-            Directions::matching(|way| onward.contains(way) && exits(bits).contains(way))
+            Direction::ALL.map(|way| natural(way).union(forced(movement, way, exits(bits))))
         });
-        Self { arrivals, departures }
+        Self { movement, arrivals, departures }
+    }
+
+    /// Whether a diagonal move can end at a jump point, which takes a corner that may be cut.
+    #[inline]
+    pub fn has_diagonal_jump_points(&self) -> bool {
+        self.movement != Movement::EightWay
     }
 
     /// Whether a cell with these `exits` is a jump point for a path that arrives going `way`.
@@ -34,10 +39,10 @@ impl Rules {
         self.arrivals[usize::from(exits.0)].contains(way)
     }
 
-    /// The moves to follow from a jump point with these `exits`, however it was reached.
+    /// The moves to follow from a cell with these `exits`, after arriving there going `way`.
     #[inline]
-    pub fn departures(&self, exits: Directions) -> Directions {
-        self.departures[usize::from(exits.0)]
+    pub fn departures(&self, exits: Directions, way: Direction) -> Directions {
+        self.departures[usize::from(exits.0)][way as usize]
     }
 }
 

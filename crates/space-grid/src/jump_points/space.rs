@@ -1,20 +1,49 @@
 //! The jump points of a grid, as a state space for A*.
 
-use search_core::{Heuristic, Informed, Moves, StateIndex, StateSpace};
+use search_core::{Heuristic, Informed, Moves, StateSpace};
 
 use super::leg::Leg;
 use super::table::JumpTable;
 use crate::cell::Cell;
 use crate::grid::Grid;
-use crate::movement::{DIAGONAL, Direction, Directions};
+use crate::movement::{DIAGONAL, Direction};
 use crate::picture::recorder::{FORWARD, Recorder};
 
+/// A cell and the direction of the move that led to it, which decides the moves worth trying next.
+/// The start and the target have no direction. It is one word, to hash and compare quickly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Node(u64);
+
+impl Node {
+    #[inline]
+    fn new(cell: Cell, arrival: Option<Direction>) -> Self {
+        let arrival = arrival.map_or(8, |way| way as u64);
+        Self(arrival << 32 | u64::from(cell.y) << 16 | u64::from(cell.x))
+    }
+
+    #[inline]
+    pub fn cell(self) -> Cell {
+        Cell::new(self.0 as u16, (self.0 >> 16) as u16)
+    }
+
+    #[inline]
+    fn arrival(self) -> Option<Direction> {
+        Direction::ALL.get((self.0 >> 32) as usize).copied()
+    }
+}
+
+impl From<Cell> for Node {
+    fn from(cell: Cell) -> Self {
+        Self::new(cell, None)
+    }
+}
+
 /// The space of one query. Its states are the start, the target and the jump points. A move is a
-/// [`Leg`], named by its first direction, so the cell where a diagonal turns is never stored.
+/// [`Leg`], so the cell where a diagonal turns straight is never stored. Its action is one of the
+/// leg's directions.
 pub struct JumpSpace<'a> {
     pub grid: &'a Grid,
     pub table: &'a JumpTable,
-    pub start: Cell,
     pub target: Cell,
     /// What each cell costs to enter.
     pub cost: f64,
@@ -22,80 +51,88 @@ pub struct JumpSpace<'a> {
 }
 
 impl JumpSpace<'_> {
+    /// Pushes the jump point, if there is one, that `jump` finds straight on from `cell`, which
+    /// lies `so_far` along the leg.
+    #[inline(always)]
+    fn go_straight(
+        &self,
+        cell: Cell,
+        way: Direction,
+        jump: i16,
+        so_far: f64,
+        out: &mut impl Moves<Self>,
+    ) {
+        if jump > 0 {
+            let end = Node::new(cell.offset_times(way.offset(), jump), Some(way));
+            out.push_weighted(way, end, self.cost * (so_far + f64::from(jump)));
+        }
+    }
+
     /// Pushes the jump points on the diagonal `way` from `cell` and on its straight branches.
     /// Returns how many moves it went along the diagonal.
     #[inline(always)]
-    fn follow_diagonal(&self, mut cell: Cell, way: Direction, out: &mut impl Moves<Self>) -> i16 {
-        let (mut jumps, mut moves) = (self.table.jumps(self.grid, cell), 0);
+    fn go_diagonally(&self, mut cell: Cell, way: Direction, out: &mut impl Moves<Self>) -> i16 {
+        let Self { grid, table, .. } = *self;
+        let (mut jumps, mut moves) = (table.jumps(grid, cell), 0);
+        let ([left, right], may_stop) = (way.sides(), table.rules.has_diagonal_jump_points());
         loop {
             let jump = jumps[way as usize];
-            moves += jump.abs();
             if jump <= 0 {
-                return moves;
+                return moves - jump;
             }
+            moves += jump;
             cell = cell.offset_times(way.offset(), jump);
             let length = DIAGONAL * f64::from(moves);
-            if self.table.rules.is_jump_point(self.grid.exits(cell), way) {
-                out.push_weighted(way, cell, self.cost * length);
+            if may_stop && table.rules.is_jump_point(grid.exits(cell), way) {
+                out.push_weighted(way, Node::new(cell, Some(way)), self.cost * length);
                 return moves;
             }
-            jumps = self.table.jumps(self.grid, cell);
-            for side in way.sides() {
-                let jump = jumps[side as usize];
-                if jump > 0 {
-                    let end = cell.offset_times(side.offset(), jump);
-                    out.push_weighted(way, end, self.cost * (length + f64::from(jump)));
-                }
-            }
+            jumps = table.jumps(grid, cell);
+            self.go_straight(cell, left, jumps[left as usize], length, out);
+            self.go_straight(cell, right, jumps[right as usize], length, out);
         }
     }
 }
 
 impl StateSpace for JumpSpace<'_> {
-    type State = Cell;
+    type State = Node;
     type Action = Direction;
     type Cost = f64;
 
     #[inline]
-    fn successors(&self, &cell: &Cell, out: &mut impl Moves<Self>) {
-        let Self { grid, table, cost, .. } = *self;
+    fn successors(&self, node: &Node, out: &mut impl Moves<Self>) {
+        let Self { grid, table, target, .. } = *self;
+        let cell = node.cell();
         if let Some(recorder) = self.recorder {
             recorder.record(cell, FORWARD);
         }
-        let exits = grid.exits(cell);
-        let ways = if cell == self.start { exits } else { table.rules.departures(exits) };
-        let jumps = table.jumps(grid, cell);
-        for way in Directions(ways.0 & Directions::matching(|way| jumps[way as usize] > 0).0 & 0xf)
-        {
-            let jump = jumps[way as usize];
-            out.push_weighted(way, cell.offset_times(way.offset(), jump), cost * f64::from(jump));
+        let (exits, jumps) = (grid.exits(cell), table.jumps(grid, cell));
+        let ways = node.arrival().map_or(exits, |way| table.rules.departures(exits, way));
+        for way in ways.straight() {
+            self.go_straight(cell, way, jumps[way as usize], 0.0, out);
         }
         let mut reach = [0; 8];
-        for way in Directions(ways.0 & 0xf0) {
-            reach[way as usize] = self.follow_diagonal(cell, way, out);
+        for way in ways.diagonal() {
+            reach[way as usize] = self.go_diagonally(cell, way, out);
         }
 
         // The table does not know the target, so jumps pass over it.
         let Leg { diagonal: (way, diagonals), straight: (side, straights) } =
-            Leg::between(cell, self.target);
+            Leg::between(cell, target);
         if diagonals <= reach[way as usize] {
             let turn = cell.offset_times(way.offset(), diagonals);
             if straights <= table.jumps(grid, turn)[side as usize].abs() {
                 let length = DIAGONAL * f64::from(diagonals) + f64::from(straights);
-                out.push_weighted(way, self.target, cost * length);
+                out.push_weighted(way, target.into(), self.cost * length);
             }
         }
-    }
-
-    #[inline]
-    fn state_index(&self) -> Option<impl StateIndex<Cell>> {
-        self.grid.state_index()
     }
 }
 
 impl Informed for JumpSpace<'_> {
     #[inline]
-    fn heuristic(&self, &target: &Cell) -> impl Heuristic<Self> {
-        self.grid.distance_to(target)
+    fn heuristic(&self, target: &Node) -> impl Heuristic<Self> {
+        let distance = self.grid.distance_to(target.cell());
+        move |node: &Node| distance(&node.cell())
     }
 }

@@ -1,17 +1,16 @@
-//! The pathfinder's queries, and its choice between jump points and plain A*.
+//! The pathfinder's queries.
 
 use std::fmt;
 
-use search_core::{AStar, Limits, Outcome, OutcomeOf, Query, StateSpace};
+use search_core::{AStar, Limits, OutcomeOf, StateSpace};
 
 use super::nearest::nearest_reachable;
+use super::request::{Request, cell_by_cell};
 use super::tables::Tables;
 use crate::cell::Cell;
 use crate::components::reachable_from;
 use crate::error::Error;
 use crate::grid::{Grid, GridPath};
-use crate::jump_points::leg::fill_in;
-use crate::jump_points::space::JumpSpace;
 use crate::picture::recorder::Recorder;
 use crate::terrain::Terrain;
 
@@ -64,15 +63,14 @@ impl Pathfinder {
     ///
     /// It compares two labels, and searches only on a grid with one-way [water](Terrain::Water).
     pub fn connected(&mut self, start: Cell, target: Cell) -> bool {
-        self.shares_component(start, target)
+        self.tables.shares_component(start, target)
             && (self.grid().is_undirected()
                 || reachable_from(self.grid(), start).any(|cell| cell == target))
     }
 
     /// The cheapest path, or `None` if there is none. It fails as [`Grid::check_ends`] does.
     pub fn path(&mut self, start: Cell, target: Cell) -> Result<Option<GridPath>, Error> {
-        let request = Request { start, target, limits: Limits::none(), limits_depth: false };
-        Ok(self.answer(request, None)?.into_path()?)
+        Ok(self.answer(Request::unlimited(start, target), None)?.into_path()?)
     }
 
     /// The cheapest path to the reachable cell that is nearest to `target` in a straight line.
@@ -122,24 +120,16 @@ impl Pathfinder {
         recorder: Option<&Recorder<'_>>,
     ) -> Result<OutcomeOf<Grid>, Error> {
         self.grid().check_ends(request.start, request.target)?;
-        let query = self.query(&request);
-        match (request.jump_space(&mut self.tables, recorder), recorder) {
-            (Some(space), _) => cell_by_cell(self.engine.search(&space, query)?, &space),
-            (None, Some(recorder)) => Ok(self.engine.search(recorder, query)?),
-            (None, None) => Ok(self.engine.search(self.tables.grid(), query)?),
+        let Self { tables, engine } = self;
+        if request.uses_jump_points(tables.grid()) {
+            let query = request.query(tables);
+            return cell_by_cell(engine.search(&request.jump_space(tables, recorder), query)?);
         }
-    }
-
-    /// Where the labels prove that there is no path the query has no start, so nothing is expanded.
-    pub(super) fn query(&mut self, request: &Request) -> Query<Cell, f64> {
-        let Request { start, target, .. } = *request;
-        let starts = self.shares_component(start, target).then_some(start);
-        Query::from_starts(starts).target(target).limits(request.limits.clone())
-    }
-
-    fn shares_component(&mut self, a: Cell, b: Cell) -> bool {
-        let (grid, components) = self.tables.components();
-        components.of(grid, a).is_some_and(|label| components.of(grid, b) == Some(label))
+        let query = request.query(tables);
+        Ok(match recorder {
+            Some(recorder) => engine.search(recorder, query),
+            None => engine.search(tables.grid(), query),
+        }?)
     }
 }
 
@@ -147,48 +137,4 @@ impl fmt::Debug for Pathfinder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Pathfinder").field("grid", self.grid()).finish_non_exhaustive()
     }
-}
-
-/// What the caller asked for.
-#[derive(Debug)]
-pub struct Request {
-    start: Cell,
-    target: Cell,
-    limits: Limits,
-    limits_depth: bool,
-}
-
-impl Request {
-    pub fn new(start: Cell, target: Cell, limits: Limits) -> Self {
-        // `Limits` shows its settings only through `Debug`.
-        let without_depth = limits.clone().max_depth(usize::MAX);
-        let limits_depth = format!("{limits:?}") != format!("{without_depth:?}");
-        Self { start, target, limits, limits_depth }
-    }
-
-    /// The space of jump points for this request, if they apply.
-    pub fn jump_space<'a>(
-        &self,
-        tables: &'a mut Tables,
-        recorder: Option<&'a Recorder<'a>>,
-    ) -> Option<JumpSpace<'a>> {
-        if self.limits_depth || !tables.grid().supports_jump_points() {
-            return None;
-        }
-        let (grid, table) = tables.jumps();
-        let cost = grid.counts().lowest_cost().into();
-        Some(JumpSpace { grid, table, start: self.start, target: self.target, cost, recorder })
-    }
-}
-
-/// The outcome of a search of `space`, with the cells between the jump points filled in.
-pub fn cell_by_cell(
-    mut outcome: OutcomeOf<Grid>,
-    space: &JumpSpace<'_>,
-) -> Result<OutcomeOf<Grid>, Error> {
-    if let Outcome::Found { path, .. } | Outcome::Stopped { partial: Some(path), .. } = &mut outcome
-    {
-        *path = fill_in(path.states(), space.cost)?;
-    }
-    Ok(outcome)
 }

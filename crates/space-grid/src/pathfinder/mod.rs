@@ -2,5 +2,6 @@
 
 pub mod finder;
 mod nearest;
+mod request;
 pub mod sliced;
 mod tables;

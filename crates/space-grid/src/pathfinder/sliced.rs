@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use search_core::{AStar, Informed, Limits, OutcomeOf, Search};
 
-use super::finder::{Pathfinder, Request, cell_by_cell};
+use super::finder::Pathfinder;
+use super::request::{Request, cell_by_cell};
+use super::tables::Tables;
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::grid::Grid;
-use crate::movement::Direction;
-
-type Paused = Search<AStar, Cell, f64>;
+use crate::jump_points::space::Node;
 
 /// A search that runs in slices, made by [`Pathfinder::start`].
 ///
@@ -44,14 +44,8 @@ pub struct PathSearch {
 #[derive(Debug)]
 enum Phase {
     Fresh,
-    Paused { search: Box<Paused>, version: u64 },
+    Paused { search: Paused, version: u64 },
     Ended,
-}
-
-#[derive(Clone, Copy)]
-enum Slice {
-    Time(Duration),
-    Expansions(u64),
 }
 
 impl Pathfinder {
@@ -95,41 +89,66 @@ impl PathSearch {
         finder: &mut Pathfinder,
         slice: Slice,
     ) -> Result<Option<OutcomeOf<Grid>>, Error> {
-        let version = finder.tables.version();
+        let (request, Pathfinder { tables, engine }) = (&self.request, finder);
         let mut search = match std::mem::replace(&mut self.phase, Phase::Ended) {
-            Phase::Paused { search, version: earlier } if earlier == version => search,
-            Phase::Paused { search, .. } => {
-                Box::new(search.into_engine().start(finder.query(&self.request)))
-            }
+            Phase::Paused { search, version } if version == tables.version() => search,
+            Phase::Paused { search, .. } => Paused::new(search.into_engine(), request, tables),
             // It takes the pathfinder's engine with its memory, and returns it at the end.
-            Phase::Fresh => {
-                Box::new(std::mem::take(&mut finder.engine).start(finder.query(&self.request)))
-            }
+            Phase::Fresh => Paused::new(std::mem::take(engine), request, tables),
             Phase::Ended => return Err(search_core::Error::SearchEnded.into()),
         };
-        let outcome = match self.request.jump_space(&mut finder.tables, None) {
-            Some(space) => {
-                let outcome = slice.run(&mut search, &space)?;
-                outcome.map(|outcome| cell_by_cell(outcome, &space)).transpose()?
-            }
-            None => slice.run(&mut search, finder.grid())?,
+        let outcome = match &mut search {
+            Paused::Cells(search) => slice.run(search, tables.grid())?,
+            Paused::JumpPoints(search) => slice
+                .run(search, &request.jump_space(tables, None))?
+                .map(cell_by_cell)
+                .transpose()?,
         };
         match outcome {
-            Some(_) => finder.engine = search.into_engine(),
-            None => self.phase = Phase::Paused { search, version },
+            Some(_) => *engine = search.into_engine(),
+            None => self.phase = Phase::Paused { search, version: tables.version() },
         }
         Ok(outcome)
     }
 }
 
+#[derive(Debug)]
+enum Paused {
+    Cells(Box<Search<AStar, Cell, f64>>),
+    JumpPoints(Box<Search<AStar, Node, f64>>),
+}
+
+impl Paused {
+    fn new(engine: AStar, request: &Request, tables: &mut Tables) -> Self {
+        match request.uses_jump_points(tables.grid()) {
+            true => Self::JumpPoints(Box::new(engine.start(request.query(tables)))),
+            false => Self::Cells(Box::new(engine.start(request.query(tables)))),
+        }
+    }
+
+    fn into_engine(self) -> AStar {
+        match self {
+            Self::Cells(search) => search.into_engine(),
+            Self::JumpPoints(search) => search.into_engine(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Slice {
+    Time(Duration),
+    Expansions(u64),
+}
+
 impl Slice {
-    fn run<S>(self, search: &mut Paused, space: &S) -> Result<Option<OutcomeOf<Grid>>, Error>
-    where
-        S: Informed<State = Cell, Action = Direction, Cost = f64>,
-    {
-        Ok(match self {
+    fn run<S: Informed>(
+        self,
+        search: &mut Search<AStar, S::State, S::Cost>,
+        space: &S,
+    ) -> Result<Option<OutcomeOf<S>>, search_core::Error> {
+        match self {
             Self::Time(time) => search.run_for(space, time),
             Self::Expansions(expansions) => search.step(space, expansions),
-        }?)
+        }
     }
 }

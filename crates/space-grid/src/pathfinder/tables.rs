@@ -79,6 +79,12 @@ impl Tables {
         (&self.grid, self.components.get_or_insert_with(|| Arc::new(Components::new(&self.grid))))
     }
 
+    /// Whether both cells are open and in one component.
+    pub fn shares_component(&mut self, a: Cell, b: Cell) -> bool {
+        let (grid, components) = self.components();
+        components.of(grid, a).is_some_and(|label| components.of(grid, b) == Some(label))
+    }
+
     /// The grid and its jumps, up to date. The grid must support jump points.
     pub fn jumps(&mut self) -> (&Grid, &JumpTable) {
         let jumps = self.jumps.get_or_insert_with(|| Arc::new(JumpTable::new(&self.grid)));
