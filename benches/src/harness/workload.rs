@@ -24,6 +24,8 @@ pub enum Section {
     Hand,
     /// Against the methods that people write first.
     Textbook,
+    /// `Pathfinder` against our own A*.
+    JumpPoints,
     /// Time and bytes per state as a space grows.
     Growth,
     /// Time and bytes per letter as a word list grows.

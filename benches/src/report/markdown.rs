@@ -32,6 +32,7 @@ fn heading(section: Section) -> &'static str {
         Section::Petgraph => "Against petgraph",
         Section::Hand => "Against loops written by hand",
         Section::Textbook => "Against the textbook methods",
+        Section::JumpPoints => "Jump points against A*",
         Section::Growth => "Growth",
         Section::Indexing => "Indexing a word list",
         Section::Slices => "Slices of 2 ms",

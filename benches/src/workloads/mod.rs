@@ -1,10 +1,11 @@
-//! The workloads. All their data is built in, or generated from a fixed seed.
+//! The workloads. All their data is built in or generated from a fixed seed, but for the public maps.
 
 mod crucible;
 mod dials;
 mod first_methods;
 mod grids;
 mod indexing;
+mod jump_points;
 mod ladders;
 mod locks;
 mod puzzles;
@@ -32,6 +33,7 @@ pub fn workloads() -> Vec<Workload> {
         "ladders" => indexing::workloads(),
         "puzzles" => puzzles::workloads(),
         "grids" => [crucible::workload(), grids::workload()],
+        "grids" => jump_points::workloads(),
         "tiles" => tiles::workloads(),
         "puzzles" => [puzzles::fresh_engine()],
         "graphs" => roads::workloads(),
