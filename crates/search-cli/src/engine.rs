@@ -6,7 +6,7 @@ use search_core::{
     OutcomeOf, Query, Reversible,
 };
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Engine {
@@ -25,6 +25,8 @@ pub enum Engine {
     Idastar,
     /// Iterative-deepening depth-first search: fewest moves, in almost no memory
     Iddfs,
+    /// Jump point search: cheapest path, for the grid command only
+    Jps,
 }
 
 impl Engine {
@@ -37,6 +39,7 @@ impl Engine {
             Self::BidirectionalAstar => "bidirectional-astar",
             Self::Idastar => "idastar",
             Self::Iddfs => "iddfs",
+            Self::Jps => "jps",
         }
     }
 
@@ -83,6 +86,7 @@ impl Attempt<'_> {
             Engine::Idastar if self.parallel => engines.idastar.par_search(space, query),
             Engine::Idastar => engines.idastar.search(space, query),
             Engine::Iddfs => engines.iddfs.search(space, query),
+            Engine::Jps => return Err(Failure::bad_input("--engine jps is for grids only")),
         }?)
     }
 }

@@ -84,7 +84,9 @@ impl Solver<'_> {
         }
         let mut compared = Vec::new();
         for &engine in Engine::value_variants() {
+            // Jump points apply only where they are the best engine.
             let applies = !(costs_vary && engine.counts_moves());
+            let applies = applies && (engine != Engine::Jps || best == Engine::Jps);
             if applies && (compared.is_empty() || !interrupt::is_set()) {
                 compared.push(self.attempt(engine, &mut search)?);
                 self.engines = Engines::default();
