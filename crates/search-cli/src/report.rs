@@ -1,16 +1,22 @@
 //! The answer to one query, whatever the puzzle.
 
+use std::sync::Arc;
+
 use search_core::{Cost, Outcome, Path, Stats};
+use space_grid::{Cell, GridPath};
 
 use crate::engine::Engine;
 use crate::failure::{Failure, Result, Status};
 
 /// A path, as text.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Route {
     pub states: Vec<String>,
     pub actions: Vec<String>,
     pub cost: f64,
+    /// A grid's path, in place of the two lists. It may have millions of cells, so they are spelled
+    /// only as they are printed.
+    pub cells: Option<Arc<GridPath>>,
 }
 
 impl Route {
@@ -22,11 +28,16 @@ impl Route {
             states: path.states().iter().map(spell).collect(),
             actions: path.actions().iter().map(A::to_string).collect(),
             cost: path.cost().into(),
+            cells: None,
         }
     }
 
+    pub fn of_cells(path: &GridPath) -> Self {
+        Self { cost: path.cost(), cells: Some(Arc::new(path.clone())), ..Self::default() }
+    }
+
     pub fn moves(&self) -> usize {
-        self.actions.len()
+        self.cells.as_ref().map_or(self.actions.len(), |path| path.moves())
     }
 }
 
@@ -61,12 +72,14 @@ pub struct Report {
     pub graph: Option<String>,
     /// The cost that a scenario file gives, and whether the path matches it.
     pub expected: Option<(f64, bool)>,
+    /// Under `--smooth`, the cells to walk between.
+    pub waypoints: Option<Vec<Cell>>,
 }
 
 impl Report {
     pub fn new(ending: Ending, stats: Stats) -> Self {
-        let (engine, compared, count, paths, graph, expected) = Default::default();
-        Self { ending, stats, engine, compared, count, paths, graph, expected }
+        let (engine, compared, count, paths, graph, expected, waypoints) = Default::default();
+        Self { ending, stats, engine, compared, count, paths, graph, expected, waypoints }
     }
 
     /// `why_not` is asked only if the target is unreachable.

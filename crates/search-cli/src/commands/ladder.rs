@@ -182,7 +182,7 @@ impl Ladders<'_> {
 
 pub fn route(ladder: Ladder) -> Route {
     let actions = ladder.actions().map(|action| action.to_string()).collect();
-    Route { actions, cost: ladder.moves() as f64, states: ladder.into_words() }
+    Route { actions, cost: ladder.moves() as f64, states: ladder.into_words(), cells: None }
 }
 
 fn outline(report: &Report) -> Option<String> {

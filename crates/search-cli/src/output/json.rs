@@ -52,6 +52,9 @@ impl Object {
     }
 
     pub fn route(self, route: Option<&Route>) -> Self {
+        if let Some(path) = route.and_then(|route| route.cells.as_deref()) {
+            return self.route(Some(&Route::new(path, ToString::to_string)));
+        }
         self.field("moves", route.map(Route::moves))
             .field("cost", route.and_then(|route| number(route.cost)))
             .field("states", route.map_or(&[][..], |route| &route.states))
@@ -90,6 +93,7 @@ impl Object {
         .optional("expected", report.expected.map(|(cost, _)| number(cost)))
         .optional("matches", report.expected.map(|(_, matches)| matches))
         .optional("paths", report.paths.as_ref())
+        .optional("waypoints", report.waypoints.as_ref().map(|cells| cells.iter().map(ToString::to_string).collect::<Vec<_>>()))
         .optional("engine", report.engine.map(|engine| engine.name()))
         .stats(&report.stats)
         .optional("engines", Some(engines).filter(|engines| !engines.is_empty()))

@@ -1,0 +1,105 @@
+//! `statespace grid`.
+
+mod options;
+mod print;
+mod searches;
+
+use std::path::Path;
+
+use same_file::Handle;
+use space_grid::{Grid, Map, Movement, Picture, Recorder, Scenario};
+
+pub use self::options::Options;
+use self::options::{failure, notes};
+use self::searches::Searches;
+use crate::batch::{Batch, Row};
+use crate::context::Context;
+use crate::failure::{Failure, Result, Status};
+use crate::input;
+use crate::output::{terminal, text};
+
+pub fn run(options: Options, context: &Context) -> Result<Status> {
+    let text = input::read(&options.map, options.encoding)?;
+    let map = Map::parse_with(&text, options.movement(), &options.maze()).map_err(failure)?;
+    drop(text);
+    notes(map.notes());
+    if let Some(file) = &options.scen {
+        return scenario(file, map.into_grid(), &options, context);
+    }
+    let (start, target) = map.ends(options.from, options.to).map_err(failure)?;
+    let grid = map.grid();
+    let (searches, plan) = Searches::plan(grid, &options, context);
+    let Some(svg) = &options.svg else {
+        let report = plan.solver().solve(|attempt| {
+            Ok(searches.report(searches.run(attempt, start, target, None)?, start, target))
+        })?;
+        return print::show(&report, context);
+    };
+    let is_printed = svg == Path::new("-");
+    if is_printed {
+        context.refuse_json("--svg -")?;
+    } else if is_input(svg, &options.map) {
+        return Err(Failure::bad_input(format!(
+            "--svg {}: that would overwrite the map",
+            svg.display()
+        )));
+    }
+    let mut picture = Picture::new(grid, start, target);
+    let report = plan.solver().solve(|attempt| {
+        let (recorder, engine) = (Recorder::new(grid), attempt.engine);
+        let outcome = searches.run(attempt, start, target, Some(&recorder))?;
+        picture.add_panel(engine.name(), &recorder, &outcome);
+        let report = searches.report(outcome, start, target);
+        picture.add_waypoints(report.waypoints.as_deref().unwrap_or_default());
+        Ok(report)
+    })?;
+    if is_printed {
+        terminal::aside(text::verdict(&report));
+        return terminal::print(&picture.to_string()).map(|()| report.status());
+    }
+    let written = std::fs::write(svg, picture.to_string());
+    let status = print::show(&report, context)?;
+    written.map_err(|error| {
+        Failure::bad_input(format!("{}: cannot be written: {error}", svg.display()))
+    })?;
+    Ok(status)
+}
+
+fn scenario(file: &Path, mut grid: Grid, options: &Options, context: &Context) -> Result<Status> {
+    let scenario = Scenario::parse_and_scale(&input::read(file, options.encoding)?, &mut grid)?;
+    let (searches, plan) = Searches::plan(&grid, options, context);
+    terminal::notes(scenario.notes());
+    let is_checked = grid.movement() == Movement::EightWay;
+    if !is_checked {
+        terminal::note(
+            "published costs are for eight-way moves that cut no corner, so they are not checked",
+        );
+    }
+    let rows = scenario.rows().iter().map(|row| match row {
+        Ok(row) => Row {
+            line: row.line(),
+            labels: vec![("from", row.start().to_string()), ("to", row.target().to_string())],
+            query: Ok(row),
+        },
+        Err(error) => Row::unreadable(error.line(), error),
+    });
+    Batch::new(context, &rows.collect::<Vec<_>>(), print::outline).solve(&plan, |solver, row| {
+        let (start, target) = (row.start(), row.target());
+        let mut report = solver.solve(|attempt| {
+            Ok(searches.report(searches.run(attempt, start, target, None)?, start, target))
+        })?;
+        if is_checked && report.status() != Status::Stopped {
+            report.expected =
+                Some((row.cost(), report.route().is_some_and(|route| row.matches(route.cost))));
+        }
+        Ok(report)
+    })
+}
+
+/// Whether `output` is the file that was read as `input`, under any name.
+fn is_input(output: &Path, input: &Path) -> bool {
+    // Opening a named pipe would wait for its other end.
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let input = if input == Path::new("-") { Handle::stdin().ok() } else { open(input) };
+    input.is_some() && input == open(output)
+}
