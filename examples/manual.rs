@@ -10,5 +10,9 @@ struct Readme;
 struct Engines;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/grids.md")]
+struct Grids;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/from-pathfinding.md")]
 struct FromPathfinding;

@@ -61,3 +61,44 @@ fn files_and_pictures() -> Test {
     suits_every_engine(&recorder);
     Ok(())
 }
+
+#[test]
+fn pathfinders() -> Test {
+    use search_core::Limits;
+    use space_grid::{PathSearch, Pathfinder};
+
+    let grid = Map::parse(&MAZE.into(), Movement::CutCorners)?.into_grid();
+    assert!(grid.supports_jump_points());
+    let (start, wall, target) = (Cell::new(0, 0), Cell::new(1, 0), Cell::new(2, 0));
+    let mut finder = Pathfinder::new(grid.clone());
+    assert!(finder.connected(start, target) && !finder.grid().line_of_sight(start, target));
+    assert_eq!(finder.path(start, target)?.unwrap().moves(), 2);
+    assert_eq!(finder.path_towards(start, wall)?.end(), &start);
+    assert!(finder.clone().search(start, target, Limits::none())?.path().is_some());
+
+    let recorder = Recorder::new(&grid);
+    let outcome = finder.search_recorded(start, target, Limits::none(), &recorder)?;
+    let waypoints: Vec<Cell> = grid.smooth(outcome.path().unwrap());
+    let mut picture = Picture::new(&grid, start, target);
+    picture.add_panel("JPS", &recorder, &outcome).add_waypoints(&waypoints);
+    assert!(recorder.is_expanded(start) && picture.to_string().contains("waypoints"));
+
+    let mut search: PathSearch = finder.start(start, target, Limits::none())?;
+    assert!(search.step(&mut finder, 1)?.is_none());
+    finder.set(wall, Terrain::OPEN)?;
+    let outcome = search.run_for(&mut finder, std::time::Duration::MAX)?.unwrap();
+    assert_eq!(outcome.path().map(GridPath::cost), Some(2.0));
+    Ok(())
+}
+
+#[test]
+fn maze_options_and_scaling() -> Test {
+    let options = space_grid::MazeOptions::new().walls("%").marks('a', 'b').no_size_line();
+    let map = Map::parse_with(&"a%\n%b".into(), Movement::PassBetweenCorners, &options)?;
+    let (start, target) = map.ends(None, None)?;
+    let mut grid = map.into_grid();
+    assert_eq!(grid.path(start, target)?.unwrap().moves(), 1);
+    let scenario = Scenario::parse_and_scale(&"0 a.map 4 4 0 0 1 0 1".into(), &mut grid)?;
+    assert_eq!((scenario.rows().len(), grid.width()), (1, 4));
+    Ok(())
+}
