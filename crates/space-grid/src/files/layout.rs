@@ -19,9 +19,12 @@ pub fn rows<'a>(
     options: &MazeOptions,
     notes: &mut Vec<String>,
 ) -> Result<Rows<'a>, Error> {
+    let mut lines = text.lines().filter(|(_, line)| !is_blank(line)).peekable();
+    // A spreadsheet may name its separator first.
+    let preamble = lines.next_if(|(_, line)| line.len() == 5 && line.starts_with("sep="));
     let mut notes_below = Vec::new();
     if !options.no_size_line
-        && let Some((line, first)) = text.lines().find(|(_, line)| !is_blank(line))
+        && let Some((line, first)) = lines.next().filter(|(_, line)| !has_empty_cell(line))
         && let Some(stated) = numbers(first).filter(|numbers| numbers.len() <= 2)
         && let Ok(below) = rows_after(text, line, options, &mut notes_below)
     {
@@ -41,7 +44,7 @@ pub fn rows<'a>(
             notes.push(text.note(line, format!("read as a row and not as a size, since {rest}")));
         }
     }
-    rows_after(text, 0, options, notes)
+    rows_after(text, preamble.map_or(0, |(line, _)| line), options, notes)
 }
 
 fn numbers(line: &str) -> Option<Vec<usize>> {
@@ -56,6 +59,19 @@ fn fields(row: &str) -> impl Iterator<Item = &str> {
     row.split(SEPARATORS).filter(|field| !field.is_empty())
 }
 
+fn has_empty_cell(row: &str) -> bool {
+    row.trim().trim_end_matches(SEPARATORS).split(&SEPARATORS[1..]).any(is_blank)
+}
+
+/// The symbol that a field stands for. Programs may put it in quotes, or write 1 as `1.0`.
+fn symbol(field: &str) -> Option<char> {
+    let field = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field);
+    field.parse().ok().or_else(|| {
+        let number: f64 = field.parse().ok().filter(|_| field.contains(['.', 'e', 'E']))?;
+        char::from_digit(number as u32, 10).filter(|_| f64::from(number as u32) == number)
+    })
+}
+
 fn rows_after<'a>(
     text: &'a Text,
     after: usize,
@@ -65,27 +81,34 @@ fn rows_after<'a>(
     let rows = drawn_rows(text, after, options)?;
     if !has_separators(text, &rows, options) {
         let rows = without_margin(text, rows, options, notes);
+        let is_spaced = |(_, row): &Row<'_>| row.chars().skip(1).step_by(2).all(|it| it == ' ');
+        if rows.len() > 1 && length(rows[0].1) > 2 && rows.iter().all(is_spaced) {
+            let note = "every other column is spaces, which were read as cells, not as separators";
+            notes.push(text.note(None, note));
+        }
         return Ok(rows.into_iter().map(|(line, row)| (line, row.into())).collect());
     }
-    let could_be_floor =
-        |(_, row): &Row<'_>| !row.contains(&SEPARATORS[1..]) && numbers(row).is_none();
+    let could_be_floor = |(_, row): &Row<'_>| {
+        !row.contains(&SEPARATORS[1..]) && fields(row).any(|field| field.parse::<f64>().is_err())
+    };
     if rows.iter().any(could_be_floor) {
         notes.push(text.note(None, "spaces were read as separators; write open cells as dots"));
     }
-    let join = |&(line, row): &Row<'_>| match fields(row).find(|field| length(field) > 1) {
-        None => Ok((line, fields(row).collect())),
+    let join = |&(line, row): &Row<'_>| match fields(row).find(|field| symbol(field).is_none()) {
         Some(long) => {
             let shown: String = long.chars().take(40).collect();
             Err(text.error(line, format!("{shown:?} is not a cell: write one digit or symbol")))
         }
+        None if has_empty_cell(row) => Err(text.error(line, "a cell is empty; write it as a dot")),
+        None => Ok((line, fields(row).filter_map(symbol).collect())),
     };
-    rows.iter().map(join).collect()
+    rows.iter().filter(|(_, row)| fields(row).next().is_some()).map(join).collect()
 }
 
 /// Whether the rows are lists of symbols and numbers, as a matrix or a spreadsheet has them.
 fn has_separators(text: &Text, rows: &[Row<'_>], options: &MazeOptions) -> bool {
     let is_value = |field: &str| {
-        length(field) == 1 || field.trim_matches(['[', ']', '"']).parse::<f64>().is_ok()
+        symbol(field).is_some() || field.trim_matches(['[', ']', '"']).parse::<f64>().is_ok()
     };
     let (first, count) = (rows[0].1.trim(), fields(rows[0].1).count());
     // Spaces may be floor instead, unless the floor is drawn and they split all rows alike.

@@ -86,6 +86,19 @@ fn size_lines_and_separators_are_not_cells() {
 }
 
 #[test]
+fn matrices_are_read_as_programs_save_them() {
+    for text in [
+        "sep=,\n0,1,0\n0,0,2",
+        "\"0\",\"1\",\"0\"\n\"0\",\"0\",\"2\"",
+        "0.0;1.0;0.0;\n\n0.0;0.0;2.0;\n;;;",
+        "0.00e+00 1.00e+00 0.00e+00\n0.00e+00 0.00e+00 2.00e+00",
+    ] {
+        let map = parse(text).unwrap();
+        assert_eq!((rows(&map), map.notes()), (rows(&parse("010\n002").unwrap()), &[][..]));
+    }
+}
+
+#[test]
 fn options_name_the_walls_and_the_marks() {
     let parse_with =
         |text: &str, options| Map::parse_with(&text.into(), Movement::FourWay, &options);
@@ -129,6 +142,7 @@ fn water_on_a_moving_ai_map_joins_only_water() {
 fn doubtful_readings_get_a_note() {
     for (maze, note) in [
         ("S . #\n. . G", "read as separators"),
+        ("S # #\n#   G", "not as separators"),
         ("010\n000", "the option `walls`"),
         ("0, 1\n1, 0", "the option `walls`"),
         ("2 2\n1 1\n1 1", "the option `no_size_line`"),
@@ -152,7 +166,9 @@ fn errors_name_the_place() {
         ("3 9\nS.#.G\n.....".into(), "line 1: \"3 9\" looks like a size, but the rest is 5 wide"),
         ("1 2 3\n4 15 6".into(), "line 2: \"15\" is not a cell"),
         ("[0, 1, 0]\n[0, 0, 0]".into(), "line 1: \"[0\" is not a cell"),
-        ("1,2,3\n4,,6".into(), "line 2: row 1 is 2 wide"),
+        ("1,2,3\n4,,6".into(), "line 2: a cell is empty"),
+        (",1,0\n0,1,0".into(), "line 1: a cell is empty"),
+        ("0.5,1\n1,1".into(), "line 1: \"0.5\" is not a cell"),
         ("..@\n...".into(), "the header `type octile` is missing"),
         (".".repeat(70_000), "cannot be 70000 wide"),
         (".\n".repeat(70_000), "line 65536: the maze has more than the limit"),
