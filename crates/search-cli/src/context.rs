@@ -1,5 +1,6 @@
 //! What every command shares: limits, threads and the form of the output.
 
+use std::io::Write;
 use std::num::NonZero;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -96,8 +97,10 @@ impl Context {
         json: impl FnOnce() -> Object,
         text: impl FnOnce() -> String,
     ) -> Result<()> {
-        let format = || if self.settings.json { json().line() } else { text() };
-        terminal::print(&interrupt::during_output(format))
+        terminal::stream(|out| match self.settings.json {
+            true => json().write_line(out),
+            false => out.write_all(text().as_bytes()),
+        })
     }
 
     pub fn show(&self, report: &Report) -> Result<Status> {

@@ -1,7 +1,7 @@
 //! Standard output and standard error.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -28,9 +28,14 @@ pub fn paint(style: Style, text: impl Display) -> String {
     if *COLOURED { format!("{style}{text}{style:#}") } else { text.to_string() }
 }
 
-/// Writes to standard output. A reader that has gone away is no failure.
 pub fn print(text: &str) -> Result<()> {
-    let write = || io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
+    stream(|out| out.write_all(text.as_bytes()))
+}
+
+/// Writes to standard output. A reader that has gone away is no failure.
+pub fn stream(write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout());
+    let write = move || write(&mut out).and_then(|()| out.flush());
     match interrupt::during_output(|| progress::hidden(write)) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => {
             CLOSED.store(true, Ordering::Relaxed)

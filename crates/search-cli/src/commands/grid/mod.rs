@@ -7,7 +7,7 @@ mod searches;
 use std::path::Path;
 
 use same_file::Handle;
-use space_grid::{Grid, Map, Movement, Picture, Recorder, Scenario};
+use space_grid::{Grid, Map, Movement, Picture, Scenario};
 
 pub use self::options::Options;
 use self::options::{failure, notes};
@@ -27,42 +27,27 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
         return scenario(file, map.into_grid(), &options, context);
     }
     let (start, target) = map.ends(options.from, options.to).map_err(failure)?;
-    let grid = map.grid();
-    let (searches, plan) = Searches::plan(grid, &options, context);
-    let Some(svg) = &options.svg else {
-        let report = plan.solver().solve(|attempt| {
-            Ok(searches.report(searches.run(attempt, start, target, None)?, start, target))
-        })?;
-        return print::show(&report, context);
+    let (searches, plan) = Searches::plan(map.grid(), &options, context);
+    let solve = |mut picture: Option<&mut Picture<'_>>| {
+        plan.solver().solve(|attempt| searches.run(attempt, start, target, picture.as_deref_mut()))
     };
+    let Some(svg) = &options.svg else { return print::show(&solve(None)?, context) };
     let is_printed = svg == Path::new("-");
+    let refuse = |cause: String| Failure::bad_input(format!("--svg {}: {cause}", svg.display()));
     if is_printed {
         context.refuse_json("--svg -")?;
     } else if is_input(svg, &options.map) {
-        return Err(Failure::bad_input(format!(
-            "--svg {}: that would overwrite the map",
-            svg.display()
-        )));
+        return Err(refuse("that would overwrite the map".into()));
     }
-    let mut picture = Picture::new(grid, start, target);
-    let report = plan.solver().solve(|attempt| {
-        let (recorder, engine) = (Recorder::new(grid), attempt.engine);
-        let outcome = searches.run(attempt, start, target, Some(&recorder))?;
-        picture.add_panel(engine.name(), &recorder, &outcome);
-        let report = searches.report(outcome, start, target);
-        picture.add_waypoints(report.waypoints.as_deref().unwrap_or_default());
-        Ok(report)
-    })?;
+    let mut picture = Picture::new(map.grid(), start, target);
+    let report = solve(Some(&mut picture))?;
     if is_printed {
         terminal::aside(text::verdict(&report));
         return terminal::print(&picture.to_string()).map(|()| report.status());
     }
     let written = std::fs::write(svg, picture.to_string());
     let status = print::show(&report, context)?;
-    written.map_err(|error| {
-        Failure::bad_input(format!("{}: cannot be written: {error}", svg.display()))
-    })?;
-    Ok(status)
+    written.map(|()| status).map_err(|error| refuse(format!("cannot be written: {error}")))
 }
 
 fn scenario(file: &Path, mut grid: Grid, options: &Options, context: &Context) -> Result<Status> {
@@ -84,10 +69,8 @@ fn scenario(file: &Path, mut grid: Grid, options: &Options, context: &Context) -
         Err(error) => Row::unreadable(error.line(), error),
     });
     Batch::new(context, &rows.collect::<Vec<_>>(), print::outline).solve(&plan, |solver, row| {
-        let (start, target) = (row.start(), row.target());
-        let mut report = solver.solve(|attempt| {
-            Ok(searches.report(searches.run(attempt, start, target, None)?, start, target))
-        })?;
+        let mut report =
+            solver.solve(|attempt| searches.run(attempt, row.start(), row.target(), None))?;
         if is_checked && report.status() != Status::Stopped {
             report.expected =
                 Some((row.cost(), report.route().is_some_and(|route| row.matches(route.cost))));

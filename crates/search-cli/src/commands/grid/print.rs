@@ -1,4 +1,6 @@
-//! A grid's path for people to read. It may have millions of cells, so it is printed in pieces.
+//! A grid's path for people to read. It may have millions of cells, so it is streamed.
+
+use std::io::Write;
 
 use space_grid::{Cell, GridPath};
 
@@ -7,9 +9,6 @@ use crate::failure::{Result, Status};
 use crate::output::terminal::{self, FAINT, paint};
 use crate::report::Report;
 use crate::units;
-
-/// The bytes that are gathered before they are printed.
-const PIECE: usize = 1 << 16;
 
 /// Shows a report, with its waypoints or else with the cells at which its path turns.
 pub fn show(report: &Report, context: &Context) -> Result<Status> {
@@ -56,12 +55,11 @@ fn print_column<T>(
 ) -> Result<()> {
     let cells = rest.clone().map(|(cell, _)| cell).chain([first]);
     let width = cells.map(|cell| cell.to_string().len()).max().unwrap_or(0);
-    let mut text = format!("{first}\n");
-    for (cell, step) in rest {
-        text += &format!("{:width$}  {}\n", cell.to_string(), paint(FAINT, describe(step)));
-        if text.len() >= PIECE {
-            terminal::print(&std::mem::take(&mut text))?;
+    terminal::stream(|out| {
+        writeln!(out, "{first}")?;
+        for (cell, step) in rest {
+            writeln!(out, "{:width$}  {}", cell.to_string(), paint(FAINT, describe(step)))?;
         }
-    }
-    terminal::print(&text)
+        Ok(())
+    })
 }

@@ -2,8 +2,7 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use search_core::{Limits, OutcomeOf};
-use space_grid::{Cell, Grid, Pathfinder, Recorder};
+use space_grid::{Cell, Grid, Pathfinder, Picture, Recorder};
 
 use super::options::Options;
 use crate::context::Context;
@@ -48,42 +47,42 @@ impl<'a> Searches<'a> {
         (Self { grid, smooth: options.smooth, original, idle }, plan)
     }
 
+    /// Makes one attempt, and adds its panel to `picture`.
     pub fn run(
         &self,
         attempt: Attempt<'_>,
         start: Cell,
         target: Cell,
-        recorder: Option<&Recorder<'_>>,
-    ) -> Result<OutcomeOf<Grid>> {
-        match (attempt.engine, recorder) {
-            (Engine::Jps, _) => self.jump(start, target, attempt.limits, recorder),
-            (_, Some(recorder)) => attempt.search(recorder, start, target),
-            (_, None) => attempt.search(self.grid, start, target),
+        picture: Option<&mut Picture<'_>>,
+    ) -> Result<Report> {
+        let (grid, engine) = (self.grid, attempt.engine);
+        let recorder = picture.is_some().then(|| Recorder::new(grid));
+        let outcome = match (engine, &recorder) {
+            (Engine::Jps, Some(recorder)) => self.with_finder(|finder| {
+                finder.search_recorded(start, target, attempt.limits, recorder)
+            })?,
+            (Engine::Jps, None) => {
+                self.with_finder(|it| it.search(start, target, attempt.limits))?
+            }
+            (_, Some(recorder)) => attempt.search(recorder, start, target)?,
+            (_, None) => attempt.search(grid, start, target)?,
+        };
+        let waypoints = outcome.path().filter(|_| self.smooth).map(|path| grid.smooth(path));
+        let waypoints = waypoints.unwrap_or_default();
+        if let Some((picture, recorder)) = picture.zip(recorder) {
+            picture.add_panel(engine.name(), &recorder, &outcome).add_waypoints(&waypoints);
         }
+        let why_not = || format!("no way leads from {start} to {target}");
+        let report = Report::from_outcome(&outcome, Route::of_cells, why_not);
+        Ok(Report { waypoints: self.smooth.then_some(waypoints), ..report })
     }
 
-    fn jump(
-        &self,
-        start: Cell,
-        target: Cell,
-        limits: Limits,
-        recorder: Option<&Recorder<'_>>,
-    ) -> Result<OutcomeOf<Grid>> {
+    fn with_finder<T>(&self, search: impl FnOnce(&mut Pathfinder) -> T) -> T {
         let original = self.original.get_or_init(|| Pathfinder::new(self.grid.clone()));
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let mut finder = idle().pop().unwrap_or_else(|| original.clone());
-        let outcome = match recorder {
-            Some(recorder) => finder.search_recorded(start, target, limits, recorder),
-            None => finder.search(start, target, limits),
-        };
+        let result = search(&mut finder);
         idle().push(finder);
-        Ok(outcome?)
-    }
-
-    pub fn report(&self, outcome: OutcomeOf<Grid>, start: Cell, target: Cell) -> Report {
-        let why_not = || format!("no way leads from {start} to {target}");
-        let report = Report::from_outcome(&outcome, Route::of_cells, why_not);
-        let smooth = || outcome.path().map_or_else(Vec::new, |path| self.grid.smooth(path));
-        Report { waypoints: self.smooth.then(smooth), ..report }
+        result
     }
 }
