@@ -1,6 +1,5 @@
 //! What every command shares: limits, threads and the form of the output.
 
-use std::io::Write;
 use std::num::NonZero;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -97,10 +96,11 @@ impl Context {
         json: impl FnOnce() -> Object,
         text: impl FnOnce() -> String,
     ) -> Result<()> {
-        terminal::stream(|out| match self.settings.json {
-            true => json().write_line(out),
-            false => out.write_all(text().as_bytes()),
-        })
+        if !self.settings.json {
+            return terminal::print(&interrupt::during_output(text));
+        }
+        let object = interrupt::during_output(json);
+        terminal::stream(|out| object.write_line(out))
     }
 
     pub fn show(&self, report: &Report) -> Result<Status> {

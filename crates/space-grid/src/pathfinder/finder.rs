@@ -70,7 +70,7 @@ impl Pathfinder {
 
     /// The cheapest path, or `None` if there is none. It fails as [`Grid::check_ends`] does.
     pub fn path(&mut self, start: Cell, target: Cell) -> Result<Option<GridPath>, Error> {
-        Ok(self.answer(Request::unlimited(start, target), None)?.into_path()?)
+        Ok(self.answer(Request::new(start, target, Limits::none()), None)?.into_path()?)
     }
 
     /// The cheapest path to the reachable cell that is nearest to `target` in a straight line.

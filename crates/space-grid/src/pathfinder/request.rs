@@ -19,15 +19,9 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn unlimited(start: Cell, target: Cell) -> Self {
-        Self { start, target, limits: Limits::none(), limits_depth: false }
-    }
-
     pub fn new(start: Cell, target: Cell, limits: Limits) -> Self {
-        // `Limits` shows its settings only through `Debug`.
-        let without_depth = limits.clone().max_depth(usize::MAX);
-        let limits_depth = format!("{limits:?}") != format!("{without_depth:?}");
-        Self { start, target, limits, limits_depth }
+        let (.., depth) = limits.counts();
+        Self { start, target, limits, limits_depth: depth != usize::MAX }
     }
 
     /// The engine would take a limit on depth for one on jumps, so that rules them out.
