@@ -116,10 +116,17 @@ fn has_separators(text: &Text, rows: &[Row<'_>], options: &MazeOptions) -> bool 
         has_drawn_floor(text, rows, options)
             && rows.iter().all(|(_, row)| fields(row).count() == count)
     };
-    count > 1
-        && !SEPARATORS.into_iter().any(|separator| options.names(separator))
-        && rows.iter().all(|(_, row)| fields(row).all(is_value))
-        && (first.contains(&SEPARATORS[1..]) || is_spaced())
+    let is_clean = || {
+        count > 1
+            && rows.iter().all(|(_, row)| fields(row).all(is_value))
+            && (first.contains(&SEPARATORS[1..]) || is_spaced())
+    };
+    // A title or a stray `N/A` is then reported, instead of turning the separators into cells.
+    let is_list =
+        |row: &str| fields(row).all(is_value) && row.trim().matches(&SEPARATORS[1..]).count() > 1;
+    let is_mostly_lists = || 2 * rows.iter().filter(|(_, row)| is_list(row)).count() > rows.len();
+    !SEPARATORS.into_iter().any(|separator| options.names(separator))
+        && (is_clean() || is_mostly_lists())
 }
 
 fn has_dots(text: &Text, options: &MazeOptions) -> bool {

@@ -99,6 +99,15 @@ fn matrices_are_read_as_programs_save_them() {
 }
 
 #[test]
+fn a_stray_word_in_a_matrix_is_named() {
+    let options = MazeOptions::new().walls("1");
+    for (text, word) in [("0,1,0\n0,N/A\n0,0,0", "\"N/A\""), ("Level\n0;1;0\n0;0;0", "\"Level\"")] {
+        let error = Map::parse_with(&text.into(), Movement::FourWay, &options).unwrap_err();
+        assert!(error.to_string().contains(word), "{error}");
+    }
+}
+
+#[test]
 fn options_name_the_walls_and_the_marks() {
     let parse_with =
         |text: &str, options| Map::parse_with(&text.into(), Movement::FourWay, &options);
