@@ -5,6 +5,7 @@
 //! diagonally and then straight, and turns in any other way only where a wall forces it to. Those
 //! cells are the jump points, and A* need look at no others.
 
+mod density;
 pub mod leg;
 mod rules;
 pub mod space;

@@ -36,7 +36,13 @@ impl Rules {
     /// Whether a cell with these `exits` is a jump point for a path that arrives going `way`.
     #[inline]
     pub fn is_jump_point(&self, exits: Directions, way: Direction) -> bool {
-        self.arrivals[usize::from(exits.0)].contains(way)
+        self.arrivals(exits).contains(way)
+    }
+
+    /// The directions for which a cell with these `exits` is a jump point.
+    #[inline]
+    pub fn arrivals(&self, exits: Directions) -> Directions {
+        self.arrivals[usize::from(exits.0)]
     }
 
     /// The moves to follow from a cell with these `exits`, after arriving there going `way`.

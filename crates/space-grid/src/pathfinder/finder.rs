@@ -16,10 +16,10 @@ use crate::terrain::Terrain;
 
 /// Answers many queries on a grid that may change between them, by the best method that applies.
 ///
-/// That is jump point search where the grid [supports it](Grid::supports_jump_points), and
-/// otherwise A*. Either way a path is a cheapest one, cell by cell. The tables take 4 bytes a cell,
-/// and 16 more for jump points. A clone shares the grid and the tables until it is edited, so each
-/// thread can have one.
+/// That is jump point search where the grid [supports it](Grid::supports_jump_points) and its
+/// walls are not so scattered that jumps are short, and otherwise A*. Either way a path is a
+/// cheapest one, cell by cell. The tables take 4 bytes a cell, and 16 more for jump points. A clone
+/// shares the grid and the tables until it is edited, so each thread can have one.
 ///
 /// ```
 /// use space_grid::{Cell, Grid, Movement, Pathfinder, Terrain};
@@ -43,7 +43,13 @@ pub struct Pathfinder {
 impl Pathfinder {
     /// Takes over `grid` and builds its tables, in time proportional to its cells.
     pub fn new(grid: Grid) -> Self {
-        Self { tables: Tables::new(grid), engine: AStar::new() }
+        Self { tables: Tables::new(grid, false), engine: AStar::new() }
+    }
+
+    /// As [`new`](Self::new), with jump points even where A* is quicker: the command's `jps`.
+    #[doc(hidden)]
+    pub fn always_jumping(grid: Grid) -> Self {
+        Self { tables: Tables::new(grid, true), engine: AStar::new() }
     }
 
     /// The grid, with every edit so far.
@@ -121,7 +127,7 @@ impl Pathfinder {
     ) -> Result<OutcomeOf<Grid>, Error> {
         self.grid().check_ends(request.start, request.target)?;
         let Self { tables, engine } = self;
-        if request.uses_jump_points(tables.grid()) {
+        if request.uses_jump_points(tables) {
             let query = request.query(tables);
             return cell_by_cell(engine.search(&request.jump_space(tables, recorder), query)?);
         }

@@ -25,8 +25,8 @@ impl Request {
     }
 
     /// The engine would take a limit on depth for one on jumps, so that rules them out.
-    pub fn uses_jump_points(&self, grid: &Grid) -> bool {
-        !self.limits_depth && grid.supports_jump_points()
+    pub fn uses_jump_points(&self, tables: &mut Tables) -> bool {
+        !self.limits_depth && tables.favours_jumps()
     }
 
     /// Where the labels prove that there is no path the query has no start, so nothing is expanded.

@@ -120,7 +120,7 @@ enum Paused {
 
 impl Paused {
     fn new(engine: AStar, request: &Request, tables: &mut Tables) -> Self {
-        match request.uses_jump_points(tables.grid()) {
+        match request.uses_jump_points(tables) {
             true => Self::JumpPoints(Box::new(engine.start(request.query(tables)))),
             false => Self::Cells(Box::new(engine.start(request.query(tables)))),
         }

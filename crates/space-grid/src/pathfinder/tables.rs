@@ -25,18 +25,25 @@ pub struct Tables {
     jumps: Option<Arc<JumpTable>>,
     /// The edits that the jumps do not reflect yet.
     edited: Vec<Cell>,
+    /// Whether jump points were too dense to pay, and the edits since they were counted.
+    density: (bool, usize),
+    always_jumps: bool,
 }
 
 impl Tables {
     /// Builds the tables at once, so that clones share them.
-    pub fn new(grid: Grid) -> Self {
+    pub fn new(grid: Grid, always_jumps: bool) -> Self {
+        let is_dense = grid.has_dense_jump_points();
+        let jumps = grid.supports_jump_points() && (always_jumps || !is_dense);
         Self {
             components: Some(Arc::new(Components::new(&grid))),
-            jumps: grid.supports_jump_points().then(|| Arc::new(JumpTable::new(&grid))),
+            jumps: jumps.then(|| Arc::new(JumpTable::new(&grid))),
             grid: Arc::new(grid),
             version: new_version(),
             relabelled: 0,
             edited: Vec::new(),
+            density: (is_dense, 0),
+            always_jumps,
         }
     }
 
@@ -61,6 +68,7 @@ impl Tables {
             return Ok(());
         }
         let cells = self.grid.cell_count();
+        self.density.1 += 1;
         self.components.take_if(|labels| self.relabelled > cells || labels.has_too_many_labels());
         if let Some(components) = &mut self.components {
             self.relabelled += Arc::make_mut(components).update(&self.grid, cell);
@@ -71,6 +79,14 @@ impl Tables {
             None => self.edited.clear(),
         }
         Ok(())
+    }
+
+    /// Whether jump points apply and pay. They are counted again only after many edits.
+    pub fn favours_jumps(&mut self) -> bool {
+        if self.density.1 > self.grid.cell_count() / CELLS_PER_EDIT {
+            self.density = (self.grid.has_dense_jump_points(), 0);
+        }
+        self.grid.supports_jump_points() && (self.always_jumps || !self.density.0)
     }
 
     /// The grid and its components, up to date.

@@ -247,6 +247,22 @@ fn jump_points_are_used_while_they_apply() {
 }
 
 #[test]
+fn scattered_walls_are_searched_by_astar_until_edits_clear_them() {
+    let mut rng = Rng::with_seed(1);
+    let scatter = |cell: Cell| if cell.x > 0 && rng.u8(..8) == 0 { Wall } else { Terrain::OPEN };
+    let grid = Grid::from_fn(128, 128, Movement::EightWay, scatter).unwrap();
+    let expanded = |finder: &mut Pathfinder| {
+        let outcome = finder.search(Cell::new(0, 0), Cell::new(0, 127), Limits::none()).unwrap();
+        outcome.stats().expanded
+    };
+    assert_eq!(expanded(&mut Pathfinder::always_jumping(grid.clone())), 1);
+    let mut finder = Pathfinder::new(grid.clone());
+    assert_eq!(expanded(&mut finder), 127);
+    cells(&grid).for_each(|cell| finder.set(cell, Terrain::OPEN).unwrap());
+    assert_eq!(expanded(&mut finder), 1);
+}
+
+#[test]
 fn the_longest_sides_work_to_their_ends() {
     for width in [32_767, 32_768, 65_535] {
         let grid = Grid::from_fn(width.into(), 2, Movement::EightWay, |_| Terrain::OPEN).unwrap();

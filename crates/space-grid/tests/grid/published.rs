@@ -7,7 +7,7 @@ use space_grid::{Grid, Map, Movement, Pathfinder, Scenario, ScenarioRow};
 
 fn check(grid: &Grid, rows: impl Iterator<Item = ScenarioRow>, file: &Path) {
     let (mut astar, mut bidirectional) = (AStar::new(), BidirectionalAStar::new());
-    let mut finder = Pathfinder::new(grid.clone());
+    let mut finder = Pathfinder::always_jumping(grid.clone());
     for (number, row) in rows.enumerate() {
         let cost = astar.path(grid, row.start(), row.target()).unwrap().unwrap().cost();
         assert!(row.matches(cost), "{}: {row:?} gave {cost}", file.display());

@@ -30,7 +30,8 @@ impl<'a> Searches<'a> {
     pub fn plan(grid: &'a Grid, options: &Options, context: &'a Context) -> (Self, Plan<'a>) {
         let mut choice = options.choice;
         let is_named = choice.engine == Some(Engine::Jps);
-        let is_wanted = is_named || choice.compare || options.scen.is_some();
+        let is_wanted =
+            is_named || choice.compare || (options.scen.is_some() && !grid.has_dense_jump_points());
         let bytes = (grid.width() * grid.height()).saturating_mul(PATHFINDER_BYTES_PER_CELL);
         let obstacle = if !grid.supports_jump_points() {
             Some("diagonal moves, cells of one cost, and sides of at most 32,767")
@@ -78,7 +79,7 @@ impl<'a> Searches<'a> {
     }
 
     fn with_finder<T>(&self, search: impl FnOnce(&mut Pathfinder) -> T) -> T {
-        let original = self.original.get_or_init(|| Pathfinder::new(self.grid.clone()));
+        let original = self.original.get_or_init(|| Pathfinder::always_jumping(self.grid.clone()));
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let mut finder = idle().pop().unwrap_or_else(|| original.clone());
         let result = search(&mut finder);
