@@ -231,7 +231,7 @@ where
             return Ok(());
         }
         own.registry.prepare(self.space.state_index().as_ref(), monitor)?;
-        (own.ceiling, own.has_depth_limit) = (max_cost, monitor.limits.depth != usize::MAX);
+        (own.ceiling, own.prunes) = (max_cost, monitor.limits.depth != usize::MAX);
         for origin in origins {
             let (origin, zero) = (representative(self.space, Cow::Borrowed(origin)), S::Cost::ZERO);
             if let Some(h) = (self.to_goal)(&origin)? {
@@ -290,9 +290,8 @@ where
         let priority = g.checked_sub(back).and_then(|error| f.checked_add(error)).unwrap_or(f);
         let (index, known) = (self.space.state_index(), Known { estimate: Some(h), priority });
         let ranking = own.registry.ranking(index.as_ref())?;
-        let opened =
-            own.relax_live((self.space, &known), ranking, (parent, None), (state, cost), monitor)?;
-        let Some(here) = opened else { return Ok(()) };
+        own.relax_live((self.space, &known), ranking, (parent, None), (state, cost), monitor)?;
+        let Some(here) = own.opened.take() else { return Ok(()) };
         let Some(there) = other.registry.find(index.as_ref(), own.registry.form(here))? else {
             return Ok(());
         };

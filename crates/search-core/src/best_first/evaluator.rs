@@ -14,6 +14,9 @@ pub trait Evaluator<S: StateSpace> {
     /// Whether a closed node is opened again when a cheaper way to it turns up.
     const REOPENS: bool = true;
 
+    /// Whether the search should note which node a move opened.
+    const NOTES_OPENED: bool = false;
+
     /// `None` for a dead end.
     fn estimate(&self, state: &S::State, context: Context<'_, S>) -> Option<S::Cost>;
 
@@ -120,6 +123,7 @@ pub struct Known<P, C> {
 
 impl<S: StateSpace, P: Cost> Evaluator<S> for Known<P, S::Cost> {
     type Priority = P;
+    const NOTES_OPENED: bool = true;
 
     #[inline]
     fn estimate(&self, _: &S::State, _: Context<'_, S>) -> Option<S::Cost> {

@@ -110,7 +110,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
         let index = self.space.state_index();
         search.registry.prepare(index.as_ref(), monitor)?;
         search.ceiling = self.problem.max_cost;
-        search.has_depth_limit = monitor.limits.depth != usize::MAX;
+        search.prunes = monitor.limits.depth != usize::MAX || search.incumbent.is_some();
         let ranking = search.registry.ranking(index.as_ref())?;
         for start in &self.problem.starts {
             let step = (representative(self.space, Cow::Borrowed(start)), S::Cost::ZERO);
@@ -224,7 +224,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
             #[inline(always)]
             |action, next, cost| {
                 let from = (parent, Some((state, &action)));
-                search.relax_live(rules, ranking, from, (next, cost), monitor).map(drop)
+                search.relax_live(rules, ranking, from, (next, cost), monitor)
             },
         );
         search.count_expansion(parent, generated, monitor);

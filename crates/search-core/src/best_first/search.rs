@@ -32,6 +32,8 @@ pub struct BestFirst<T, C, L: Layout = Plain, P = C> {
     /// The node with the lowest estimate, and the one expanded last.
     pub nearest: Option<(C, Id)>,
     pub latest: Option<(C, Id)>,
+    /// The node opened last, if the evaluator asks for it.
+    pub opened: Option<Id>,
     /// Nodes whose f is past this are not expanded.
     pub ceiling: Option<C>,
     /// The limit that has hidden a part of the space. No path there costs less than the ceiling.
@@ -42,7 +44,8 @@ pub struct BestFirst<T, C, L: Layout = Plain, P = C> {
     pub incumbent: Option<C>,
     /// The least f among the nodes that were dropped though they might lead to a better path.
     pub dropped: Option<C>,
-    pub has_depth_limit: bool,
+    /// Whether there is an incumbent or a depth limit.
+    pub prunes: bool,
     /// Each node's depth, kept only under a depth limit.
     depths: Vec<u32>,
     /// States reached at a cost that overflows. They matter only if no other way reaches them.
@@ -85,7 +88,7 @@ where
     T: Clone + Debug,
 {
     /// What happens to a successor: unless a way as cheap is known or a rule prunes it, it is
-    /// estimated, stored and opened. Gives its id if so.
+    /// estimated, stored and opened.
     #[inline(always)]
     pub fn relax<S: StateSpace<State = T, Cost = C>, E: Evaluator<S, Priority = P>>(
         &mut self,
@@ -93,20 +96,22 @@ where
         Move { pending, key, cost, parent }: Move<L::Pending<T>, C>,
         live: Live<'_, T, S::Action>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Id>, Interrupt> {
+    ) -> Result<(), Interrupt> {
         let form = L::pending(&self.registry.arena, &pending);
-        let place = self.registry.probe(is_ranked, key, form)?;
+        let Some(place) = self.registry.locate(is_ranked, key, form) else {
+            return Err(self.registry.out_of_range(key, form).into());
+        };
         let known = place.id().map(|id| self.registry.node(id));
         let Some(g) = parent.g.checked_add(cost) else {
             let is_worse = known.is_some_and(|known| parent.g >= known.data);
             return if is_worse {
-                Ok(None)
+                Ok(())
             } else {
                 self.set_aside(pending, parent.g, cost, monitor)
             };
         };
         if known.is_some_and(|known| g >= known.data) {
-            return Ok(None);
+            return Ok(());
         }
 
         let state = live.state.or(L::as_state(form));
@@ -121,7 +126,7 @@ where
             };
             estimate = evaluator.estimate(state, context);
         }
-        let Some(h) = estimate else { return Ok(None) };
+        let Some(h) = estimate else { return Ok(()) };
         let Some(f) = g.checked_add(h).filter(|_| h.is_valid()) else {
             return self.refuse(pending, g, h, monitor);
         };
@@ -129,12 +134,10 @@ where
 
         if !E::REOPENS && known.is_some_and(|known| known.is_closed()) {
             self.dropped = least(self.dropped, f);
-            return Ok(None);
+            return Ok(());
         }
-        if self.incumbent.is_some_and(|best| !best.clearly_exceeds(f))
-            || (self.has_depth_limit && !self.admit_depth(parent.id, place.id(), f, monitor)?)
-        {
-            return Ok(None);
+        if self.prunes && !self.admit(parent.id, place.id(), f, monitor)? {
+            return Ok(());
         }
 
         let id = match place.id() {
@@ -150,8 +153,10 @@ where
         if !E::IS_BLIND && self.nearest.is_none_or(|(lowest, _)| h < lowest) {
             self.nearest = Some((h, id));
         }
-        self.open.push(priority, h, id, monitor)?;
-        Ok(Some(id))
+        if E::NOTES_OPENED {
+            self.opened = Some(id);
+        }
+        Ok(self.open.push(priority, h, id, monitor)?)
     }
 
     /// Relaxes a move as the space gives it. `from` is the parent's state and the action.
@@ -163,7 +168,7 @@ where
         (parent, from): (Parent<C>, Option<(&T, &S::Action)>),
         (state, cost): (Cow<'_, T>, C),
         monitor: &mut Monitor,
-    ) -> Result<Option<Id>, Interrupt> {
+    ) -> Result<(), Interrupt> {
         let arena = &mut self.registry.arena;
         L::forget_pending(arena);
         let (pending, state) = L::pack(arena, state, &mut monitor.memory)?;
@@ -218,16 +223,21 @@ where
         }
     }
 
-    /// Records a successor's depth. One that is too deep is refused, and since the cheapest path
-    /// might go through it, nothing that costs more than its `f` can be proved any more.
+    /// Refuses a successor that cannot beat the incumbent, or is too deep. The cheapest path might go
+    /// through the latter, so nothing that costs more than its `f` can be proved any more.
     #[inline(never)]
-    fn admit_depth(
+    fn admit(
         &mut self,
         parent: Id,
         known: Option<Id>,
         f: C,
         monitor: &mut Monitor,
     ) -> Result<bool, Interrupt> {
+        if self.incumbent.is_some_and(|best| !best.clearly_exceeds(f)) {
+            return Ok(false);
+        } else if monitor.limits.depth == usize::MAX {
+            return Ok(true);
+        }
         let depth = self.depths.get(parent as usize).map_or(0, |depth| depth + 1);
         if depth as usize > monitor.limits.depth {
             self.dropped = least(self.dropped, f);
@@ -259,12 +269,12 @@ where
         g: C,
         h: C,
         monitor: &mut Monitor,
-    ) -> Result<Option<Id>, Interrupt> {
+    ) -> Result<(), Interrupt> {
         if !h.is_valid() {
             let state = L::unpack(L::pending(&self.registry.arena, &pending), None)?;
             return Err(Error::invalid_estimate(state, h).into());
         }
-        if is_infinite(h) { Ok(None) } else { self.set_aside(pending, g, h, monitor) }
+        if is_infinite(h) { Ok(()) } else { self.set_aside(pending, g, h, monitor) }
     }
 
     /// Notes that `a + b` overflowed on the way through a state.
@@ -276,13 +286,13 @@ where
         a: C,
         b: C,
         monitor: &mut Monitor,
-    ) -> Result<Option<Id>, Interrupt> {
+    ) -> Result<(), Interrupt> {
         let state = L::unpack(L::pending(&self.registry.arena, &pending), None)?;
         if !a.overflows_upward(b) {
             return Err(Error::overflow(&state).into());
         }
         monitor.memory.push(&mut self.overflowed, state)?;
-        Ok(None)
+        Ok(())
     }
 
     /// Whether an empty open list proves that every reachable state was seen.
@@ -358,12 +368,13 @@ impl<T, C, L: Layout, P> Default for BestFirst<T, C, L, P> {
             selected_f: None,
             nearest: None,
             latest: None,
+            opened: None,
             ceiling: None,
             hidden: None,
             needs_proof: true,
             incumbent: None,
             dropped: None,
-            has_depth_limit: false,
+            prunes: false,
             depths: Vec::new(),
             overflowed: Vec::new(),
             is_seeded: false,

@@ -130,7 +130,9 @@ fn meeting<T: Clone + Debug, C: Cost, L: Codec<T>, I: StateIndex<T>>(
     let ranking = other.ranking(index)?;
     let key = |ranking: Option<&I>, form: &_| Registry::<T, (), false, L>::key(ranking, form);
     let is_held = |ranking: Option<&I>, form: &_| {
-        !other.probe(ranking.is_some(), key(ranking, form), form).is_ok_and(|place| place.is_free())
+        !other
+            .locate(ranking.is_some(), key(ranking, form), form)
+            .is_some_and(|place| place.is_free())
     };
     // Each arm is compiled for its own kind of key.
     let found = match ranking {

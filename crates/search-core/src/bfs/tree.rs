@@ -225,7 +225,10 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         let registry = &mut self.registry;
-        let place = registry.probe(is_ranked, key, L::pending(&registry.arena, &pending))?;
+        let form = L::pending(&registry.arena, &pending);
+        let Some(place) = registry.locate(is_ranked, key, form) else {
+            return Err(registry.out_of_range(key, form).into());
+        };
         if place.is_free() {
             monitor.store()?;
             let id = registry.insert((place, key), (pending, parent, ()), &mut monitor.memory)?;

@@ -63,7 +63,7 @@ impl<T> Segmented<T> {
         self.first.iter().chain(self.later.iter().flatten())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T, memory: &mut Memory) -> Result<(), StopReason> {
         if self.first.len() < self.first.capacity() {
             self.first.push(item);

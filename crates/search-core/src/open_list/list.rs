@@ -189,7 +189,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
     }
 
     /// Adds an entry of the current bucket.
-    #[inline]
+    #[inline(never)]
     fn push_near(
         &mut self,
         priority: P,

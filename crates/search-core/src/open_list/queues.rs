@@ -120,7 +120,7 @@ impl<E: Copy> Queues<E> {
         self.free = 0;
     }
 
-    #[inline]
+    #[inline(never)]
     fn add_block(
         &mut self,
         queue: &mut Queue,
@@ -148,7 +148,6 @@ impl<E: Copy> Queues<E> {
         queue.tail = block;
     }
 
-    #[inline(never)]
     fn allocate(&mut self, blank: &E, memory: &mut Memory) -> Result<u32, StopReason> {
         let count = u32::try_from(self.blocks.len() + 1).map_err(|_| StopReason::OutOfIds)?;
         self.blocks.push(Block { items: [*blank; BLOCK], next: 0 }, memory)?;

@@ -186,31 +186,40 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
         }
     }
 
-    /// Where the state with this form and key is, or would go.
+    /// Where the state with this form and key is, or would go. `None` if its rank is out of range.
     #[inline(always)]
-    pub fn probe(&self, is_ranked: bool, key: u64, form: &L::Form<T>) -> Result<Place, Fault> {
-        if !is_ranked {
-            let is_sought = |id, node: Option<&Node<_, _>>| {
-                node.is_some_and(|node| L::are_equal(L::stored(&self.arena, id, &node.state), form))
-            };
-            let place = probe(&self.cells, key, |id| is_sought(id, self.nodes.first.get(id)));
-            if place.is_free() && !self.nodes.is_contiguous() {
-                std::hint::cold_path();
-                return Ok(probe(&self.cells, key, |id| is_sought(id, self.nodes.get(id))));
-            }
-            return Ok(place);
+    pub fn locate(&self, is_ranked: bool, key: u64, form: &L::Form<T>) -> Option<Place> {
+        let rank = key as usize;
+        if is_ranked && IDS {
+            return self.cells.get(rank).map(|&taken| Place { cell: rank, mark: 0, taken });
+        } else if is_ranked {
+            self.ranks.filter(|&ranks| rank < ranks)?;
+            let (cell, mark) = marks::locate(rank, self.marks_are_bytes);
+            return Some(Place { cell, mark, taken: self.cells[cell] & mark });
         }
-        let (rank, ranks) = (key as usize, if IDS { Some(self.cells.len()) } else { self.ranks });
-        match (ranks.unwrap_or(0), L::as_state(form)) {
-            // A borrow here would keep the state out of registers on the hot path too.
-            (ranks, Some(state)) if rank >= ranks => {
-                Err(Error::rank_out_of_range(state.clone(), rank, ranks))
-            }
-            _ if IDS => Ok(Place { cell: rank, mark: 0, taken: self.cells[rank] }),
-            _ => {
-                let (cell, mark) = marks::locate(rank, self.marks_are_bytes);
-                Ok(Place { cell, mark, taken: self.cells[cell] & mark })
-            }
+        let is_sought = |id, node: Option<&Node<_, _>>| {
+            node.is_some_and(|node| L::are_equal(L::stored(&self.arena, id, &node.state), form))
+        };
+        let place = probe(&self.cells, key, |id| is_sought(id, self.nodes.first.get(id)));
+        if place.is_free() && !self.nodes.is_contiguous() {
+            std::hint::cold_path();
+            return Some(probe(&self.cells, key, |id| is_sought(id, self.nodes.get(id))));
+        }
+        Some(place)
+    }
+
+    /// As `locate`, with the error.
+    #[inline]
+    pub fn probe(&self, is_ranked: bool, key: u64, form: &L::Form<T>) -> Result<Place, Fault> {
+        self.locate(is_ranked, key, form).ok_or_else(|| self.out_of_range(key, form))
+    }
+
+    /// It is inlined to clone the state, since a borrow would keep that out of registers.
+    #[inline(always)]
+    pub fn out_of_range(&self, rank: u64, form: &L::Form<T>) -> Fault {
+        match L::unpack(form, None) {
+            Ok(state) => Error::rank_out_of_range(state, rank as usize, self.ranks.unwrap_or(0)),
+            Err(fault) => fault,
         }
     }
 

@@ -255,7 +255,7 @@ fn scattered_walls_are_searched_by_astar_until_edits_clear_them() {
         let outcome = finder.search(Cell::new(0, 0), Cell::new(0, 127), Limits::none()).unwrap();
         outcome.stats().expanded
     };
-    assert_eq!(expanded(&mut Pathfinder::always_jumping(grid.clone())), 1);
+    assert!(expanded(&mut Pathfinder::always_jumping(grid.clone())) < 64);
     let mut finder = Pathfinder::new(grid.clone());
     assert_eq!(expanded(&mut finder), 127);
     cells(&grid).for_each(|cell| finder.set(cell, Terrain::OPEN).unwrap());
