@@ -16,6 +16,23 @@ impl Code {
     }
 }
 
+/// As the eight bytes of its number, highest first, so that codes sort alike as bytes.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Code {
+    #[inline]
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.to_be_bytes().serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Code {
+    #[inline]
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        serde::Deserialize::deserialize(deserializer).map(|bytes| Self(u64::from_be_bytes(bytes)))
+    }
+}
+
 /// One wheel turned by one notch. It reads like "wheel 3 up".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Turn {

@@ -47,6 +47,23 @@ macro_rules! packing {
     ($word:ty, $bits:expr, $cells:expr) => {
         impl Packing for $word {}
 
+        /// As the bytes of its integer, highest first.
+        #[cfg(feature = "serde")]
+        impl serde::Serialize for Position<$word> {
+            #[inline]
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                self.0.to_be_bytes().serialize(serializer)
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl<'de> serde::Deserialize<'de> for Position<$word> {
+            #[inline]
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                serde::Deserialize::deserialize(from).map(<$word>::from_be_bytes).map(Self)
+            }
+        }
+
         impl Word for $word {
             const CELL_BITS: usize = $bits;
             const CELLS: usize = $cells;

@@ -1,0 +1,298 @@
+//! The search as one worker sees it: breadth first, a layer at a time.
+//!
+//! Every worker runs this same loop. It branches only on what all have been told, so all take part
+//! in the same rounds and come to the same ending.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use search_core::{Stats, StopReason};
+use serde::{Deserialize, Serialize};
+
+use crate::disk::folder::Folder;
+use crate::disk::run::RunReader;
+use crate::disk::shard::{SAMPLES, Shard};
+use crate::disk::sorter::Sorter;
+use crate::error::Error;
+use crate::exchange::Exchange;
+use crate::halt::{Halt, Result};
+use crate::memory::Memory;
+use crate::packed::{Batch, Outbox, Packed};
+use crate::problem::Problem;
+
+/// A worker checks the packing of the successors of this many states in each layer.
+const CHECKED: usize = 64;
+
+/// The most expansions between two looks for a halt.
+const STRIDE: usize = 128;
+
+/// The most expansions in a round, so that progress is reported even if states have few successors.
+const ROUND: u64 = 1 << 16;
+
+/// The limits that hold for all workers together.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Bounds {
+    pub expansions: u64,
+    pub states: u64,
+    pub depth: u64,
+}
+
+/// An ending that all workers reach together.
+pub enum Ending {
+    Exhausted,
+    /// The states from a start to a goal.
+    Found(Vec<Packed>),
+    Stopped(StopReason),
+    Refused(Error),
+}
+
+/// What the whole job has done, as far as this process knows.
+#[derive(Default)]
+pub struct Tally {
+    pub layers: Vec<u64>,
+    pub deepest: Vec<Packed>,
+    /// The depth of the last layer of earlier runs.
+    pub resumed: Option<usize>,
+    pub stats: Stats,
+}
+
+/// What the workers of a process share.
+pub struct Shared<'a> {
+    pub problem: &'a Problem<'a>,
+    pub folder: &'a Folder,
+    pub threads: usize,
+    pub memory: Memory,
+    pub bounds: Bounds,
+    pub tally: Mutex<Tally>,
+}
+
+impl Shared<'_> {
+    pub fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One worker's part in a round of expansion.
+#[derive(Serialize, Deserialize)]
+struct Work {
+    expanded: u64,
+    generated: u64,
+    is_done: bool,
+}
+
+pub fn run(shared: &Shared, exchange: &mut Exchange) -> Result<Ending> {
+    let mut shard = Shard::open(shared.folder, exchange.index())?;
+    let (finished, bounds): (Vec<_>, Vec<_>) =
+        exchange.gather(&(shard.layers().len(), shared.bounds))?.into_iter().unzip();
+    let finished = match common_layers(&finished, shared) {
+        Ok(finished) => finished,
+        Err(error) => return Ok(Ending::Refused(error)),
+    };
+    shard.roll_back(finished)?;
+    let bounds = bounds.into_iter().fold(shared.bounds, |a, b: Bounds| Bounds {
+        expansions: a.expansions.min(b.expansions),
+        states: a.states.min(b.states),
+        depth: a.depth.min(b.depth),
+    });
+    let sorter = Sorter::new(shared.memory);
+    let mut worker = Worker { shared, exchange, shard, sorter, bounds, peak_bytes: 0 };
+    worker.record(|tally| tally.resumed = finished.checked_sub(1));
+    let ending = worker.search();
+    // This gives a full disk its room back. If it fails, the next run tries again.
+    _ = worker.shard.remove_unfinished();
+    ending
+}
+
+/// How many layers every worker has finished. No worker starts a layer before all have finished
+/// the one before, so a wider gap means a wrong folder, and going back would destroy the others' work.
+fn common_layers(finished: &[usize], shared: &Shared) -> Result<usize, Error> {
+    let behind = (0..finished.len()).min_by_key(|&worker| finished[worker]).unwrap_or(0);
+    let (least, most) = (finished[behind], *finished.iter().max().unwrap_or(&0));
+    if most <= least + 1 {
+        return Ok(least);
+    }
+    let reason = format!(
+        "worker {behind}, of rank {}, has {least} layers where another has {most}; give that rank \
+         the folder that it last used, or start again with every folder empty",
+        behind / shared.threads
+    );
+    Err(Error::Folder { path: shared.folder.path.clone(), reason })
+}
+
+struct Worker<'a, 'b> {
+    shared: &'a Shared<'a>,
+    exchange: &'a mut Exchange<'b>,
+    shard: Shard<'a>,
+    sorter: Sorter,
+    /// Its `expansions` are those that are left.
+    bounds: Bounds,
+    peak_bytes: usize,
+}
+
+impl Worker<'_, '_> {
+    fn search(&mut self) -> Result<Ending> {
+        let problem = self.shared.problem;
+        let mut sizes: Vec<u64> = Vec::new();
+        loop {
+            let depth = sizes.len();
+            if depth as u64 > self.bounds.depth {
+                return Ok(Ending::Stopped(StopReason::Depth));
+            }
+            if depth == self.shard.layers().len() && !self.make_layer(depth)? {
+                return Ok(Ending::Stopped(StopReason::Expansions));
+            }
+
+            // Once this round ends, the layer is on every worker's disk.
+            let parts = self.exchange.gather(&self.shard.layers()[depth])?;
+            let size = parts.iter().map(|part| part.contents.states).sum();
+            if size == 0 {
+                return Ok(Ending::Exhausted);
+            }
+            sizes.push(size);
+            let first_kept = if problem.keeps_all_layers() { 0 } else { depth.saturating_sub(2) };
+            let stored: u64 = sizes[first_kept..].iter().sum();
+            if !problem.keeps_all_layers() && depth >= 2 {
+                self.shard.remove(&self.shard.layer(depth - 2))?;
+            }
+            if stored > self.bounds.states {
+                return Ok(Ending::Stopped(StopReason::States));
+            }
+            self.record(|tally| {
+                tally.layers.push(size);
+                tally.stats.stored =
+                    tally.stats.stored.max(stored.try_into().unwrap_or(usize::MAX));
+                tally.deepest = parts.into_iter().flat_map(|part| part.samples).collect();
+                tally.deepest.sort_unstable();
+                tally.deepest.truncate(SAMPLES);
+            });
+
+            if let Some(goal) = &problem.goal
+                && let Some(end) = self.find(depth, &|state| goal.is_reached(state))?
+            {
+                return self.path_to(end, depth).map(Ending::Found);
+            }
+        }
+    }
+
+    /// Writes this worker's part of the layer at `depth`. False if the expansions ran out first.
+    fn make_layer(&mut self, depth: usize) -> Result<bool> {
+        let (problem, index) = (self.shared.problem, self.exchange.index());
+        if depth == 0 {
+            let mut outbox = Outbox::new(self.exchange.workers(), usize::MAX);
+            problem.starts.iter().for_each(|start| outbox.push(start));
+            self.sorter.add(outbox.into_batches().swap_remove(index), &self.shard)?;
+        } else if !self.expand_layer(depth - 1)? {
+            return Ok(false);
+        }
+        // Where moves can be undone, a successor lies at most one layer back.
+        let first_old = if problem.is_undirected { depth.saturating_sub(2) } else { 0 };
+        let old: Vec<_> = (first_old..depth).map(|depth| self.shard.layer(depth)).collect();
+        let (layer, poll) = (self.shard.empty_layer(depth), &mut || self.exchange.poll());
+        let layer = self.sorter.finish(layer, &old, &self.shard, poll)?;
+        self.shard.commit(&layer)?;
+        self.record_memory();
+        Ok(true)
+    }
+
+    /// Sends the successors of a layer to their owners' sorters. timely queues without limit, so
+    /// they go in rounds of a bounded size. False if the expansions ran out first.
+    fn expand_layer(&mut self, depth: usize) -> Result<bool> {
+        let mut layer = RunReader::open(&self.shard.layer(depth), self.shared.memory.buffer)?;
+        for state in layer.peek()?.iter().take(CHECKED.min(self.bounds.expansions as usize)) {
+            self.shared.problem.space.checked_successors(state)?;
+        }
+        let (index, workers) = (self.exchange.index() as u64, self.exchange.workers() as u64);
+        for round in 0.. {
+            // The odd ones go to each worker in turn, since some may have nothing left to expand.
+            let allowed =
+                self.bounds.expansions.saturating_add((index + round) % workers) / workers;
+            let (work, batches) = self.expand_some(&mut layer, allowed.min(ROUND))?;
+            let mut is_done = true;
+            for (work, batch) in self.exchange.swap(&work, batches)? {
+                self.sorter.add(batch, &self.shard)?;
+                self.bounds.expansions -= work.expanded;
+                is_done &= work.is_done;
+                self.record(|tally| {
+                    tally.stats.expanded += work.expanded;
+                    tally.stats.generated += work.generated;
+                });
+            }
+            self.record_memory();
+            if is_done {
+                return Ok(true);
+            }
+            if self.bounds.expansions == 0 {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    fn expand_some(&mut self, layer: &mut RunReader, allowed: u64) -> Result<(Work, Vec<Batch>)> {
+        let mut outbox = Outbox::new(self.exchange.workers(), self.shared.memory.round);
+        let (mut expanded, mut generated) = (0, 0);
+        while expanded < allowed && !outbox.is_full() && !layer.peek()?.is_empty() {
+            self.exchange.check()?;
+            let mut count = 0;
+            for state in layer.peek()?.iter().take(STRIDE.min((allowed - expanded) as usize)) {
+                generated += self.shared.problem.space.expand(state, &mut outbox)?;
+                count += 1;
+                if outbox.is_full() {
+                    break;
+                }
+            }
+            layer.advance(count);
+            expanded += count as u64;
+        }
+        Ok((Work { expanded, generated, is_done: layer.peek()?.is_empty() }, outbox.into_batches()))
+    }
+
+    /// The first state at `depth`, among those of all workers, that passes `test`.
+    fn find(
+        &mut self,
+        depth: usize,
+        test: &dyn Fn(&Packed) -> Result<bool>,
+    ) -> Result<Option<Packed>> {
+        let mut layer = RunReader::open(&self.shard.layer(depth), self.shared.memory.buffer)?;
+        let mut found = None;
+        while found.is_none() && !layer.peek()?.is_empty() {
+            self.exchange.poll()?;
+            let block = layer.peek()?;
+            for state in block {
+                if test(state)? {
+                    found = Some(state.clone());
+                    break;
+                }
+            }
+            let count = block.len();
+            layer.advance(count);
+        }
+        Ok(self.exchange.gather(&found)?.into_iter().flatten().min())
+    }
+
+    /// No parents are stored: each layer is read again for a state with a move to the path so far.
+    fn path_to(&mut self, end: Packed, depth: usize) -> Result<Vec<Packed>> {
+        let (space, mut path) = (self.shared.problem.space, vec![end]);
+        for depth in (0..depth).rev() {
+            let child = &path[path.len() - 1];
+            let parent = self.find(depth, &|state| space.has_move(state, child))?;
+            path.push(parent.ok_or_else(|| {
+                let reason = format!("no state at depth {depth} leads to the goal any more, so the space's moves have changed");
+                Halt::from(Error::Folder { path: self.shared.folder.path.clone(), reason })
+            })?);
+        }
+        path.reverse();
+        Ok(path)
+    }
+
+    /// All workers learn the same, so the first of each process keeps the tally.
+    fn record(&self, change: impl FnOnce(&mut Tally)) {
+        if self.exchange.index().is_multiple_of(self.shared.threads) {
+            change(&mut self.shared.tally());
+        }
+    }
+
+    fn record_memory(&mut self) {
+        let before = std::mem::replace(&mut self.peak_bytes, self.sorter.peak_bytes());
+        self.shared.tally().stats.peak_bytes += self.peak_bytes - before;
+    }
+}

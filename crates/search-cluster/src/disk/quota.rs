@@ -1,0 +1,60 @@
+//! The bytes in a job's folder, held to a limit.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use search_core::StopReason;
+
+use crate::halt::{Halt, Result};
+
+#[derive(Debug)]
+pub struct Quota {
+    used: AtomicU64,
+    limit: u64,
+}
+
+impl Quota {
+    pub fn new(limit: u64) -> Self {
+        Self { used: AtomicU64::new(0), limit }
+    }
+
+    /// Counts a file that is already there.
+    pub fn count(&self, path: &Path) {
+        self.used.fetch_add(size(path), Relaxed);
+    }
+
+    /// Counts bytes that are about to be written.
+    pub fn take(&self, bytes: usize) -> Result<()> {
+        let add = |used: u64| Some(used + bytes as u64).filter(|&sum| sum <= self.limit);
+        let taken = self.used.fetch_update(Relaxed, Relaxed, add);
+        taken.map(drop).map_err(|_| Halt::Stop(StopReason::Disk))
+    }
+
+    /// Deletes a file, if it is there.
+    pub fn remove(&self, path: &Path) -> Result<()> {
+        let bytes = size(path);
+        match fs::remove_file(path) {
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(Halt::io(path, error)),
+            _ => self.release(bytes),
+        }
+        Ok(())
+    }
+
+    /// Renames a file, in one step even if it replaces another.
+    pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
+        let replaced = size(to);
+        fs::rename(from, to).map_err(|error| Halt::io(to, error))?;
+        self.release(replaced);
+        Ok(())
+    }
+
+    fn release(&self, bytes: u64) {
+        _ = self.used.fetch_update(Relaxed, Relaxed, |used| Some(used.saturating_sub(bytes)));
+    }
+}
+
+fn size(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |file| file.len())
+}

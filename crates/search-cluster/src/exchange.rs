@@ -1,0 +1,158 @@
+//! The timely dataflow that joins the workers. In each round, every worker sends one message to
+//! every worker, and timely says when all have arrived.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use timely::communication::Allocator;
+use timely::container::CapacityContainerBuilder;
+use timely::dataflow::channels::pact;
+use timely::dataflow::operators::generic::Operator;
+use timely::dataflow::operators::{Input, Probe};
+use timely::dataflow::{InputHandle, ProbeHandle};
+use timely::worker::Worker;
+
+use crate::halt::{Departure, FirstHalt, Halt, Result};
+use crate::identity::encode;
+use crate::packed::Batch;
+
+/// How long a waiting worker sleeps before it looks for a halt.
+const NAP: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Serialize, Deserialize)]
+enum Message {
+    Round { round: u64, from: usize, report: Vec<u8>, batch: Batch },
+    Leaving(Departure),
+}
+
+/// A message, after the worker that it is for.
+type Addressed = (usize, Message);
+
+#[derive(Default)]
+struct Inbox {
+    /// Of this round and, from workers that are ahead, the next.
+    messages: Vec<Message>,
+    departure: Option<Departure>,
+}
+
+pub struct Exchange<'a> {
+    input: InputHandle<u64, CapacityContainerBuilder<Vec<Addressed>>>,
+    probe: ProbeHandle<u64>,
+    inbox: Rc<RefCell<Inbox>>,
+    worker: Worker,
+    halt: &'a FirstHalt,
+}
+
+impl<'a> Exchange<'a> {
+    pub fn new(allocator: Allocator, halt: &'a FirstHalt) -> Self {
+        let mut worker = Worker::new(Default::default(), allocator, None);
+        let (mut input, probe) = (InputHandle::new(), ProbeHandle::new());
+        let inbox = Rc::<RefCell<Inbox>>::default();
+        let arrivals = Rc::clone(&inbox);
+        worker.dataflow(|scope| {
+            let route = pact::Exchange::new(|&(to, _): &Addressed| to as u64);
+            let messages = scope.input_from(&mut input);
+            let received = messages.unary::<CapacityContainerBuilder<Vec<()>>, _, _, _>(
+                route,
+                "Receive",
+                |_, _| {
+                    move |input, _| {
+                        let mut inbox = arrivals.borrow_mut();
+                        input.for_each(|_, messages| {
+                            for (_, message) in messages.drain(..) {
+                                match message {
+                                    Message::Leaving(news) => {
+                                        _ = inbox.departure.get_or_insert(news)
+                                    }
+                                    message => inbox.messages.push(message),
+                                }
+                            }
+                        });
+                    }
+                },
+            );
+            received.probe_with(&probe);
+        });
+        Self { input, probe, inbox, worker, halt }
+    }
+
+    /// This worker's number, among those of all processes.
+    pub fn index(&self) -> usize {
+        self.worker.index()
+    }
+
+    pub fn workers(&self) -> usize {
+        self.worker.peers()
+    }
+
+    /// One round: sends each worker its batch and this worker's `report`, and returns what each
+    /// sent here, in their order.
+    pub fn swap<R: Serialize + DeserializeOwned>(
+        &mut self,
+        report: &R,
+        batches: Vec<Batch>,
+    ) -> Result<Vec<(R, Batch)>> {
+        let arrived = self.swap_bytes(&encode(report), batches)?;
+        let decode = |(report, batch): (Vec<u8>, _)| match postcard::from_bytes(&report) {
+            Ok(report) => Ok((report, batch)),
+            Err(_) => Err(Halt::setup("the processes are out of step".into())),
+        };
+        arrived.into_iter().map(decode).collect()
+    }
+
+    /// A round without states: every worker's `report`, in their order.
+    pub fn gather<R: Serialize + DeserializeOwned>(&mut self, report: &R) -> Result<Vec<R>> {
+        let arrived = self.swap(report, vec![Batch::default(); self.workers()])?;
+        Ok(arrived.into_iter().map(|(report, _)| report).collect())
+    }
+
+    fn swap_bytes(&mut self, report: &[u8], batches: Vec<Batch>) -> Result<Vec<(Vec<u8>, Batch)>> {
+        self.check()?;
+        let (round, from) = (*self.input.time(), self.index());
+        self.send(batches.into_iter().map(|batch| Message::Round {
+            round,
+            from,
+            report: report.into(),
+            batch,
+        }));
+        while self.probe.less_equal(&round) {
+            self.check()?;
+            self.worker.step_or_park(Some(NAP));
+        }
+        let mut arrived = vec![Default::default(); self.workers()];
+        let is_due = |message: &mut Message| matches!(message, Message::Round { round: due, .. } if *due == round);
+        for message in self.inbox.borrow_mut().messages.extract_if(.., is_due) {
+            if let Message::Round { from, report, batch, .. } = message {
+                arrived[from] = (report, batch);
+            }
+        }
+        Ok(arrived)
+    }
+
+    /// Sends the workers a message each, and ends this worker's part in the round.
+    fn send(&mut self, messages: impl Iterator<Item = Message>) {
+        self.input.send_batch(&mut messages.enumerate().collect());
+        self.input.advance_to(self.input.time() + 1);
+    }
+
+    /// Fails if the job has halted, here or elsewhere. Long work between rounds calls it often.
+    pub fn poll(&mut self) -> Result<()> {
+        self.worker.step();
+        self.check()
+    }
+
+    /// As `poll`, without looking for new messages.
+    pub fn check(&self) -> Result<()> {
+        self.halt.check()?;
+        self.inbox.borrow_mut().departure.take().map_or(Ok(()), |news| Err(Halt::Peer(news)))
+    }
+
+    /// Tells every worker why this one leaves. It never steps again, so timely tells nobody that
+    /// the round is complete.
+    pub fn leave(mut self, departure: Departure) {
+        self.send(std::iter::repeat_n(Message::Leaving(departure), self.workers()));
+    }
+}

@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod bfs;
+mod disk;
+mod error;
+mod exchange;
+mod halt;
+mod identity;
+mod job;
+mod memory;
+mod network;
+mod packed;
+mod problem;
+mod process;
+
+pub use error::Error;
+pub use job::Job;
+pub use network::cluster::Cluster;

@@ -1,0 +1,62 @@
+//! How a worker divides its memory.
+
+use search_core::StopReason;
+
+use crate::halt::{Halt, Result};
+
+const KIB: usize = 1 << 10;
+const MIB: usize = 1 << 20;
+
+/// The memory of the states in one block of a run.
+pub const BLOCK: usize = 16 * KIB;
+
+/// What a merge holds for each file besides its read buffer: a block packed and unpacked, and the
+/// two copies that sorting it makes.
+const PER_FILE: usize = 4 * BLOCK;
+
+/// A worker needs this much.
+const LEAST: usize = 512 * KIB;
+
+/// A worker uses no more. Larger runs would save little merging, and delay a stop.
+const MOST: usize = 256 * MIB;
+
+/// timely has a buffer of 1 MiB for each thread that sends to or receives from each peer, and
+/// takes another while the first is in use.
+const PER_CONNECTION: usize = 2 * MIB;
+
+/// The copies of one round's states that can exist at once: outgoing, with room to grow, in
+/// transit, and incoming from this round and the next.
+const ROUND_COPIES: usize = 6;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Memory {
+    /// The bytes of the states that are sorted into one run.
+    pub sort: usize,
+    /// The bytes of the states that are sent in one round.
+    pub round: usize,
+    /// The most files that one merge reads.
+    pub fan_in: usize,
+    /// The bytes that are read or written at once.
+    pub buffer: usize,
+}
+
+impl Memory {
+    /// Each worker's part of a process's `limit`.
+    pub fn divide(limit: usize, threads: usize, processes: usize) -> Result<Self> {
+        let network = (PER_CONNECTION * (threads + 1) * (processes - 1)).min(limit / 2);
+        let all = ((limit - network) / threads).min(MOST);
+        if all < LEAST {
+            return Err(Halt::Stop(StopReason::Bytes));
+        }
+        let merge = (all / 8).max(LEAST * 3 / 4);
+        let fan_in = (merge / (2 * PER_FILE)).clamp(4, 128);
+        let buffer = merge / (fan_in + 1) - PER_FILE;
+        let round = (all / 64).min(MIB);
+        Ok(Self { sort: all - merge - ROUND_COPIES * round, round, fan_in, buffer })
+    }
+
+    /// The memory of a merge that reads `files` files and writes one.
+    pub fn of_merge(&self, files: usize) -> usize {
+        (files + 1) * (self.buffer + PER_FILE)
+    }
+}

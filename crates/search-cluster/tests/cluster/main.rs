@@ -1,0 +1,9 @@
+//! Jobs on disk, against published counts and the searches in memory.
+
+mod answers;
+mod client;
+mod files;
+mod limits;
+mod peers;
+mod processes;
+mod spaces;
