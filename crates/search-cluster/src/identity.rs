@@ -37,10 +37,11 @@ impl Identity {
     pub fn new(name: &str, problem: &Problem, processes: usize, threads: usize) -> Result<Self> {
         let first = problem.starts.first();
         let successors = first.map(|start| problem.space.checked_successors(start)).transpose()?;
+        let kind = (problem.is_undirected, problem.space.is_symmetric());
         Ok(Self {
             shown_name: name.chars().take(SHOWN).collect(),
             name: digest(&name),
-            states: digest(&(&problem.starts, successors, problem.is_undirected)),
+            states: digest(&(&problem.starts, successors, kind)),
             keeps_all_layers: problem.keeps_all_layers(),
             processes,
             threads,
@@ -51,9 +52,9 @@ impl Identity {
     pub fn difference(&self, other: &Self) -> Option<String> {
         let kind = |job: &Self| if job.keeps_all_layers { "a search" } else { "a census" };
         let (theirs, ours) = (&other.shown_name, &self.shown_name);
-        Some(if other.name != self.name {
+        Some(if theirs != ours {
             format!("it has another job, {theirs:?}, and this one is {ours:?}")
-        } else if other.states != self.states {
+        } else if (other.name, other.states) != (self.name, self.states) {
             format!("it has another job named {theirs:?}, with other starts or moves")
         } else if other.keeps_all_layers != self.keeps_all_layers {
             format!("it has another job, {}, and this one is {}", kind(other), kind(self))

@@ -4,9 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use search_core::{
-    Budget, Census, Limits, Outcome, OutcomeOf, Path, Query, StateSpace, StopReason,
-};
+use search_core::{Budget, Census, Limits, Outcome, OutcomeOf, Query, StateSpace, StopReason};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -19,7 +17,7 @@ use crate::memory::Memory;
 use crate::network::cluster::Cluster;
 use crate::network::meeting::{Notes, meet};
 use crate::packed::Packed;
-use crate::problem::{Goal, Problem, pack_all, pack_checked, unpack};
+use crate::problem::{Goal, Problem, pack_all, replay, unpack};
 use crate::process;
 
 const MOST_THREADS: usize = 1024;
@@ -29,6 +27,9 @@ const MOST_THREADS: usize = 1024;
 /// States are stored through serde. Two states must have equal bytes exactly when they are equal,
 /// which a skipped field or a `HashSet` breaks. The starts, the targets and some states of each
 /// layer are checked for that.
+///
+/// Under a symmetry the layers hold representatives: a census counts classes, and a path begins at
+/// the caller's own start and ends in the target's class.
 ///
 /// The [`Limits`] hold like this:
 ///
@@ -136,17 +137,7 @@ impl Job {
             let problem = Problem { space, starts: pack_all(space, &starts)?, is_undirected, goal };
             let found = self.run(&problem, &limits, &mut budget, &mut Tally::default())?;
             let Some(packed) = found else { return Ok(None) };
-
-            let mut states = packed.iter().map(unpack).collect::<Result<Vec<_>>>()?;
-            // The layers hold representatives, and the path begins at the caller's own start.
-            for start in starts {
-                if pack_checked(space, &start)? == packed[0] {
-                    states[0] = start;
-                    break;
-                }
-            }
-            let path = Path::replay(space, states)?;
-            pack_all(space, path.states())?;
+            let path = replay(space, starts, &packed)?;
             match max_cost.is_some_and(|max| path.cost() > max) {
                 true => Err(Halt::Stop(StopReason::Cost)),
                 false => Ok(Some(path)),

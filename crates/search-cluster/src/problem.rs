@@ -3,7 +3,7 @@
 
 use std::fmt::Debug;
 
-use search_core::{StateSpace, for_each_successor};
+use search_core::{Cost, Path, StateSpace, for_each_successor};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -52,6 +52,8 @@ impl Goal<'_> {
 
 /// The moves of a space, between packed representatives.
 pub trait PackedSpace: Sync {
+    fn is_symmetric(&self) -> bool;
+
     /// Puts the successors of `state` into `outbox`, and returns how many there were.
     fn expand(&self, state: &Packed, outbox: &mut Outbox) -> Result<u64>;
 
@@ -62,6 +64,10 @@ pub trait PackedSpace: Sync {
 }
 
 impl<S: StateSpace<State: Serialize + DeserializeOwned> + Sync> PackedSpace for S {
+    fn is_symmetric(&self) -> bool {
+        S::IS_SYMMETRIC
+    }
+
     fn expand(&self, state: &Packed, outbox: &mut Outbox) -> Result<u64> {
         let mut generated = 0;
         for_each_packed(
@@ -101,7 +107,7 @@ fn for_each_packed<S: StateSpace<State: Serialize + DeserializeOwned>>(
         &unpack(state)?,
         #[inline(always)]
         |_, mut next, _| {
-            make_representative(space, &mut next);
+            space.make_representative(&mut next);
             match packed.pack(&next) {
                 Ok(()) => visit(&packed),
                 Err(error) => failure = Some(unpackable(&next, error)),
@@ -111,7 +117,33 @@ fn for_each_packed<S: StateSpace<State: Serialize + DeserializeOwned>>(
     failure.map_or(Ok(()), |error| Err((*error).into()))
 }
 
-fn make_representative<S: StateSpace>(_space: &S, _state: &mut S::State) {}
+/// The path from one of `starts` through the states of `packed`. Those are representatives, so
+/// each step takes the cheapest real move into the next one's class.
+pub fn replay<S: StateSpace<State: Serialize + DeserializeOwned>>(
+    space: &S,
+    starts: Vec<S::State>,
+    packed: &[Packed],
+) -> Result<Path<S::State, S::Action, S::Cost>> {
+    let mut states = Vec::new();
+    let mut choices = Vec::from_iter(starts.into_iter().map(|start| (start, S::Cost::ZERO)));
+    for wanted in packed {
+        let mut best = None;
+        for (state, cost) in choices.drain(..) {
+            if pack_checked(space, &state)? == *wanted
+                && best.as_ref().is_none_or(|&(_, least)| cost < least)
+            {
+                best = Some((state, cost));
+            }
+        }
+        // With no such move, the replay below fails and names the step.
+        let state = best.map_or_else(|| unpack(wanted), |(state, _)| Ok(state))?;
+        if states.len() + 1 < packed.len() {
+            for_each_successor(space, &state, |_, next, cost| choices.push((next, cost)))?;
+        }
+        states.push(state);
+    }
+    Ok(Path::replay(space, states)?)
+}
 
 /// The representatives of `states`, checked, sorted and without repeats.
 pub fn pack_all<S: StateSpace<State: Serialize + DeserializeOwned>>(
@@ -132,7 +164,7 @@ pub fn pack_checked<S: StateSpace<State: Serialize + DeserializeOwned>>(
     state: &S::State,
 ) -> Result<Packed> {
     let mut state = state.clone();
-    make_representative(space, &mut state);
+    space.make_representative(&mut state);
     let fail = |reason: &dyn std::fmt::Display| *unpackable(&state, reason);
     let (mut packed, mut again) = (Packed::default(), Packed::default());
     packed.pack(&state).map_err(|error| fail(&error))?;

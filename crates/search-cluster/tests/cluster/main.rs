@@ -7,3 +7,4 @@ mod limits;
 mod peers;
 mod processes;
 mod spaces;
+mod symmetry;
