@@ -66,7 +66,7 @@ impl Context {
     /// Sets up rayon's pool, and returns its size. More threads than cores only lose time.
     pub fn start_threads(&self) -> usize {
         *self.threads.get_or_init(|| {
-            let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+            let cores = cores();
             let threads = self.settings.threads.map_or(cores, |asked| cores.min(asked.into()));
             let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads);
             match (threads > 1).then(|| pool(threads).build_global()) {
@@ -116,4 +116,8 @@ impl Context {
         self.print(|| Object::new().report(report), || text::report(report, draw))?;
         Ok(report.status())
     }
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
 }

@@ -59,6 +59,16 @@ impl From<search_core::Error> for Failure {
     }
 }
 
+impl From<search_cluster::Error> for Failure {
+    fn from(error: search_cluster::Error) -> Self {
+        match error {
+            search_cluster::Error::Search(error) => error.into(),
+            search_cluster::Error::Peer { .. } => Self::stopped(error, Stats::default()),
+            other => Self::bad_input(other),
+        }
+    }
+}
+
 impl From<statespace_text::Error> for Failure {
     fn from(error: statespace_text::Error) -> Self {
         Self::bad_input(error)

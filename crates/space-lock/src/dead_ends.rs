@@ -29,6 +29,20 @@ impl DeadEnds {
         }
     }
 
+    pub fn sorted(&self) -> Vec<u64> {
+        let mut codes: Vec<_> = match self {
+            Self::None => Vec::new(),
+            Self::Bits(bits) => {
+                let words = (0..).step_by(64).zip(bits).filter(|&(_, &word)| word != 0);
+                let near = words.flat_map(|(first, _)| first..first + 64);
+                near.filter(|&code| has_bit(bits, code)).collect()
+            }
+            Self::Hashed(set) => set.iter().copied().collect(),
+        };
+        codes.sort_unstable();
+        codes
+    }
+
     #[inline]
     pub fn contains(&self, code: u64) -> bool {
         match self {

@@ -94,6 +94,20 @@ impl Lock {
         self.dead_ends.contains(code.0)
     }
 
+    /// Every dead end, in the order of their numbers.
+    ///
+    /// ```
+    /// for (wheels, zeros) in [(4, ""), (12, "00000000")] {
+    ///     let [low, high] = ["0064", "9999"].map(|code| format!("{zeros}{code}"));
+    ///     let lock = space_lock::Lock::decimal(wheels)?.with_dead_ends([&high, &low, &high])?;
+    ///     assert_eq!(lock.dead_ends(), [lock.code(&low)?, lock.code(&high)?]);
+    /// }
+    /// # Ok::<(), space_lock::Error>(())
+    /// ```
+    pub fn dead_ends(&self) -> Vec<Code> {
+        self.dead_ends.sorted().into_iter().map(Code).collect()
+    }
+
     /// The number of wheels.
     pub fn wheels(&self) -> usize {
         self.wheels.into()

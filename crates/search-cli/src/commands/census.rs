@@ -1,14 +1,18 @@
 //! `statespace census`.
 
 use clap::{Args, Subcommand};
-use search_core::{Census, StateSpace, census, par_census};
-use space_tiles::{Board, Packing, Tiles};
+use search_core::{Census, StateSpace, StopReason, census, par_census};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use space_lock::Lock;
+use space_tiles::{Board, Packing, Position, Tiles};
 
 use super::lock::LockOptions;
 use super::tiles;
+use super::work_dir::DiskOptions;
 use crate::context::Context;
-use crate::failure::{Result, Status};
-use crate::output::terminal::{GOOD, paint};
+use crate::failure::{Failure, Result, Status};
+use crate::output::terminal::{self, GOOD, paint};
 use crate::output::{json::Object, text};
 use crate::units::{count, counted};
 
@@ -17,7 +21,8 @@ Examples:
   statespace census lock --wheels 6
   statespace census lock --dead 0201,0101 --json
   statespace census tiles --width 3 --height 3
-  statespace census tiles --width 4 --height 4 --max-depth 20";
+  statespace census tiles --width 4 --height 4 --max-depth 20
+  statespace census tiles --width 4 --height 4 --max-depth 26 --work-dir work --max-memory 64M";
 
 /// The length of the longest bar, in characters.
 const BAR: u64 = 40;
@@ -30,6 +35,8 @@ pub struct Options {
     /// Stop after the layer at this depth
     #[arg(long, global = true, value_name = "D", allow_negative_numbers = true)]
     max_depth: Option<usize>,
+    #[command(flatten)]
+    disk: DiskOptions,
 }
 
 #[derive(Subcommand)]
@@ -50,36 +57,71 @@ enum Puzzle {
 }
 
 pub fn run(options: Options, context: &Context) -> Result<Status> {
-    let depth = options.max_depth.unwrap_or(usize::MAX);
     match options.puzzle {
-        Puzzle::Lock(options) => {
-            let (lock, start) = options.build(None)?;
-            take(&lock, start, |&code| lock.spell(code), depth, context)
+        Puzzle::Lock(ref settings) => {
+            let (lock, start) = settings.build(None)?;
+            let name = || lock_name(&lock, &settings.symbols);
+            take(&lock, start, name, |&code| lock.spell(code), &options, context)
         }
         Puzzle::Tiles { width, height } => match Board::ordered(width, height)? {
-            goal if goal.tiles().len() <= tiles::SMALL => take_tiles::<u64>(&goal, depth, context),
-            goal => take_tiles::<u128>(&goal, depth, context),
+            goal if goal.tiles().len() <= tiles::SMALL => {
+                take_tiles::<u64>(&goal, &options, context)
+            }
+            goal => take_tiles::<u128>(&goal, &options, context),
         },
     }
 }
 
-fn take_tiles<P: Packing>(goal: &Board, max_depth: usize, context: &Context) -> Result<Status> {
-    let space = Tiles::<P>::packed(goal)?;
-    take(&space, space.goal(), |position| tiles::spell(&space.board(position)), max_depth, context)
+/// Folders on disk are marked with this name, so its wording cannot change.
+fn lock_name(lock: &Lock, symbols: &str) -> String {
+    let dead: Vec<_> = lock.dead_ends().into_iter().map(|code| lock.spell(code)).collect();
+    format!("lock, wheels {}, symbols {symbols}, dead ends [{}]", lock.wheels(), dead.join(" "))
 }
 
-fn take<S: StateSpace<State: Send + Sync> + Sync>(
+fn take_tiles<P: Packing>(goal: &Board, options: &Options, context: &Context) -> Result<Status>
+where
+    Position<P>: Serialize + DeserializeOwned,
+{
+    let space = Tiles::<P>::packed(goal)?;
+    let name = || format!("tiles {}x{}", goal.width(), goal.height());
+    let spell = |position: &_| tiles::spell(&space.board(position));
+    take(&space, space.goal(), name, spell, options, context)
+}
+
+fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>(
     space: &S,
     start: S::State,
+    name: impl FnOnce() -> String,
     spell: impl Fn(&S::State) -> String,
-    max_depth: usize,
+    options: &Options,
     context: &Context,
 ) -> Result<Status> {
-    let limits = context.limits("census").max_depth(max_depth);
-    let census = match context.start_threads() {
-        1 => census(space, [start], limits)?,
-        _ => par_census(space, [start], limits)?,
+    let job = options.disk.job(name, context)?;
+    let limits = context.limits("census").max_depth(options.max_depth.unwrap_or(usize::MAX));
+    let census = match &job {
+        Some(job) => match job.census(space, [start], limits).map_err(Failure::from) {
+            // Every process says which peer it lost, and only a JSON result repeats that.
+            Err(Failure::Stopped { reason, stats }) => {
+                terminal::error(&reason);
+                return match context.settings.json && options.disk.prints_result() {
+                    true => Err(Failure::Stopped { reason, stats }),
+                    false => Ok(Status::Stopped),
+                };
+            }
+            counted => counted?,
+        },
+        None if context.start_threads() == 1 => census(space, [start], limits)?,
+        None => par_census(space, [start], limits)?,
     };
+    match (census.stopped(), &job) {
+        (Some(StopReason::Bytes | StopReason::OutOfMemory | StopReason::OutOfIds), None) => {
+            terminal::note("with --work-dir DIR the layers go on disk, and need little memory")
+        }
+        (Some(StopReason::Bytes), Some(_)) => {
+            terminal::note("a census on disk needs 512K for each thread, or 1M with --hosts")
+        }
+        _ => {}
+    }
     let (status, reason) = match census.stopped() {
         Some(reason) => (Status::Stopped, Some(reason.to_string())),
         None if census.layers().is_empty() => {
@@ -87,6 +129,10 @@ fn take<S: StateSpace<State: Send + Sync> + Sync>(
         }
         None => (Status::Found, None),
     };
+    if !options.disk.prints_result() {
+        reason.iter().for_each(terminal::note);
+        return Ok(status);
+    }
     let mut deepest: Vec<_> = census.deepest().iter().map(spell).collect();
     deepest.sort_unstable();
     let json = || {

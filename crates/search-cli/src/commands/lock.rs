@@ -51,7 +51,7 @@ pub struct LockOptions {
     encoding: Option<Encoding>,
     /// The symbols on each wheel, in order
     #[arg(long, value_name = "ABC...", default_value = "0123456789")]
-    symbols: String,
+    pub symbols: String,
     /// The number of wheels [default: as many as the target or the start has symbols, or 4]
     #[arg(long, value_name = "N")]
     wheels: Option<usize>,

@@ -7,6 +7,7 @@ mod lock;
 mod tiles;
 mod word_list;
 mod words;
+mod work_dir;
 
 use clap::Subcommand;
 

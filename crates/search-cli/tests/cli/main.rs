@@ -11,3 +11,4 @@ mod limits;
 mod lock;
 mod manual;
 mod tiles;
+mod work_dir;
