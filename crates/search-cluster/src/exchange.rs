@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -48,7 +48,8 @@ pub struct Exchange<'a> {
 
 impl<'a> Exchange<'a> {
     pub fn new(allocator: Allocator, halt: &'a FirstHalt) -> Self {
-        let mut worker = Worker::new(Default::default(), allocator, None);
+        // Without a clock, timely spins where it should sleep.
+        let mut worker = Worker::new(Default::default(), allocator, Some(Instant::now()));
         let (mut input, probe) = (InputHandle::new(), ProbeHandle::new());
         let inbox = Rc::<RefCell<Inbox>>::default();
         let arrivals = Rc::clone(&inbox);

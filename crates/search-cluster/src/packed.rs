@@ -21,7 +21,7 @@ impl Packed {
     #[inline(always)]
     pub fn pack(&mut self, state: &impl Serialize) -> postcard::Result<()> {
         self.tail.clear();
-        let packer = Packer { head: [0; HEAD], length: 0, tail: &mut self.tail };
+        let packer = Packer { head: 0, length: 0, tail: &mut self.tail };
         self.head = postcard::serialize_with_flavor(state, packer)?;
         Ok(())
     }
@@ -50,7 +50,8 @@ impl Packed {
 }
 
 struct Packer<'a> {
-    head: [u8; HEAD],
+    /// Not an array, since reading a word just after writing its bytes stalls the processor.
+    head: u64,
     length: usize,
     tail: &'a mut SmallVec<[u8; 16]>,
 }
@@ -60,8 +61,8 @@ impl Flavor for Packer<'_> {
 
     #[inline(always)]
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        match self.head.get_mut(self.length) {
-            Some(slot) => *slot = byte,
+        match (HEAD - 1).checked_sub(self.length) {
+            Some(place) => self.head |= u64::from(byte) << (8 * place),
             None => self.tail.push(byte),
         }
         self.length += 1;
@@ -70,7 +71,7 @@ impl Flavor for Packer<'_> {
 
     #[inline(always)]
     fn finalize(self) -> postcard::Result<u64> {
-        Ok(u64::from_be_bytes(self.head))
+        Ok(self.head)
     }
 }
 
