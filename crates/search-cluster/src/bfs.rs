@@ -77,6 +77,7 @@ struct Work {
     expanded: u64,
     generated: u64,
     is_done: bool,
+    must_spill: bool,
 }
 
 pub fn run(shared: &Shared, exchange: &mut Exchange) -> Result<Ending> {
@@ -206,15 +207,20 @@ impl Worker<'_, '_> {
             let allowed =
                 self.bounds.expansions.saturating_add((index + round) % workers) / workers;
             let (work, batches) = self.expand_some(&mut layer, allowed.min(ROUND))?;
-            let mut is_done = true;
+            let (mut is_done, mut must_spill) = (true, false);
             for (work, batch) in self.exchange.swap(&work, batches)? {
                 self.sorter.add(batch, &self.shard)?;
                 self.bounds.expansions -= work.expanded;
                 is_done &= work.is_done;
+                must_spill |= work.must_spill;
                 self.record(|tally| {
                     tally.stats.expanded += work.expanded;
                     tally.stats.generated += work.generated;
                 });
+            }
+            // All sort in the same round. Otherwise each would wait for every other's sort in turn.
+            if must_spill {
+                self.sorter.spill(&self.shard)?;
             }
             self.record_memory();
             if is_done {
@@ -243,7 +249,8 @@ impl Worker<'_, '_> {
             layer.advance(count);
             expanded += count as u64;
         }
-        Ok((Work { expanded, generated, is_done: layer.peek()?.is_empty() }, outbox.into_batches()))
+        let (is_done, must_spill) = (layer.peek()?.is_empty(), self.sorter.is_nearly_full());
+        Ok((Work { expanded, generated, is_done, must_spill }, outbox.into_batches()))
     }
 
     /// The first state at `depth`, among those of all workers, that passes `test`.

@@ -77,9 +77,10 @@ pub fn decompress<K: Key>(bytes: &[u8], keys: &mut Vec<K>) -> Option<()> {
     let (Header { states, shift, has_tails }, bytes) = postcard::take_from_bytes(bytes).ok()?;
     let (first, mut head, mut position) = (keys.len(), 0_u64, 0);
     keys.extend((0..states).map(|_| {
-        let window = window(bytes, position / 8) >> (position % 8);
-        let (bits, leading_one) = layout(window as u32 % (1 << WIDTH_BITS));
-        let difference = ((window >> WIDTH_BITS) & ((1 << bits) - 1)) as u64 | leading_one;
+        let (window, skipped) = (window(bytes, position / 8), position as u32 % 8);
+        let (bits, leading_one) = layout((window as u32 >> skipped) % (1 << WIDTH_BITS));
+        let mask = !u64::MAX.unbounded_shl(bits);
+        let difference = (window >> (skipped + WIDTH_BITS)) as u64 & mask | leading_one;
         position += (WIDTH_BITS + bits) as usize;
         head = head.wrapping_add(difference.wrapping_shl(shift.into()));
         K::new(head, &[])

@@ -32,7 +32,8 @@ pub fn merge<K: Key>(
         for run in &mut old {
             subtract(&mut keys, run, poll)?;
         }
-        out.extend(keys.drain(..))?;
+        out.extend(&keys)?;
+        keys.clear();
     }
     out.finish()
 }

@@ -42,10 +42,15 @@ impl<'a, K: Key> RunWriter<'a, K> {
     }
 
     /// Adds states that follow all those so far.
-    pub fn extend(&mut self, keys: impl Iterator<Item = K>) -> Result<()> {
-        for key in keys {
-            self.block_bytes += key.bytes();
-            self.block.push(key);
+    pub fn extend(&mut self, mut keys: &[K]) -> Result<()> {
+        while !keys.is_empty() {
+            let mut count = 0;
+            while count < keys.len() && self.block_bytes < BLOCK {
+                self.block_bytes += keys[count].bytes();
+                count += 1;
+            }
+            self.block.extend_from_slice(&keys[..count]);
+            keys = &keys[count..];
             if self.block_bytes >= BLOCK {
                 self.write_block()?;
             }

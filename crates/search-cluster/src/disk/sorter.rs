@@ -67,8 +67,15 @@ impl Sorter {
         Ok(())
     }
 
+    /// Whether the states of this round and the next might not fit.
+    pub fn is_nearly_full(&self) -> bool {
+        let long = size_of_val(&self.long[..]).max(self.heap);
+        let (sort, coming) = (self.memory.sort, 2 * self.memory.round);
+        size_of_val(&self.short[..]) + coming > sort || long + coming > sort / 2
+    }
+
     /// Writes the waiting states as a run.
-    fn spill(&mut self, shard: &Shard) -> Result<()> {
+    pub fn spill(&mut self, shard: &Shard) -> Result<()> {
         let bytes = size_of_val(&self.short[..]) + size_of_val(&self.long[..]) + self.heap;
         (self.peak_sort, self.heap) = (self.peak_sort.max(bytes), 0);
         if bytes > 0 {
@@ -137,6 +144,7 @@ fn reserve<K>(keys: &mut Vec<K>, bytes: usize) -> Result<()> {
 fn write_sorted<K: Key>(keys: &mut Vec<K>, mut out: RunWriter<K>) -> Result<Run> {
     keys.sort_unstable();
     keys.dedup();
-    out.extend(keys.drain(..))?;
+    out.extend(keys)?;
+    keys.clear();
     out.finish()
 }
