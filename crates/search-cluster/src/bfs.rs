@@ -25,6 +25,9 @@ const CHECKED: usize = 64;
 /// The most expansions between two looks for a halt.
 const STRIDE: usize = 128;
 
+/// The expansions between two steps of timely, which acknowledges what has arrived.
+const POLL: u64 = 1024;
+
 /// The most expansions in a round, so that progress is reported even if states have few successors.
 const ROUND: u64 = 1 << 16;
 
@@ -95,7 +98,8 @@ pub fn run(shared: &Shared, exchange: &mut Exchange) -> Result<Ending> {
         depth: a.depth.min(b.depth),
     });
     let sorter = Sorter::new(shared.memory);
-    let mut worker = Worker { shared, exchange, shard, sorter, bounds, peak_bytes: 0 };
+    let mut worker =
+        Worker { shared, exchange, shard, sorter, bounds, has_just_spilled: false, peak_bytes: 0 };
     worker.record(|tally| tally.resumed = finished.checked_sub(1));
     let ending = worker.search();
     // This gives a full disk its room back. If it fails, the next run tries again.
@@ -126,6 +130,7 @@ struct Worker<'a, 'b> {
     sorter: Sorter,
     /// Its `expansions` are those that are left.
     bounds: Bounds,
+    has_just_spilled: bool,
     peak_bytes: usize,
 }
 
@@ -202,42 +207,53 @@ impl Worker<'_, '_> {
             self.shared.problem.space.checked_successors(state)?;
         }
         let (index, workers) = (self.exchange.index() as u64, self.exchange.workers() as u64);
+        // Each round is expanded while the one before travels, and must leave it its expansions.
+        let mut reserved = 0;
         for round in 0.. {
+            reserved = (self.bounds.expansions - reserved).min(ROUND * workers);
             // The odd ones go to each worker in turn, since some may have nothing left to expand.
-            let allowed =
-                self.bounds.expansions.saturating_add((index + round) % workers) / workers;
-            let (work, batches) = self.expand_some(&mut layer, allowed.min(ROUND))?;
-            let (mut is_done, mut must_spill) = (true, false);
-            for (work, batch) in self.exchange.swap(&work, batches)? {
-                self.sorter.add(batch, &self.shard)?;
-                self.bounds.expansions -= work.expanded;
-                is_done &= work.is_done;
-                must_spill |= work.must_spill;
-                self.record(|tally| {
-                    tally.stats.expanded += work.expanded;
-                    tally.stats.generated += work.generated;
-                });
-            }
-            // All sort in the same round. Otherwise each would wait for every other's sort in turn.
-            if must_spill {
-                self.sorter.spill(&self.shard)?;
-            }
-            self.record_memory();
-            if is_done {
-                return Ok(true);
-            }
-            if self.bounds.expansions == 0 {
+            let allowed = (reserved + (index + round / 2) % workers) / workers;
+            let (work, batches) = self.expand_some(&mut layer, allowed)?;
+            self.exchange.send(&work, batches)?;
+            if round > 0 && (self.receive()? || self.bounds.expansions == 0) {
                 break;
             }
         }
-        Ok(false)
+        self.receive()
+    }
+
+    /// Sorts the states of the oldest round. True if no worker has more to expand.
+    fn receive(&mut self) -> Result<bool> {
+        let (mut is_done, mut must_spill) = (true, false);
+        for (work, batch) in self.exchange.receive::<Work>()? {
+            self.sorter.add(batch, &self.shard)?;
+            self.bounds.expansions -= work.expanded;
+            is_done &= work.is_done;
+            must_spill |= work.must_spill;
+            self.record(|tally| {
+                tally.stats.expanded += work.expanded;
+                tally.stats.generated += work.generated;
+            });
+        }
+        // All sort in the same round, or each would wait for every other's sort in turn. The
+        // reports of the next round were made before that, and are out of date.
+        self.has_just_spilled = must_spill && !self.has_just_spilled;
+        if self.has_just_spilled {
+            self.sorter.spill(&self.shard)?;
+        }
+        self.record_memory();
+        Ok(is_done)
     }
 
     fn expand_some(&mut self, layer: &mut RunReader, allowed: u64) -> Result<(Work, Vec<Batch>)> {
         let mut outbox = Outbox::new(self.exchange.workers(), self.shared.memory.round);
-        let (mut expanded, mut generated) = (0, 0);
+        let (mut expanded, mut generated, mut polled) = (0, 0, 0);
         while expanded < allowed && !outbox.is_full() && !layer.peek()?.is_empty() {
             self.exchange.check()?;
+            if expanded >= polled + POLL {
+                self.exchange.poll()?;
+                polled = expanded;
+            }
             let mut count = 0;
             for state in layer.peek()?.iter().take(STRIDE.min((allowed - expanded) as usize)) {
                 generated += self.shared.problem.space.expand(state, &mut outbox)?;

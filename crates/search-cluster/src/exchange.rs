@@ -33,7 +33,7 @@ type Addressed = (usize, Message);
 
 #[derive(Default)]
 struct Inbox {
-    /// Of this round and, from workers that are ahead, the next.
+    /// Of the rounds that this worker has not yet ended.
     messages: Vec<Message>,
     departure: Option<Departure>,
 }
@@ -42,6 +42,8 @@ pub struct Exchange<'a> {
     input: InputHandle<u64, CapacityContainerBuilder<Vec<Addressed>>>,
     probe: ProbeHandle<u64>,
     inbox: Rc<RefCell<Inbox>>,
+    /// The number of rounds that this worker has ended.
+    received: u64,
     worker: Worker,
     halt: &'a FirstHalt,
 }
@@ -77,7 +79,7 @@ impl<'a> Exchange<'a> {
             );
             received.probe_with(&probe);
         });
-        Self { input, probe, inbox, worker, halt }
+        Self { input, probe, inbox, received: 0, worker, halt }
     }
 
     /// This worker's number, among those of all processes.
@@ -89,36 +91,33 @@ impl<'a> Exchange<'a> {
         self.worker.peers()
     }
 
-    /// One round: sends each worker its batch and this worker's `report`, and returns what each
-    /// sent here, in their order.
-    pub fn swap<R: Serialize + DeserializeOwned>(
-        &mut self,
-        report: &R,
-        batches: Vec<Batch>,
-    ) -> Result<Vec<(R, Batch)>> {
-        let arrived = self.swap_bytes(&encode(report), batches)?;
+    /// Starts a round: sends each worker its batch, and this worker's `report`.
+    pub fn send(&mut self, report: &impl Serialize, batches: Vec<Batch>) -> Result<()> {
+        self.check()?;
+        let (round, from, report) = (*self.input.time(), self.index(), encode(report));
+        let message = |batch| Message::Round { round, from, report: report.clone(), batch };
+        self.send_messages(batches.into_iter().map(message));
+        self.poll()
+    }
+
+    /// Ends the oldest round that was started: what each worker sent here, in their order.
+    pub fn receive<R: DeserializeOwned>(&mut self) -> Result<Vec<(R, Batch)>> {
         let decode = |(report, batch): (Vec<u8>, _)| match postcard::from_bytes(&report) {
             Ok(report) => Ok((report, batch)),
             Err(_) => Err(Halt::setup("the processes are out of step".into())),
         };
-        arrived.into_iter().map(decode).collect()
+        self.receive_bytes()?.into_iter().map(decode).collect()
     }
 
     /// A round without states: every worker's `report`, in their order.
     pub fn gather<R: Serialize + DeserializeOwned>(&mut self, report: &R) -> Result<Vec<R>> {
-        let arrived = self.swap(report, vec![Batch::default(); self.workers()])?;
-        Ok(arrived.into_iter().map(|(report, _)| report).collect())
+        self.send(report, vec![Batch::default(); self.workers()])?;
+        Ok(self.receive()?.into_iter().map(|(report, _)| report).collect())
     }
 
-    fn swap_bytes(&mut self, report: &[u8], batches: Vec<Batch>) -> Result<Vec<(Vec<u8>, Batch)>> {
-        self.check()?;
-        let (round, from) = (*self.input.time(), self.index());
-        self.send(batches.into_iter().map(|batch| Message::Round {
-            round,
-            from,
-            report: report.into(),
-            batch,
-        }));
+    fn receive_bytes(&mut self) -> Result<Vec<(Vec<u8>, Batch)>> {
+        let round = self.received;
+        self.received += 1;
         while self.probe.less_equal(&round) {
             self.check()?;
             self.worker.step_or_park(Some(NAP));
@@ -134,7 +133,7 @@ impl<'a> Exchange<'a> {
     }
 
     /// Sends the workers a message each, and ends this worker's part in the round.
-    fn send(&mut self, messages: impl Iterator<Item = Message>) {
+    fn send_messages(&mut self, messages: impl Iterator<Item = Message>) {
         self.input.send_batch(&mut messages.enumerate().collect());
         self.input.advance_to(self.input.time() + 1);
     }
@@ -154,6 +153,6 @@ impl<'a> Exchange<'a> {
     /// Tells every worker why this one leaves. It never steps again, so timely tells nobody that
     /// the round is complete.
     pub fn leave(mut self, departure: Departure) {
-        self.send(std::iter::repeat_n(Message::Leaving(departure), self.workers()));
+        self.send_messages(std::iter::repeat_n(Message::Leaving(departure), self.workers()));
     }
 }

@@ -24,9 +24,12 @@ const MOST: usize = 256 * MIB;
 /// takes another while the first is in use.
 const PER_CONNECTION: usize = 2 * MIB;
 
+/// The most that one worker sends another in a round. More would only fall out of the cache.
+const BATCH: usize = 128 * KIB;
+
 /// The copies of one round's states that can exist at once: outgoing, with room to grow, in
-/// transit, and incoming from this round and the next.
-const ROUND_COPIES: usize = 6;
+/// transit, and incoming from this round and the next three.
+const ROUND_COPIES: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Memory {
@@ -51,7 +54,7 @@ impl Memory {
         let merge = (all / 8).max(LEAST * 3 / 4);
         let fan_in = (merge / (2 * PER_FILE)).clamp(4, 128);
         let buffer = merge / (fan_in + 1) - PER_FILE;
-        let round = (all / 64).min(MIB);
+        let round = (all / 128).min(BATCH * threads * processes);
         Ok(Self { sort: all - merge - ROUND_COPIES * round, round, fan_in, buffer })
     }
 

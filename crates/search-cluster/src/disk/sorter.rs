@@ -67,10 +67,10 @@ impl Sorter {
         Ok(())
     }
 
-    /// Whether the states of this round and the next might not fit.
+    /// Whether the states of the next three rounds might not fit.
     pub fn is_nearly_full(&self) -> bool {
         let long = size_of_val(&self.long[..]).max(self.heap);
-        let (sort, coming) = (self.memory.sort, 2 * self.memory.round);
+        let (sort, coming) = (self.memory.sort, 3 * self.memory.round);
         size_of_val(&self.short[..]) + coming > sort || long + coming > sort / 2
     }
 
