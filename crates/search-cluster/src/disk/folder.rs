@@ -31,6 +31,9 @@ impl Folder {
     pub fn open(path: &Path, job: &Identity, rank: usize, max_disk: u64) -> Result<Self> {
         let failed = |error| Halt::io(path, error);
         let path = &std::path::absolute(path).map_err(failed)?;
+        if path.is_file() {
+            return Err(refuse(path, "it is a file".into()));
+        }
         fs::create_dir_all(path).map_err(failed)?;
         // Once before the lock's file is made in what may be a stranger's folder, and once under it.
         is_marked(path, job, rank)?;

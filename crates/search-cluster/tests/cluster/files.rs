@@ -96,7 +96,7 @@ fn a_folder_of_other_files_is_refused_and_left_untouched() {
     assert_says(&eight(&Job::new(folder.path(), ""), to_depth(1)).unwrap_err(), &["thesis.txt"]);
     assert_eq!(files(folder.path()).len(), 1);
     let counted = eight(&Job::new(folder.path().join("thesis.txt"), ""), to_depth(1));
-    assert!(matches!(counted, Err(Error::Io { .. })), "{counted:?}");
+    assert_says(&counted.unwrap_err(), &["thesis.txt", "it is a file"]);
 }
 
 #[test]

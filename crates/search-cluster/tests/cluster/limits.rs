@@ -99,3 +99,28 @@ fn an_impossible_number_of_threads_is_refused() {
         assert!(matches!(counted, Err(Error::Setup { .. })), "{counted:?}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_a_stop_from_which_the_job_goes_on() {
+    let folder = tempdir().unwrap();
+    let job = Job::new(folder.path(), "").threads(2);
+    eight(&job, to_depth(4)).unwrap();
+    std::os::unix::fs::symlink("/dev/full", folder.path().join("worker-1/layer-8")).unwrap();
+    let census = eight(&job, to_depth(10)).unwrap();
+    assert_eq!((census.stopped(), census.layers()), (Some(StopReason::Disk), &TILES_3X3[..8]));
+    assert_eq!(eight(&job, to_depth(10)).unwrap().layers(), &TILES_3X3[..=10]);
+}
+
+#[test]
+fn expansions_are_exact_in_a_layer_of_many_rounds() {
+    let folder = tempdir().unwrap();
+    let job = Job::new(folder.path(), "").threads(3);
+    eight(&job, to_depth(16)).unwrap();
+    let layer = TILES_3X3[16];
+    for (allowed, depth) in [(1, 16), (1000, 16), (layer - 1, 16), (layer, 17)] {
+        let limits = Limits::none().max_bytes(3 * LEAST).max_expansions(allowed);
+        let census = eight(&job, limits).unwrap();
+        assert_eq!((census.stats().expanded, census.layers()), (allowed, &TILES_3X3[..=depth]));
+    }
+}
