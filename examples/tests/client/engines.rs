@@ -105,3 +105,13 @@ fn threads() -> Test {
     assert_eq!(par_stream(&[1, 6, 9], Bfs::new, moves, long), ControlFlow::Break(6));
     Ok(())
 }
+
+#[test]
+fn progress_is_reported() -> Test {
+    let (sender, reports) = std::sync::mpsc::channel();
+    let report = move |progress: &Progress| sender.send(progress.stats.expanded).unwrap();
+    let limits = Limits::none().on_progress(Duration::ZERO, report);
+    assert!(Bfs::new().search(&Ring, Query::new(0, 6).limits(limits))?.path().is_some());
+    assert_eq!(reports.try_iter().next(), Some(0));
+    Ok(())
+}

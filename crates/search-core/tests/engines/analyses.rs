@@ -35,7 +35,7 @@ fn listed(puzzle: &Puzzle) -> Option<BTreeSet<Vec<u32>>> {
 fn all_paths_are_those_that_a_plain_listing_finds() {
     for_sketches(|sketch| {
         let mut puzzle = sketch.puzzle(|cost| u64::from(cost).div_ceil(5));
-        sketch.dent(&mut puzzle.graph);
+        sketch.lower_some_estimates(&mut puzzle.graph);
         let (graph, expected) = (&puzzle.graph, listed(&puzzle));
         let (spare, none) = (usize::from(sketch.spare), Limits::none);
         let queries = [

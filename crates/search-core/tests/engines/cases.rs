@@ -1,4 +1,4 @@
-//! One table of awkward little spaces, through every engine and each kind of storage.
+//! One table of awkward little spaces, through every engine, storage and code path.
 
 use search_core::{
     AStar, BidirectionalAStar, BidirectionalBfs, Cost, Error, Limits, Outcome, Query, space_from_fn,
@@ -8,8 +8,8 @@ use crate::graph::{G, Graph, S, STORAGES, Storage};
 use crate::kinds::Kind;
 
 /// The answer to S → G as text: the states and the cost, "none", or the kind of error.
-fn answer<C: Cost>(kind: Kind, graph: &Graph<C>) -> String {
-    match kind.search(graph, Query::new(S, G)).and_then(Outcome::into_path) {
+fn answer<C: Cost>(kind: Kind, graph: &Graph<C>, limits: Limits) -> String {
+    match kind.search(graph, Query::new(S, G).limits(limits)).and_then(Outcome::into_path) {
         Ok(Some(path)) => {
             let letters = path.states().iter().map(|&state| char::from(b'A' + state as u8));
             format!("{} {:?}", String::from_iter(letters), path.cost())
@@ -24,12 +24,10 @@ fn assert_answers<C: Cost>(mut graph: Graph<C>, expected: impl Fn(Kind) -> &'sta
     for storage in STORAGES {
         graph.storage = storage;
         for kind in Kind::ALL {
-            assert_eq!(
-                answer(kind, &graph),
-                expected(kind),
-                "{kind:?} {storage:?} {:?}",
-                graph.moves
-            );
+            for limits in [Limits::none(), Limits::none().with_low_thresholds()] {
+                let context = (kind, storage, &graph.moves);
+                assert_eq!(answer(kind, &graph, limits), expected(kind), "{context:?}");
+            }
         }
     }
 }
@@ -168,7 +166,7 @@ fn a_huge_cost_takes_no_memory() {
 }
 
 #[test]
-fn a_dry_side_ends_a_search_of_an_endless_space() {
+fn an_exhausted_side_ends_a_search_of_an_endless_space() {
     let evens = space_from_fn(|&n: &u64, out| out.push((), n + 2)).with_predecessors(|_, _| {});
     let query = || Query::new(0, 1).limits(Limits::none().max_expansions(2));
     let by_moves = BidirectionalBfs::new().search(&evens, query());
@@ -198,21 +196,21 @@ fn ties_go_to_the_larger_g() {
 #[test]
 fn a_long_chain_fits_a_small_stack() {
     let search = || {
-        let mut graph = Graph::chain(1_000_000);
+        let mut graph = Graph::chain(200_000);
         let moves = |kind: Kind, graph: &Graph, target| {
             kind.search(graph, Query::new(0, target)).unwrap().path().unwrap().moves()
         };
         for kind in [Kind::Iddfs, Kind::IdaStar] {
-            assert_eq!(moves(kind, &graph, 10_000), 10_000);
+            assert_eq!(moves(kind, &graph, 3000), 3000);
         }
-        graph.to_goal = (0..=1_000_000).rev().collect();
-        assert_eq!(moves(Kind::IdaStar, &graph, 1_000_000), 1_000_000);
+        graph.to_goal = (0..=200_000).rev().collect();
+        assert_eq!(moves(Kind::IdaStar, &graph, 200_000), 200_000);
         for storage in [Storage::Hashed, Storage::Ranked] {
             graph.storage = storage;
-            Kind::storing().for_each(|kind| assert_eq!(moves(kind, &graph, 1_000_000), 1_000_000));
+            Kind::storing().for_each(|kind| assert_eq!(moves(kind, &graph, 200_000), 200_000));
         }
-        let paths = AStar::new().all_paths(&graph, Query::new(0, 1_000_000)).unwrap();
-        assert_eq!(Vec::from_iter(paths.iter().map(|states| states.len())), [1_000_001]);
+        let paths = AStar::new().all_paths(&graph, Query::new(0, 200_000)).unwrap();
+        assert_eq!(Vec::from_iter(paths.iter().map(|states| states.len())), [200_001]);
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(search).unwrap().join().unwrap();
 }

@@ -1,6 +1,9 @@
 //! One table-driven space serves most tests, which keeps their build short.
 
 use std::str::FromStr;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread::{self, ThreadId};
 
 use search_core::{
     Cost, Heuristic, Informed, Moves, Outcome, Reversible, StateIndex, StateSpace, StopReason,
@@ -20,6 +23,23 @@ pub enum Storage {
 
 pub const STORAGES: [Storage; 3] = [Storage::Hashed, Storage::Ranked, Storage::Sparse];
 
+#[derive(Debug, Default)]
+pub struct Threads {
+    first: OnceLock<ThreadId>,
+    pub are_many: AtomicBool,
+}
+
+impl Threads {
+    fn note(&self) {
+        let id = thread::current().id();
+        if *self.first.get_or_init(|| id) != id {
+            self.are_many.store(true, Relaxed);
+        } else if !self.are_many.load(Relaxed) {
+            thread::sleep(std::time::Duration::from_micros(100));
+        }
+    }
+}
+
 /// A directed graph. A move's action is its position in `moves`.
 #[derive(Debug)]
 pub struct Graph<C = u64> {
@@ -37,6 +57,9 @@ pub struct Graph<C = u64> {
     pub mirrors: bool,
     pub fails_at: Option<u32>,
     pub panics_at: Option<u32>,
+    pub calls: AtomicU64,
+    /// If set, the first thread to ask for moves is slowed until another has asked too.
+    pub threads: Option<Threads>,
 }
 
 impl<C: Cost> Graph<C> {
@@ -60,6 +83,8 @@ impl<C: Cost> Graph<C> {
             mirrors: false,
             fails_at: None,
             panics_at: None,
+            calls: AtomicU64::new(0),
+            threads: None,
         }
     }
 
@@ -86,6 +111,8 @@ impl<C: Cost> Graph<C> {
 
     fn list(&self, state: u32, is_forward: bool, out: &mut impl Moves<Self>) {
         assert_ne!(self.panics_at, Some(state), "the space panics on purpose");
+        self.calls.fetch_add(1, Relaxed);
+        self.threads.iter().for_each(Threads::note);
         if self.fails_at == Some(state) {
             out.fail(std::fmt::Error);
         }
@@ -115,10 +142,13 @@ impl Graph {
         Self::new(side * side, moves.map(|(from, to)| (from, to, 1)))
     }
 
-    /// Three random moves from each state, with costs up to `dearest`.
-    pub fn tangle(size: u32, dearest: u64, seed: u64) -> Self {
+    /// Three random moves from each state, with costs up to `highest_cost`.
+    pub fn tangle(size: u32, highest_cost: u64, seed: u64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
-        Self::new(size, (0..3 * size).map(|n| (n / 3, random.u32(..size), random.u64(1..=dearest))))
+        Self::new(
+            size,
+            (0..3 * size).map(|n| (n / 3, random.u32(..size), random.u64(1..=highest_cost))),
+        )
     }
 }
 

@@ -54,7 +54,7 @@ fn no_limit_makes_an_answer_false() {
         for kind in Kind::ALL {
             // It comes last, so every other engine has had the consistent heuristic.
             if kind == Kind::IdaStar {
-                sketch.dent(&mut puzzle.graph);
+                sketch.lower_some_estimates(&mut puzzle.graph);
                 limits.iter().for_each(|&(limit, range)| {
                     _ = bounded(&puzzle, Kind::AStar, limit, amount % range)
                 });

@@ -8,12 +8,17 @@ mod cases;
 mod census;
 mod checker;
 mod contract;
+mod extremes;
+mod fast_paths;
+mod fewer_states;
+mod good_answers;
 mod graph;
-mod inner_loops;
 mod large_liars;
 mod liars;
 mod limits;
 mod oracle;
+#[cfg(feature = "serde")]
+mod packed;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod parent_only;

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-use search_core::{Cost, Error, Outcome, OutcomeOf, PathOf, Query, StateSpace};
+use search_core::{Cost, Error, Limits, Outcome, OutcomeOf, PathOf, Query, StateSpace};
 
 use crate::graph::{Graph, STORAGES, Storage};
 use crate::kinds::Kind;
@@ -94,9 +94,18 @@ impl<C: Cost> Puzzle<C> {
         assert_eq!(path.cost(), sum);
     }
 
+    pub fn assert_bound_and_closest(&self, outcome: &OutcomeOf<Graph<C>>) {
+        if let Some((bound, best)) = outcome.lower_bound().zip(self.cost) {
+            assert!(!bound.clearly_exceeds(best), "{best:?} is best: {outcome:?}");
+        }
+        outcome.closest().iter().for_each(|path| self.replay(path));
+    }
+
     /// Asserts that nothing in the outcome is false. A stop passes.
     pub fn judge(&self, kind: Kind, outcome: &OutcomeOf<Graph<C>>) {
         let context = (kind, self.graph.storage);
+        self.assert_bound_and_closest(outcome);
+        assert!(!kind.counts_moves() || outcome.lower_bound().is_none());
         match outcome {
             Outcome::Found { path, optimal, .. } => {
                 self.replay(path);
@@ -144,10 +153,19 @@ impl Sketch {
         Puzzle::new(graph, &self.starts, &self.targets, price(self.horizon))
     }
 
+    /// No limits, and for half of the sketches thresholds so low that every fast path is taken.
+    pub fn limits(&self) -> Limits {
+        if self.horizon.is_multiple_of(2) {
+            Limits::none().with_low_thresholds()
+        } else {
+            Limits::none()
+        }
+    }
+
     /// Zeroes some estimates, which leaves them admissible and no longer consistent.
-    pub fn dent<C: Cost>(&self, graph: &mut Graph<C>) {
-        let dented = (0..graph.to_goal.len()).filter(|state| self.spare >> state & 1 == 1);
-        dented.for_each(|state| graph.to_goal[state] = C::ZERO);
+    pub fn lower_some_estimates<C: Cost>(&self, graph: &mut Graph<C>) {
+        let lowered = (0..graph.to_goal.len()).filter(|state| self.spare >> state & 1 == 1);
+        lowered.for_each(|state| graph.to_goal[state] = C::ZERO);
     }
 }
 

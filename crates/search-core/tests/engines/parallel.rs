@@ -2,16 +2,19 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use search_core::StopReason::*;
-use search_core::{Bfs, Error, IdaStar, Limits, Query, par_batch, par_census, par_stream};
+use search_core::{
+    AStar, Beam, Bfs, Dijkstra, Error, IdaStar, Limits, Query, par_batch, par_census, par_stream,
+    space_from_fn,
+};
 
 use crate::census::{assert_true, for_methods};
-use crate::graph::{Graph, STORAGES, stop_reason};
+use crate::graph::{Graph, STORAGES, Threads, stop_reason};
 use crate::kinds::Kind;
-use crate::oracle::{self, Puzzle};
+use crate::oracle::{self, Puzzle, for_sketches};
 
 fn on_pools(test: impl Fn(usize) + Sync) {
     for threads in [1, 2, 7] {
@@ -23,10 +26,15 @@ fn on_pools(test: impl Fn(usize) + Sync) {
     }
 }
 
+/// No limits, and threads even where they lose.
+fn forced() -> Limits {
+    Limits::none().with_low_thresholds()
+}
+
 /// Limits that cancel themselves once this many expansions are done.
 fn cancelled_after(expansions: u64) -> Limits {
     let flag = Arc::new(AtomicBool::new(false));
-    Limits::none().cancel_on(flag.clone()).on_progress(Duration::ZERO, move |progress| {
+    forced().cancel_on(flag.clone()).on_progress(Duration::ZERO, move |progress| {
         flag.fetch_or(progress.stats.expanded >= expansions, Relaxed);
     })
 }
@@ -50,11 +58,107 @@ fn bfs_finds_the_same_path() {
             let query = || Query::from_start(0).targets(targets.to_vec());
             let alone = Bfs::new().search(&graph, query()).unwrap().into_path().unwrap();
             on_pools(|threads| {
-                let shared = Bfs::new().par_search(&graph, query()).unwrap().into_path().unwrap();
-                assert_eq!(shared, alone, "{storage:?} on {threads}");
+                for limits in [Limits::none(), forced()] {
+                    let shared = Bfs::new().par_search(&graph, query().limits(limits)).unwrap();
+                    assert_eq!(shared.into_path().unwrap(), alone, "{storage:?} on {threads}");
+                }
             });
         }
     }
+}
+
+#[test]
+fn every_threaded_search_uses_a_second_thread() {
+    let mut puzzle = Puzzle::new(Graph::tangle(5000, 3, 1), &[0], &[4999], 0);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    for engine in 0..6 {
+        puzzle.graph.threads = Some(Threads::default());
+        let (graph, query) = (&puzzle.graph, puzzle.query().limits(forced()));
+        pool.install(|| match engine {
+            0 => drop(Bfs::new().par_search(graph, query)),
+            1 => drop(Dijkstra::new().par_search(graph, query)),
+            2 => drop(AStar::new().par_search(graph, query)),
+            3 => drop(Beam::new().par_search(graph, query)),
+            4 => drop(IdaStar::new().par_search(graph, query)),
+            _ => drop(par_census(graph, [0], forced())),
+        });
+        assert!(graph.threads.as_ref().unwrap().are_many.load(Relaxed), "engine {engine}");
+    }
+}
+
+/// The paths of the best-first engines, which must be right under `limits`.
+fn best_first_paths(puzzle: &Puzzle, limits: &Limits) -> Vec<Option<Vec<u32>>> {
+    let (graph, query) = (&puzzle.graph, || puzzle.query().limits(limits.clone()));
+    let beam = Beam::new().par_search(graph, query()).unwrap();
+    assert_eq!(beam.path(), Beam::new().search(graph, query()).unwrap().path());
+    puzzle.assert_bound_and_closest(&beam);
+    let outcomes =
+        [Dijkstra::new().par_search(graph, query()), AStar::new().par_search(graph, query())];
+    let paths = outcomes.map(Result::unwrap).map(|outcome| {
+        puzzle.judge(Kind::AStar, &outcome);
+        assert!(stop_reason(&outcome).is_none() || outcome.stats().expanded == limits.counts().0);
+        outcome.path().map(|path| path.states().to_vec())
+    });
+    paths.into()
+}
+
+#[test]
+fn best_first_searches_find_one_cheapest_path_on_any_number_of_threads() {
+    for_sketches(|sketch| {
+        let mut puzzle = sketch.puzzle(u64::from);
+        sketch.lower_some_estimates(&mut puzzle.graph);
+        best_first_paths(&puzzle, &forced().max_expansions((sketch.spare % 30).into()));
+    });
+    for (seed, storage) in (0..).zip(STORAGES) {
+        let graph = Graph { storage, ..Graph::tangle(6000, 9, seed) };
+        let puzzle = Puzzle::new(graph, &[0], &[5999], 10);
+        for limits in [Limits::none(), forced()] {
+            let first = best_first_paths(&puzzle, &limits);
+            on_pools(|threads| {
+                assert_eq!(best_first_paths(&puzzle, &limits), first, "on {threads}")
+            });
+        }
+    }
+}
+
+#[test]
+fn bfs_with_very_many_moves_keeps_its_memory_and_its_errors() {
+    let bushy =
+        space_from_fn(|&n: &u64, out| (1..=6000).for_each(|step| out.push((), n + step * step)));
+    let ranked = bushy.clone().with_index(1 << 26, |&n| n as usize);
+    on_pools(|threads| {
+        let query = Query::new(0, u64::MAX).limits(forced().max_states(120_000));
+        let stats = *Bfs::new().par_search(&bushy, query).unwrap().stats();
+        assert!(stats.stored == 120_000 && stats.peak_bytes < (5 + 2 * threads) << 20, "{stats}");
+        let result = Bfs::new().par_search(&ranked, Query::new(0, 7 << 40).limits(forced()));
+        assert!(matches!(result, Err(Error::RankOutOfRange { .. })), "{result:?}");
+    });
+}
+
+#[test]
+fn a_stream_stops_after_a_panic() {
+    let (queries, solved) = (Vec::from_iter(0..100_000), AtomicU32::new(0));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let stream = || {
+        let caller = std::thread::current().id();
+        let has_panicked = AtomicBool::new(false);
+        par_batch(
+            &queries,
+            || (),
+            |(), _| {
+                // Unwinding at once spares the time that a panic's message takes.
+                if std::thread::current().id() != caller && !has_panicked.swap(true, Relaxed) {
+                    std::panic::resume_unwind(Box::new(()));
+                }
+                std::thread::sleep(Duration::from_micros(200));
+                solved.fetch_add(1, Relaxed)
+            },
+        )
+    };
+    assert!(
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pool.install(stream))).is_err()
+    );
+    assert!(solved.into_inner() < 50_000);
 }
 
 #[test]
@@ -71,7 +175,7 @@ fn bfs_keeps_to_limits_and_passes_errors_on() {
                 assert_eq!(stop_reason(&outcome), Some(reason), "{storage:?} on {threads}");
                 *outcome.stats()
             };
-            let (within, none) = (|limits| puzzle.query().limits(limits), Limits::none);
+            let (within, none) = (|limits| puzzle.query().limits(limits), forced);
             assert_eq!(stats(within(none().max_expansions(30_001)), Expansions).expanded, 30_001);
             assert_eq!(stats(within(none().max_states(40_001)), States).stored, 40_001);
             assert!(stats(within(none().max_bytes(500_000)), Bytes).peak_bytes <= 500_000);
@@ -82,7 +186,7 @@ fn bfs_keeps_to_limits_and_passes_errors_on() {
         puzzle.graph.fails_at = Some(layers[10][500]);
         on_pools(|_| {
             assert!(matches!(
-                Bfs::new().par_search(&puzzle.graph, puzzle.query()),
+                Bfs::new().par_search(&puzzle.graph, puzzle.query().limits(forced())),
                 Err(Error::Space(_))
             ))
         });
@@ -165,6 +269,7 @@ fn a_census_has_the_same_layers_and_keeps_to_limits() {
                 *census.stats()
             };
             stats(Limits::none(), None);
+            stats(forced(), None);
             stats(Limits::none().max_depth(7), Some(Depth));
             assert_eq!(
                 stats(Limits::none().max_expansions(20_001), Some(Expansions)).expanded,

@@ -53,7 +53,7 @@ pub fn assert_same_in_slices(kind: Kind, puzzle: &Puzzle, limits: &Limits, slice
 fn small_searches_give_the_same_path_at_any_slice_size() {
     for_sketches(|sketch| {
         let puzzle = sketch.puzzle(u64::from);
-        let limits = Limits::none().max_expansions((sketch.spare % 40).into());
+        let limits = sketch.limits().max_expansions((sketch.spare % 40).into());
         let limits = if sketch.spare % 3 == 0 {
             limits.max_states((sketch.spare % 7).into())
         } else {

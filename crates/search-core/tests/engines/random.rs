@@ -9,9 +9,12 @@ use crate::kinds::Kind;
 use crate::oracle::{Puzzle, for_sketches};
 
 fn assert_all_agree<C: Cost>(puzzle: &Puzzle<C>) {
-    Kind::ALL
-        .into_iter()
-        .for_each(|kind| puzzle.expect(kind, kind.search(&puzzle.graph, puzzle.query())));
+    for limits in [Limits::none(), Limits::none().with_low_thresholds()] {
+        let query = || puzzle.query().limits(limits.clone());
+        Kind::ALL
+            .into_iter()
+            .for_each(|kind| puzzle.expect(kind, kind.search(&puzzle.graph, query())));
+    }
 }
 
 #[test]
@@ -25,7 +28,7 @@ fn integer_costs() {
 #[test]
 fn float_costs() {
     for_sketches(|sketch| {
-        // Past the dearest move the heuristics are exact, and infinite at dead ends.
+        // Past the costliest move the heuristics are exact, and infinite at dead ends.
         assert_all_agree(
             &sketch.puzzle(|cost| if cost > 9 { f64::INFINITY } else { f64::from(cost) * 0.1 }),
         );
@@ -57,9 +60,9 @@ fn an_answer_that_fits_a_narrow_type_is_found() {
 fn inconsistent_heuristics() {
     for_sketches(|sketch| {
         let mut puzzle = sketch.puzzle(u64::from);
-        sketch.dent(&mut puzzle.graph);
+        sketch.lower_some_estimates(&mut puzzle.graph);
         for kind in [Kind::AStar, Kind::IdaStar] {
-            puzzle.expect(kind, kind.search(&puzzle.graph, puzzle.query()));
+            puzzle.expect(kind, kind.search(&puzzle.graph, puzzle.query().limits(sketch.limits())));
         }
     });
 }
@@ -104,9 +107,12 @@ fn leaving_out_only_the_parent_still_finds_the_cheapest() {
 fn a_weight_bounds_the_cost() {
     for_sketches(|sketch| {
         let mut puzzle = sketch.puzzle(u64::from);
-        sketch.dent(&mut puzzle.graph);
+        sketch.lower_some_estimates(&mut puzzle.graph);
         for weight in [1.25, 2.0, 1e30] {
-            match AStar::new().weight(weight).search(&puzzle.graph, puzzle.query()).unwrap() {
+            let outcome =
+                AStar::new().weight(weight).search(&puzzle.graph, puzzle.query()).unwrap();
+            puzzle.assert_bound_and_closest(&outcome);
+            match outcome {
                 Outcome::Found { path, optimal, .. } => {
                     puzzle.replay(&path);
                     assert!(!optimal && puzzle.targets.contains(path.end()));
@@ -152,16 +158,16 @@ fn the_checker_faults_only_the_heuristics_that_the_oracle_does() {
 }
 
 /// These cross every growth of the tables, the change from hashed to ranked, and the open list's
-/// changes between buckets and heap.
+/// changes between buckets and parts.
 #[test]
 fn large_graphs() {
-    let sizes = [(300, 1), (5000, 3), (5000, 1000), (5000, 1 << 40), (45_000, 20)];
-    for (seed, (size, dearest)) in (0..).zip(sizes) {
-        let graph = || Graph::tangle(size, dearest, seed);
+    let sizes = [(300, 1), (5000, 3), (5000, 1000), (5000, 1 << 40), (20_000, 20)];
+    for (seed, (size, highest_cost)) in (0..).zip(sizes) {
+        let graph = || Graph::tangle(size, highest_cost, seed);
         let exact = crate::oracle::distances(&graph(), &[0], true, |cost| cost);
         let farthest = (0..size).max_by_key(|&state| exact[state as usize]).unwrap();
         let lost = exact.iter().position(Option::is_none).unwrap() as u32;
-        for (target, horizon) in [(farthest, 0), (farthest, 3 * dearest), (lost, 0)] {
+        for (target, horizon) in [(farthest, 0), (farthest, 3 * highest_cost), (lost, 0)] {
             let mut puzzle = Puzzle::new(graph(), &[0], &[target], horizon);
             for kind in Kind::storing() {
                 let paths = STORAGES.map(|storage| {
@@ -188,4 +194,29 @@ fn a_state_with_thousands_of_moves() {
         puzzle.graph.storage = storage;
         assert_all_agree(&puzzle);
     }
+}
+
+#[test]
+fn bidirectional_astar_reports_the_inconsistencies_that_it_meets() {
+    let (met, unmet) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
+    for_sketches(|sketch| {
+        let mut puzzle = sketch.puzzle(u64::from);
+        sketch.lower_some_estimates(&mut puzzle.graph);
+        let (start, graph) = (puzzle.starts.first().copied().unwrap_or(0), &puzzle.graph);
+        let falls = |&action: &usize| {
+            let (from, to, cost) = graph.moves[action];
+            graph.banned != Some(to)
+                && graph.to_goal[from as usize] > cost + graph.to_goal[to as usize]
+        };
+        let result = BidirectionalAStar::new().search(graph, puzzle.query());
+        let has_expanded = result.as_ref().is_ok_and(|outcome| outcome.stats().expanded > 0);
+        if matches!(result, Err(Error::InconsistentHeuristic { .. })) {
+            assert!((0..graph.moves.len()).any(|action| falls(&action)));
+            met.set(met.get() + 1);
+        } else if puzzle.starts.len() == 1 && has_expanded {
+            assert!(!graph.outgoing[start as usize].iter().any(falls));
+            unmet.set(unmet.get() + 1);
+        }
+    });
+    assert!(met.get() > 20 && unmet.get() > 20);
 }

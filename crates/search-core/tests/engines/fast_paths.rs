@@ -1,4 +1,4 @@
-//! Searches shaped to reach the tight loops in storage, and the ways out of them.
+//! Searches shaped to reach the batches, the ties and the loop on marks, and the ways out of them.
 
 use std::cell::RefCell;
 
@@ -44,14 +44,16 @@ fn crowded(size: u32, seed: u64) -> Graph {
 
 #[test]
 fn crowds_of_ties_give_the_right_path_at_any_slice_size() {
-    for seed in 0..40 {
+    for seed in 0..24 {
         let mut puzzle = Puzzle::new(crowded(3000, seed), &[0], &[2999], seed % 4);
-        let few_states = Limits::none().max_states(seed as usize * 20);
+        let limits =
+            if seed % 8 < 4 { Limits::none().with_low_thresholds() } else { Limits::none() };
+        let few_states = limits.clone().max_states(seed as usize * 20);
         for storage in STORAGES {
             puzzle.graph.storage = storage;
             for kind in Kind::storing() {
                 puzzle.expect(kind, kind.search(&puzzle.graph, puzzle.query()));
-                assert_same_in_slices(kind, &puzzle, &Limits::none(), &[Some(1), Some(7)]);
+                assert_same_in_slices(kind, &puzzle, &limits, &[Some(1), Some(7)]);
                 assert_same_in_slices(kind, &puzzle, &few_states, &[Some(1), Some(7)]);
             }
         }
@@ -61,18 +63,23 @@ fn crowds_of_ties_give_the_right_path_at_any_slice_size() {
 /// The estimates are inconsistent, so one tie can improve another.
 #[test]
 fn a_large_guided_search_takes_ties_together_and_stays_right() {
-    let (graph, mut random) = (Graph::tangle(400_000, 2, 5), fastrand::Rng::with_seed(5));
+    let (graph, mut random) = (Graph::tangle(3000, 2, 5), fastrand::Rng::with_seed(5));
     let costs = distances(&graph, &[0], true, |cost| cost);
     let farthest = (0..graph.size()).max_by_key(|&state| costs[state as usize]).unwrap();
     let mut puzzle = Puzzle::new(graph, &[0], &[farthest], 4);
     puzzle.graph.to_goal.iter_mut().for_each(|estimate| *estimate = random.u64(..=*estimate));
+    let low = Limits::none().with_low_thresholds();
+    let mut expanded = Vec::new();
     for storage in STORAGES {
         puzzle.graph.storage = storage;
-        let outcome = Kind::AStar.search(&puzzle.graph, puzzle.query()).unwrap();
-        assert!(outcome.stats().stored > 350_000);
+        let outcome =
+            Kind::AStar.search(&puzzle.graph, puzzle.query().limits(low.clone())).unwrap();
+        expanded.push(outcome.stats().expanded);
         puzzle.expect(Kind::AStar, Ok(outcome));
-        assert_same_in_slices(Kind::AStar, &puzzle, &Limits::none(), &[Some(3)]);
+        assert_same_in_slices(Kind::AStar, &puzzle, &low, &[Some(3), None]);
     }
+    // A small array of ranks is used from the start, and takes nodes one by one.
+    assert_ne!(expanded[0], expanded[1], "no ties were taken together");
     let guided = AStar::new().all_paths(&puzzle.graph, puzzle.query()).unwrap();
     let blind = Dijkstra::new().all_paths(&puzzle.graph, puzzle.query()).unwrap();
     assert_eq!(guided.iter().count(), blind.iter().count());
@@ -82,15 +89,17 @@ fn a_large_guided_search_takes_ties_together_and_stays_right() {
 #[test]
 fn a_tie_that_another_improves_does_the_same_in_slices() {
     let mut moves = Graph::<u64>::parse("S>A S>C:52 S>P:50 P>G:200 P>B A>B A>C B>P C>P").moves;
-    let (p, size) = (15, 300_000);
+    let (p, size) = (15, 50);
     moves.extend((30..43).map(|dead_end| (p, dead_end, 20)));
     moves.splice(..0, (43..size).map(|dead_end| (S, dead_end, 1_000_000)));
     let mut puzzle = Puzzle::new(Graph::new(size, moves), &[S], &[G], 0);
     let estimates = &mut puzzle.graph.to_goal;
     estimates[..3].copy_from_slice(&[99, 49, 48]);
     estimates[30..43].fill(30);
-    puzzle.expect(Kind::AStar, Kind::AStar.search(&puzzle.graph, puzzle.query()));
-    assert_same_in_slices(Kind::AStar, &puzzle, &Limits::none(), &[Some(1)]);
+    let low = Limits::none().with_low_thresholds();
+    puzzle
+        .expect(Kind::AStar, Kind::AStar.search(&puzzle.graph, puzzle.query().limits(low.clone())));
+    assert_same_in_slices(Kind::AStar, &puzzle, &low, &[Some(1)]);
 }
 
 #[test]
