@@ -10,6 +10,10 @@ struct Readme;
 struct Engines;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/large-problems.md")]
+struct LargeProblems;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/grids.md")]
 struct Grids;
 

@@ -70,7 +70,7 @@ pub const FIRST_CELLS: usize = 128;
 pub fn nodes_worth_ranking(cells: usize, is_held: bool) -> usize {
     match cells {
         ..=ALWAYS_RANKED => 0,
-        ..=0x20_0000 => cells / if is_held { 1024 } else { 128 },
+        _ if cells <= 0x20_0000 => cells / if is_held { 1024 } else { 128 },
         _ => cells / 16,
     }
 }

@@ -65,6 +65,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
         let index = self.space.state_index();
         let mut batch = monitor.memory.retype(&mut search.batch);
         let mut run = || loop {
+            search.registry.prepare(index.as_ref(), monitor)?;
             let halt = match search.registry.ranking(index.as_ref())? {
                 Some(index) => {
                     self.run::<L, true>(search, Some(index), selects, &mut batch, monitor)

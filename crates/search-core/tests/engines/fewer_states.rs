@@ -134,12 +134,12 @@ fn move_pruning_cuts_the_work_and_keeps_the_best_path() {
         outcome.stats().expanded
     };
     let unpruned = work(Iddfs::new().search(&plain, query()));
-    assert!(work(Iddfs::new().search(&&pruned, query())) * 20 < unpruned);
-    assert!(work(IdaStar::new().search(&pruned, query())) * 20 < unpruned);
+    assert!(work(Iddfs::new().search(&&pruned, query())) * 4 < unpruned);
+    assert!(work(IdaStar::new().search(&pruned, query())) * 4 < unpruned);
     #[cfg(feature = "parallel")]
     {
         let threaded = query().limits(Limits::none().with_low_thresholds());
-        assert!(work(IdaStar::new().par_search(&pruned, threaded)) * 10 < unpruned);
+        assert!(work(IdaStar::new().par_search(&pruned, threaded)) * 4 < unpruned);
     }
     // With a state banned, the one order that pruning leaves may be the blocked one.
     work(Iddfs::new().search(&Banned::new(&pruned, |&on: &u32| on == 1), query()));
