@@ -4,7 +4,6 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::table::PatternTable;
 use crate::memory::account::Memory;
@@ -77,8 +76,8 @@ impl PatternTable {
         let mut header = MAGIC.to_vec();
         header.extend(VERSION.to_le_bytes());
         header.extend((label.len() as u64).to_le_bytes());
-        header.extend((self.entries.len() as u64).to_le_bytes());
-        header.extend(checksum(label.as_bytes(), &self.entries).to_le_bytes());
+        header.extend((self.entries().len() as u64).to_le_bytes());
+        header.extend(checksum(label.as_bytes(), self.entries()).to_le_bytes());
         header.extend(crc32fast::hash(&header).to_le_bytes());
 
         // A writer locks its temporary file before the first byte, so one that has bytes and no
@@ -100,7 +99,7 @@ impl PatternTable {
             .make_in(folder, |path| File::create_new(path))?;
         // Where locks are not supported, nothing is removed above.
         _ = file.as_file().lock();
-        for part in [&header, label.as_bytes(), &self.entries] {
+        for part in [&header, label.as_bytes(), self.entries()] {
             file.write_all(part)?;
         }
         file.as_file().sync_all()?;
@@ -145,7 +144,7 @@ impl PatternTable {
             let found = String::from_utf8_lossy(&found).into_owned();
             return Err(TableFileError::Label { path: path(), found, expected: label.to_owned() });
         }
-        Ok(Self { entries: Arc::new(entries) })
+        Ok(Self::from_entries(entries))
     }
 }
 

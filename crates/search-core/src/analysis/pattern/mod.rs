@@ -1,6 +1,8 @@
 //! Pattern databases: the distances of a small abstract space, as a heuristic for a large one.
 
 mod build;
+mod cells;
+mod expansion;
 #[cfg(feature = "files")]
 pub mod file;
 #[cfg(feature = "parallel")]

@@ -2,18 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::build::{Job, Lane, Layer, OneThread, Workers, build, whole};
+use super::build::{Shared, build, by_rank};
+use super::expansion::{Batch, Job, Worker};
 use super::table::PatternTable;
 use crate::memory::account::Memory;
 use crate::search::monitor::Monitor;
-use crate::vocabulary::error::{Error, Interrupt};
+use crate::tuning::PATTERN_ROUND;
+use crate::vocabulary::error::Error;
 use crate::vocabulary::limits::Limits;
 use crate::vocabulary::space::Reversible;
-
-/// Fewer states than this are not worth sharing out.
-const SMALLEST_ROUND: usize = 1024;
-/// The most states that a thread expands between two looks at the limits.
-const SHARE: usize = 16_384;
 
 impl PatternTable {
     /// As [`build`](Self::build), on the current rayon pool. It gives the same table.
@@ -27,7 +24,7 @@ impl PatternTable {
     where
         S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
     {
-        build(space, targets, whole(), limits, &Pool)
+        build(space, targets, by_rank(), limits, rayon::current_num_threads(), share_batch)
     }
 
     /// As [`build_minimized`](Self::build_minimized), on the current rayon pool.
@@ -41,46 +38,44 @@ impl PatternTable {
     where
         S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
     {
-        build(space, targets, Some((entries, entry)), limits, &Pool)
+        build(
+            space,
+            targets,
+            Some((entries, entry)),
+            limits,
+            rayon::current_num_threads(),
+            share_batch,
+        )
     }
 }
 
-struct Pool;
-
-impl<S, E> Workers<S, E> for Pool
+/// Has each worker expand an equal part of `batch`, if it is worth sharing out.
+fn share_batch<S, E>(
+    job: &Job<'_, S, E>,
+    batch: &Batch<'_, S::State>,
+    workers: &mut [Worker<S::State>],
+    monitor: &mut Monitor,
+) -> Shared
 where
     S: Reversible<State: Send + Sync, Cost: TryInto<u8>> + Sync,
     E: Fn(&S::State) -> usize + Sync,
 {
-    fn lanes(&self) -> usize {
-        rayon::current_num_threads()
+    let allowed = monitor.limits.expansions.saturating_sub(monitor.expanded);
+    let (threads, count) = (workers.len(), allowed.min(batch.len() as u64) as usize);
+    if count < monitor.limits.tuning.threaded_layer || threads == 1 {
+        return Ok(None);
     }
-
-    fn advance(
-        &self,
-        job: &Job<'_, S, E>,
-        layer: &mut Layer<'_, S::State>,
-        lanes: &mut [Lane<S::State>],
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        let allowed = monitor.limits.expansions.saturating_sub(monitor.expanded);
-        let round = allowed.min(layer.left as u64) as usize;
-        if round < SMALLEST_ROUND || lanes.len() == 1 {
-            return OneThread.advance(job, layer, lanes, monitor);
-        }
-        monitor.poll()?;
-        let (share, distance) = ((round / lanes.len()).clamp(1, SHARE), layer.distance);
-        let bytes = monitor.memory.available() / lanes.len();
-        let shares: Vec<_> = lanes.iter().map(|_| layer.take(share)).collect();
-        let work = lanes.par_iter_mut().zip(shares).with_max_len(1).map(|(lane, states)| {
-            let mut memory = Memory::new(0, bytes);
-            (job.expand::<true>(states, distance, lane, &mut memory), memory)
-        });
-        for ((ended, memory), lane) in work.collect::<Vec<_>>().into_iter().zip(lanes) {
-            monitor.memory.reclaim(&memory);
-            lane.report(monitor)?;
-            ended?;
-        }
-        Ok(())
+    monitor.poll()?;
+    let (count, bytes) = (count.min(threads * PATTERN_ROUND), monitor.memory.available() / threads);
+    let work = workers.par_iter_mut().enumerate().with_max_len(1).map(|(at, worker)| {
+        let part = batch.part(count * at / threads..count * (at + 1) / threads);
+        let mut memory = Memory::new(0, bytes);
+        (job.expand::<true>(part, worker, &mut memory), memory)
+    });
+    let mut first = Ok(());
+    for ((ended, memory), worker) in work.collect::<Vec<_>>().into_iter().zip(workers) {
+        monitor.memory.reclaim(&memory);
+        first = first.and(worker.report(monitor)).and(ended);
     }
+    first.map(|()| Some(count))
 }

@@ -3,11 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::build::{OneThread, build, whole};
-use crate::vocabulary::error::Error;
-use crate::vocabulary::limits::Limits;
-use crate::vocabulary::space::Reversible;
-
 /// A pattern database: each abstract state's distance to the goal, in one byte.
 ///
 /// An abstraction forgets part of a state, such as all but a few pieces. If each real move is also
@@ -45,36 +40,21 @@ use crate::vocabulary::space::Reversible;
 #[derive(Clone, PartialEq, Eq)]
 pub struct PatternTable {
     /// A vector, since moving into a shared slice would copy it out of its huge pages.
-    pub(super) entries: Arc<Vec<u8>>,
+    entries: Arc<Vec<u8>>,
 }
 
 impl PatternTable {
-    /// The distance to the nearest of `targets` for each rank of the abstract `space`.
+    /// A table of distances that were found in some other way. None may overestimate.
     ///
-    /// The space needs a [`state_index`](crate::StateSpace::state_index) and integer costs, which may
-    /// be zero. The table is consistent. Building holds a byte for each rank, and the states that
-    /// wait for their turn. A limit gives [`Error::Stopped`]; that on depth bounds the distance.
-    pub fn build<S: Reversible<Cost: TryInto<u8>>>(
-        space: &S,
-        targets: impl IntoIterator<Item = S::State>,
-        limits: Limits,
-    ) -> Result<Self, Error> {
-        build(space, targets, whole(), limits, &OneThread)
-    }
-
-    /// As [`build`](Self::build), with `entries` entries: each is the least distance of the states
-    /// to which `entry` gives its number.
+    /// ```
+    /// use search_core::PatternTable;
     ///
-    /// So the abstract space can track something that the table forgets, such as the blank of a
-    /// sliding puzzle. The table never overestimates, but it need not be consistent.
-    pub fn build_minimized<S: Reversible<Cost: TryInto<u8>>>(
-        space: &S,
-        targets: impl IntoIterator<Item = S::State>,
-        entries: usize,
-        entry: impl Fn(&S::State) -> usize,
-        limits: Limits,
-    ) -> Result<Self, Error> {
-        build(space, targets, Some((entries, entry)), limits, &OneThread)
+    /// let ring = PatternTable::from_entries((0..10).map(|n: u8| n.min(10 - n)).collect());
+    /// let estimate = ring.heuristic(|&n: &usize| n % 10);
+    /// assert_eq!([27, 30].iter().map(estimate).collect::<Vec<u32>>(), [3, 0]);
+    /// ```
+    pub fn from_entries(entries: Vec<u8>) -> Self {
+        Self { entries: Arc::new(entries) }
     }
 
     /// The heuristic that looks a state up at `entry(state)`, the number of its abstraction.
