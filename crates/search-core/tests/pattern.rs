@@ -5,8 +5,8 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use search_core::{
-    Error, Limits, Moves, PatternTable, Reversible, StateIndex, StateSpace, StopReason, index_by,
-    space_from_fn,
+    Error, Limits, Moves, PatternTable, Reversible, StateIndex, StateSpace, StopReason, Symmetric,
+    index_by, space_from_fn,
 };
 
 /// For each node, the nodes with a move into it and that move's cost.
@@ -64,6 +64,36 @@ impl Reversible for Graph {
     }
 }
 
+/// A graph whose index can unrank, so that its table is scanned. Odd ranks are unused.
+struct Scannable<'a>(&'a Graph);
+
+impl StateSpace for Scannable<'_> {
+    type State = usize;
+    type Action = ();
+    type Cost = u32;
+
+    fn successors(&self, node: &usize, out: &mut impl Moves<Self>) {
+        self.0.successors(node, &mut out.forward());
+    }
+
+    fn state_index(&self) -> Option<impl StateIndex<usize>> {
+        Some(index_by(2 * self.0.0.len(), |node: &usize| 2 * node).with_unrank(|rank| {
+            assert_eq!(rank % 2, 0, "no state has this rank");
+            rank / 2
+        }))
+    }
+}
+
+impl Reversible for Scannable<'_> {
+    fn predecessors(&self, node: &usize, out: &mut impl Moves<Self>) {
+        self.0.predecessors(node, &mut out.forward());
+    }
+}
+
+fn with_unused_ranks(distances: &[u8]) -> Vec<u8> {
+    distances.iter().flat_map(|&distance| [distance, 255]).collect()
+}
+
 const COSTS: [&[u32]; 4] =
     [&[1], &[0, 1, 1, 1, 1], &[0, 1, 2, 3, 7], &[40, 90, 254, 255, 256, u32::MAX]];
 
@@ -88,6 +118,75 @@ fn entries_are_the_distances_to_the_nearest_goal() {
         let table =
             PatternTable::build_minimized(&graph, goals, 30, |node| node / 3, Limits::none());
         assert_eq!(table.unwrap().entries(), least_of_threes(&expected), "seed {seed}");
+    }
+}
+
+/// The sizes make the buckets overflow at the goals, in a later layer, or never.
+#[test]
+fn a_scanned_table_is_the_same_and_expands_each_state_once() {
+    for seed in 0..120 {
+        let (nodes, goals) = [(9, 2), (90, 40), (6000, 3)][seed as usize % 3];
+        let graph = Graph::random(seed, nodes, COSTS[seed as usize % 4]);
+        let expected = graph.distances(&Vec::from_iter(0..goals));
+        let reached = expected.iter().filter(|&&distance| distance < 255).count();
+        let build = |limits| PatternTable::build(&Scannable(&graph), 0..goals, limits);
+        let enough = Limits::none().max_expansions(reached as u64).max_states(reached);
+        let table = build(enough.clone()).unwrap();
+        assert_eq!(table.entries(), with_unused_ranks(&expected), "seed {seed}");
+        assert_eq!(stop(build(enough.clone().max_states(reached - 1))), StopReason::States);
+        assert_eq!(stop(build(enough.max_expansions(reached as u64 - 1))), StopReason::Expansions);
+        let (third, none) = (|node: &usize| node / 3, Limits::none());
+        let table =
+            PatternTable::build_minimized(&Scannable(&graph), 0..goals, nodes / 3, third, none);
+        assert_eq!(table.unwrap().entries(), least_of_threes(&expected), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_scan_fits_where_the_open_states_do_not() {
+    let flips = |&on: &usize, out: &mut search_core::FnMoves<_, _, _>| {
+        (0..16).for_each(|bit| out.push((), on ^ 1 << bit));
+    };
+    let switches = || space_from_fn(flips).undirected().with_index(1 << 16, |&on| on);
+    let tight = || Limits::none().max_bytes((1 << 16) + (1 << 12));
+    assert_eq!(stop(PatternTable::build(&switches(), [0], tight())), StopReason::Bytes);
+    let scannable = switches().with_unrank(|rank| rank);
+    let table = PatternTable::build(&scannable, [0], tight()).unwrap();
+    assert_eq!(table.entries(), Vec::from_iter((0..=u16::MAX).map(|on| on.count_ones() as u8)));
+    assert!(PatternTable::build(&scannable, [0], tight().max_depth(16)).is_ok());
+    assert_eq!(
+        stop(PatternTable::build(&scannable, [0], tight().max_depth(15))),
+        StopReason::Depth
+    );
+
+    let broken = switches().with_unrank(|rank| rank & 0x7fff);
+    assert!(matches!(PatternTable::build(&broken, [0], tight()), Err(Error::BrokenIndex { .. })));
+    let short = space_from_fn(flips).undirected().with_index(9, |&on| on).with_unrank(|rank| rank);
+    let error = PatternTable::build(&short, [0], Limits::none());
+    assert!(matches!(error, Err(Error::RankOutOfRange { rank: 16, count: 9, .. })));
+}
+
+#[test]
+fn a_symmetric_space_is_never_overestimated() {
+    // Two counters that are alike. The target is not the canonical member of its class.
+    let counters = space_from_fn(|&[a, b]: &[usize; 2], out| {
+        for next in [[a + 1, b], [a, b + 1], [a.wrapping_sub(1), b], [a, b.wrapping_sub(1)]] {
+            next.iter().all(|&count| count < 9).then(|| out.push((), next));
+        }
+    });
+    let counters = counters.undirected().with_index(81, |&[a, b]| 9 * a + b);
+    let sort = |counts: &mut [usize; 2]| counts.sort();
+    let listed =
+        PatternTable::build(&Symmetric::in_place(&counters, sort), [[7, 1]], Limits::none());
+    let counters = counters.with_unrank(|rank| [rank / 9, rank % 9]);
+    let table =
+        PatternTable::build(&Symmetric::in_place(&counters, sort), [[7, 1]], Limits::none());
+    let table = table.unwrap();
+    assert_eq!(table, listed.unwrap());
+    for (rank, &entry) in table.entries().iter().enumerate() {
+        let to = |a: usize, b: usize| ((rank / 9).abs_diff(a) + (rank % 9).abs_diff(b)) as u8;
+        assert!(entry <= to(7, 1), "rank {rank}");
+        assert!(rank / 9 > rank % 9 || entry == to(7, 1).min(to(1, 7)), "rank {rank}");
     }
 }
 
@@ -145,7 +244,11 @@ fn threads_build_the_same_table_within_the_same_limits() {
     for (seed, costs) in (0..).zip(&COSTS[..3]) {
         let (graph, goals) = (Graph::random(seed, 60_000, costs), [1, 2, 3]);
         let expected = graph.distances(&goals);
-        let build = |limits| pool.install(|| PatternTable::par_build(&graph, goals, limits));
+        let build = |limits| {
+            pool.install(|| {
+                PatternTable::par_build(&graph, goals, Limits::with_low_thresholds(limits))
+            })
+        };
         assert_eq!(build(Limits::none()).unwrap().entries(), expected);
         assert_eq!(stop(build(Limits::none().max_expansions(30_000))), StopReason::Expansions);
         assert_eq!(stop(build(Limits::none().max_states(30_000))), StopReason::States);
@@ -160,6 +263,11 @@ fn threads_build_the_same_table_within_the_same_limits() {
             )
         });
         assert_eq!(table.unwrap().entries(), least_of_threes(&expected));
+
+        let reached = expected.iter().filter(|&&distance| distance < 255).count();
+        let low = Limits::none().with_low_thresholds().max_states(reached);
+        let table = pool.install(|| PatternTable::par_build(&Scannable(&graph), goals, low));
+        assert_eq!(table.unwrap().entries(), with_unused_ranks(&expected));
     }
 }
 

@@ -9,7 +9,7 @@ use super::cells::{BLOCK, FAR, cell, far_cells, lower, next_distance, scan};
 use super::expansion::{Batch, Job, Worker, with_representative};
 use super::table::PatternTable;
 use crate::memory::account::Host;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::{Monitor, Slice};
 use crate::tuning::{PATTERN_ROUND, RANKS_PER_SPARE_BYTE};
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::index::StateIndex;
@@ -134,6 +134,7 @@ where
         // The unfinished layer is expanded again, and must count once.
         self.monitor.memory.limit = limit;
         (self.monitor.expanded, self.monitor.stored) = (closed, closed as usize);
+        self.monitor.begin(Slice::WHOLE);
         self.by_scans(spare)
     }
 

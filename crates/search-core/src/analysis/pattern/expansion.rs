@@ -15,7 +15,7 @@ use crate::tuning::PATTERN_GROUP;
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::Reversible;
-use crate::vocabulary::visit::{for_each_predecessor, keep_first, representative};
+use crate::vocabulary::visit::{for_each_predecessor, representative};
 
 /// What the threads share.
 pub struct Job<'a, S, E> {
@@ -102,100 +102,62 @@ impl<S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'_, S, E> 
         memory: &mut Memory,
     ) -> Result<(), Interrupt> {
         let index = self.space.state_index().ok_or(Error::SpaceChanged)?;
-        match batch {
-            Batch::Listed(states) => states
-                .chunks(PATTERN_GROUP)
-                .try_for_each(|group| self.expand_listed::<SHARED>(&index, group, worker, memory)),
-            Batch::Scanned { ranks, cursor } => {
-                self.expand_scanned::<SHARED>(&index, ranks, cursor, worker, memory)
-            }
-        }
-    }
-
-    /// Calls `visit` with each predecessor of `state`, its rank, and its distance by way of `state`.
-    #[inline]
-    fn predecessors(
-        &self,
-        index: &impl StateIndex<S::State>,
-        state: &S::State,
-        mut visit: impl FnMut(S::State, usize, u8),
-    ) -> Result<(), Error> {
-        let (space, distance) = (self.space, self.distance);
-        for_each_predecessor(space, state, move |previous, cost| {
-            let total = distance.saturating_add(cost.try_into().unwrap_or(FAR));
-            with_representative(space, previous, |previous| {
-                let rank = index.rank(&previous);
-                visit(previous, rank, total);
-            });
-        })
-    }
-
-    /// Neighbouring ranks have neighbouring predecessors in most indexes, so their cells are in the
-    /// cache and can be lowered at once.
-    #[inline(never)]
-    fn expand_scanned<const SHARED: bool>(
-        &self,
-        index: &impl StateIndex<S::State>,
-        ranks: &[usize],
-        cursor: usize,
-        worker: &mut Worker<S::State>,
-        memory: &mut Memory,
-    ) -> Result<(), Interrupt> {
-        let (distances, distance) = (&self.distances[..], self.distance);
-        for &rank in ranks {
-            let Some(state) = index.unrank(rank).filter(|state| index.rank(state) == rank) else {
-                return Err(Error::BrokenIndex { rank }.into());
-            };
-            if let Some((entries, entry)) = &self.minimized {
-                lower::<SHARED>(cell(entries, entry(&state), &state)?, distance);
-            }
-            let (mut generated, mut failure) = (0, None);
-            self.predecessors(index, &state, |previous, rank, total| {
-                generated += 1;
-                let Some(cell) = distances.get(rank) else {
-                    let error = Error::rank_out_of_range(previous, rank, distances.len());
-                    return keep_first(&mut failure, error.into());
-                };
-                let known = lower::<SHARED>(cell, total);
-                if total == distance
-                    && total < known
-                    && rank < cursor
-                    && let Err(reason) = memory.push(&mut worker.missed, rank)
-                {
-                    keep_first(&mut failure, reason.into());
+        let mut unranked = Vec::new();
+        for first in (0..batch.len()).step_by(PATTERN_GROUP) {
+            let (group, cursor) = match batch.part(first..batch.len().min(first + PATTERN_GROUP)) {
+                Batch::Listed(states) => (states, None),
+                Batch::Scanned { ranks, cursor } => {
+                    unrank(&index, ranks, &mut unranked)?;
+                    (&unranked[..], Some(cursor))
                 }
-            })?;
-            failure.map_or(Ok(()), Err)?;
-            worker.expanded += 1;
-            worker.generated += generated;
+            };
+            self.generate::<SHARED>(&index, group, cursor.is_some(), worker)?;
+            self.keep_nearer(&mut worker.candidates);
+            for (state, rank, total) in worker.candidates.drain(..) {
+                if total < lower::<SHARED>(cell(&self.distances, rank, &state)?, total) {
+                    match cursor {
+                        None => memory.push(&mut worker.buckets[usize::from(total)], state)?,
+                        Some(cursor) if rank < cursor => memory.push(&mut worker.missed, rank)?,
+                        Some(_) => {}
+                    }
+                }
+            }
         }
         Ok(())
     }
 
-    /// Listed states are in no order. So their cells are read in short loops that do not branch on
-    /// what they read, and the cache misses overlap.
-    fn expand_listed<const SHARED: bool>(
+    /// Makes candidates of the predecessors of `group`, so that the cache misses on their cells
+    /// can overlap. If the group `is_scanned` most are lowered at once instead: neighbouring ranks
+    /// tend to have neighbouring predecessors, and a later scan will find them.
+    ///
+    /// This is the only call of the space, so a space's closure is inlined here. Through a pointer
+    /// it takes twice as long.
+    #[inline(never)]
+    fn generate<const SHARED: bool>(
         &self,
         index: &impl StateIndex<S::State>,
         group: &[S::State],
+        is_scanned: bool,
         worker: &mut Worker<S::State>,
-        memory: &mut Memory,
     ) -> Result<(), Interrupt> {
-        let is_open = self.close(index, group)?;
-        let Worker { buckets, candidates, .. } = worker;
+        let (space, distance, is_open) = (self.space, self.distance, self.close(index, group)?);
+        let direct = if is_scanned { &self.distances[..] } else { &[] };
+        let (candidates, mut generated) = (&mut worker.candidates, 0);
         for (state, _) in group.iter().zip(is_open).filter(|&(_, is_open)| is_open) {
-            self.predecessors(index, state, |previous, rank, total| {
-                candidates.push((previous, rank, total));
+            for_each_predecessor(space, state, |previous, cost| {
+                generated += 1;
+                let total = distance.saturating_add(cost.try_into().unwrap_or(FAR));
+                with_representative(space, previous, |previous| {
+                    let rank = index.rank(&previous);
+                    match direct.get(rank) {
+                        Some(cell) if total > distance => _ = lower::<SHARED>(cell, total),
+                        _ => candidates.push((previous, rank, total)),
+                    }
+                });
             })?;
             worker.expanded += 1;
         }
-        worker.generated += candidates.len() as u64;
-        self.keep_nearer(candidates);
-        for (state, rank, distance) in candidates.drain(..) {
-            if distance < lower::<SHARED>(cell(&self.distances, rank, &state)?, distance) {
-                memory.push(&mut buckets[usize::from(distance)], state)?;
-            }
-        }
+        worker.generated += generated;
         Ok(())
     }
 
@@ -241,4 +203,20 @@ impl<S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'_, S, E> 
         }
         candidates.truncate(kept);
     }
+}
+
+/// Puts the states of `ranks` in place of those in `states`.
+fn unrank<T>(
+    index: &impl StateIndex<T>,
+    ranks: &[usize],
+    states: &mut Vec<T>,
+) -> Result<(), Error> {
+    states.clear();
+    for &rank in ranks {
+        match index.unrank(rank) {
+            Some(state) if index.rank(&state) == rank => states.push(state),
+            _ => return Err(Error::BrokenIndex { rank }),
+        }
+    }
+    Ok(())
 }
