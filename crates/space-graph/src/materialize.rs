@@ -1,6 +1,7 @@
 //! A state space as a graph.
 
 use std::hash::Hash;
+use std::hint::black_box;
 
 use hashbrown::HashTable;
 use petgraph::graph::{self, DiGraph, NodeIndex};
@@ -12,6 +13,9 @@ use search_core::{Budget, Error, Limits, StateSpace, StopReason, for_each_succes
 /// Nodes are numbered in breadth-first order, the starts first; a start that the space does not
 /// allow is left out. The graph is whole: if a limit cuts it short, the result is
 /// [`Error::Stopped`]. It also fails if the space does, or has over 2³² − 1 states or moves.
+///
+/// A refused allocation is a stop too. As petgraph cannot report one, each of its blocks is
+/// allocated on trial first, which does not help if another thread then takes that memory.
 ///
 /// ```
 /// use search_core::{Error, Limits, space_from_fn};
@@ -99,12 +103,15 @@ impl<T: Eq + Hash, E> Builder<T, E> {
         let count = self.graph.node_count();
         if count == self.graph.capacity().0 {
             let more = count.max(4);
-            self.hold(count, (count + more) * size_of::<graph::Node<T>>())?;
+            self.try_block::<graph::Node<T>>(count + more)?;
             self.graph.reserve_exact_nodes(more);
         }
         // A full table doubles; the smallest takes under 64 bytes.
         let is_full = count == self.nodes.capacity();
         self.hold(count + 1, if is_full { (2 * self.nodes.allocation_size()).max(64) } else { 0 })?;
+        self.nodes
+            .try_reserve(1, |&node| HASHER.hash_one(&self.graph[node]))
+            .map_err(|_| self.budget.stop(StopReason::OutOfMemory))?;
         let node =
             self.graph.try_add_node(state).map_err(|_| self.budget.stop(StopReason::OutOfIds))?;
         self.nodes.insert_unique(hash, node, |&node| HASHER.hash_one(&self.graph[node]));
@@ -115,7 +122,7 @@ impl<T: Eq + Hash, E> Builder<T, E> {
         let count = self.graph.edge_count();
         if count == self.graph.capacity().1 {
             let more = count.max(4);
-            self.hold(self.graph.node_count(), (count + more) * size_of::<graph::Edge<E>>())?;
+            self.try_block::<graph::Edge<E>>(count + more)?;
             self.graph.reserve_exact_edges(more);
         }
         self.graph
@@ -124,12 +131,22 @@ impl<T: Eq + Hash, E> Builder<T, E> {
             .map_err(|_| self.budget.stop(StopReason::OutOfIds))
     }
 
+    /// Checks that the limits and the allocator allow a new block of `count` items.
+    fn try_block<Item>(&mut self, count: usize) -> Result<(), Error> {
+        self.hold(self.graph.node_count(), count.saturating_mul(size_of::<Item>()))?;
+        let mut block = Vec::<Item>::new();
+        block.try_reserve_exact(count).map_err(|_| self.budget.stop(StopReason::OutOfMemory))?;
+        // The optimiser may assume that a block which is never used was granted.
+        black_box(block);
+        Ok(())
+    }
+
     /// Checks that the limits allow `states`, and a new block beside all that is held now.
     fn hold(&mut self, states: usize, new_block: usize) -> Result<(), Error> {
         let (nodes, edges) = self.graph.capacity();
         let held = nodes * size_of::<graph::Node<T>>()
             + edges * size_of::<graph::Edge<E>>()
             + self.nodes.allocation_size();
-        self.budget.hold(states, held + new_block)
+        self.budget.hold(states, held.saturating_add(new_block))
     }
 }
