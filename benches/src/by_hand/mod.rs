@@ -2,6 +2,7 @@
 //!
 //! Their arrays have a slot for every value of their index type, which spares the bounds checks.
 
+pub mod depth_scan;
 pub mod fifteen;
 pub mod ladder;
 pub mod lock;

@@ -1,5 +1,6 @@
 //! The workloads. All their data is built in or generated from a fixed seed, but for the public maps.
 
+mod abstractions;
 mod crucible;
 mod dials;
 mod first_methods;
@@ -11,6 +12,7 @@ mod locks;
 mod puzzles;
 mod roads;
 mod shapes;
+mod tables;
 mod threads;
 mod tiles;
 
@@ -39,6 +41,7 @@ pub fn workloads() -> Vec<Workload> {
         "graphs" => roads::workloads(),
         "textbook" => first_methods::workloads(),
         "slices" => dials::workloads(),
+        "tables" => tables::workloads(),
         "threads" => threads::workloads(),
         "shapes" => shapes::workloads(),
     }
