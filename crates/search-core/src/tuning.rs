@@ -144,7 +144,7 @@ pub const LAYERS_PER_WIDTH: (usize, usize) = (8, 1024);
 pub const PATTERN_GROUP: usize = 64;
 /// The most states that a thread expands between two looks at the limits (15-puzzle).
 pub const PATTERN_ROUND: usize = 16_384;
-/// Where a table can be scanned, all else takes at most a byte for this many ranks (cube corners).
+/// Scans replace the buckets once those take a byte for this many ranks (Rubik's cube).
 pub const RANKS_PER_SPARE_BYTE: usize = 16;
 /// The cells that are filled or scanned between two looks at the limits (about a millisecond).
 pub const PATTERN_CELLS: usize = 1 << 21;
