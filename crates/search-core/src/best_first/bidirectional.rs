@@ -181,12 +181,14 @@ impl<S: Reversible, G: NamedTargets, H: Guide<S>, L: Codec<S::State>> Advance<S,
     }
 }
 
+/// A valid estimate, or `None` for a dead end.
+type Estimate<C> = Result<Option<C>, Fault>;
+
 /// The heuristic for `ends` as a function, or zero if it is not zero there, as the priorities assume.
-/// The function gives `None` for a dead end.
 fn zero_at<'a, S: StateSpace, E: Heuristic<S>>(
     ends: &'a [S::State],
     heuristic_for: impl Fn(&'a [S::State]) -> E,
-) -> Result<impl Fn(&S::State) -> Result<Option<S::Cost>, Fault>, Fault> {
+) -> Result<impl Fn(&S::State) -> Estimate<S::Cost>, Fault> {
     let (heuristic, mut is_zero) = (heuristic_for(ends), true);
     for end in ends {
         // Asking every end's heuristic about every end would take quadratic time in each slice.
@@ -216,8 +218,8 @@ type Half<S, L> = BestFirst<<S as StateSpace>::State, <S as StateSpace>::Cost, L
 
 impl<S: StateSpace, A, B> Side<'_, S, A, B>
 where
-    A: Fn(&S::State) -> Result<Option<S::Cost>, Fault>,
-    B: Fn(&S::State) -> Result<Option<S::Cost>, Fault>,
+    A: Fn(&S::State) -> Estimate<S::Cost>,
+    B: Fn(&S::State) -> Estimate<S::Cost>,
 {
     fn seed<L: Codec<S::State>>(
         &self,

@@ -73,7 +73,7 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
             ranked_from = self.try_ranking(index.count(), tuning, host.memory());
         }
         if self.ranks.is_none() && self.len() >= hashed_load(self.size).0 {
-            let size = self.next_size(tuning);
+            let size = self.next_size(tuning, host.memory());
             if self.size == 0 {
                 self.replace_cells(size, host.memory())?;
             } else if self.pays_to_grow(size, host.memory()) {
@@ -108,10 +108,14 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
         usize::MAX
     }
 
-    fn next_size(&self, tuning: &Tuning) -> usize {
+    fn next_size(&self, tuning: &Tuning, memory: &Memory) -> usize {
         let mut size = FIRST_CELLS;
         while hashed_load(size).0 <= self.len() {
             size = size.saturating_mul(hashed_load(size).1);
+        }
+        if self.size > 0 && size > memory.available() / (4 * size_of::<u32>()) {
+            // Near the byte limit, sparse cells would take the room of nodes.
+            return self.size * 2;
         }
         // A rebuild costs far more than clearing cells that an earlier query left behind.
         let is_held = size > tuning.cached_cells && size <= self.cells.capacity() / 2;
@@ -136,9 +140,14 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
                 memory.free(std::mem::take(&mut self.cells));
                 self.restart(0);
             }
-            let mut cells = Vec::new();
-            memory.resize(&mut cells, size)?;
-            memory.free(std::mem::replace(&mut self.cells, cells));
+            // A block that is moved loses its huge pages, but freeing one takes longer than a slice.
+            if memory.is_paused {
+                memory.resize(&mut self.cells, size)?;
+            } else {
+                let mut cells = Vec::new();
+                memory.resize(&mut cells, size)?;
+                memory.free(std::mem::replace(&mut self.cells, cells));
+            }
         }
         self.restart(size);
         Ok(())

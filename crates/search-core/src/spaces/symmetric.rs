@@ -7,7 +7,7 @@ use crate::vocabulary::space::{Moves, Reversible, StateSpace};
 ///
 /// A path still begins at your start and is made of real moves. It ends in the target's class.
 /// [`Distances`](crate::Distances) looks states up by class, and a [`census`](crate::census) and
-/// [`Layers`](crate::Layers) count classes. `all_paths`, `k_paths` and pattern tables ignore the
+/// [`Layers`](crate::Layers) count classes. `all_paths` and `k_paths` ignore the
 /// symmetry. So does any wrapper around this one but a pointer or [`Reversed`](crate::Reversed), so
 /// put it outermost.
 ///
