@@ -34,7 +34,8 @@ pub fn expand_marked<S: StateSpace, I: StateIndex<S::State>, L: Codec<S::State>>
     let fill = match (registry.marks_are_bytes, *few_are_new) {
         (true, true) => fill::<S, I, L, true, true>,
         (true, false) => fill::<S, I, L, true, false>,
-        (false, _) => fill::<S, I, L, false, false>,
+        (false, true) => fill::<S, I, L, false, true>,
+        (false, false) => fill::<S, I, L, false, false>,
     };
     let result = fill(space, index, registry, parents, &mut excess, monitor);
     let new = registry.len() - before;
@@ -79,11 +80,11 @@ fn fill<
             #[inline(always)]
             |_, next, _| {
                 let rank = index.rank(&next);
-                let Some(is_new) = marks.is_clear(rank) else {
+                let Some(mark) = marks.get(rank) else {
                     return Err(Error::rank_out_of_range(next.into_owned(), rank, ranks).into());
                 };
                 if BRANCHES {
-                    if !is_new {
+                    if mark != 0 {
                         return Ok(());
                     }
                     std::hint::cold_path();
@@ -91,9 +92,9 @@ fn fill<
                 marks.set(rank);
                 let Some(state) = L::in_node(next.into_owned()) else { return Ok(()) };
                 if out.is_full() {
-                    excess.push(is_new, state, parent as Id, monitor);
+                    excess.push(mark == 0, state, parent as Id, monitor);
                 } else {
-                    out.push_if(is_new, Node::new(state, parent as Id, ()));
+                    out.push_if(mark == 0, Node::new(state, parent as Id, ()));
                 }
                 Ok(())
             },

@@ -30,16 +30,13 @@ impl<'a, const ARE_BYTES: bool> Marks<'a, ARE_BYTES> {
         Self { bytes, ranks }
     }
 
-    /// `None` if the rank is out of range.
+    /// The mark of `rank`, which is 0 if clear; `None` if the rank is out of range.
     #[inline]
-    pub fn is_clear(&self, rank: usize) -> Option<bool> {
+    pub fn get(&self, rank: usize) -> Option<u8> {
         if ARE_BYTES {
-            return self.bytes.get(rank).map(|&byte| byte == 0);
+            return self.bytes.get(rank).copied();
         }
-        self.bytes
-            .get(rank / 8)
-            .filter(|_| rank < self.ranks)
-            .map(|byte| byte >> (rank % 8) & 1 == 0)
+        self.bytes.get(rank / 8).filter(|_| rank < self.ranks).map(|byte| byte & 1 << (rank % 8))
     }
 
     #[inline]
