@@ -149,6 +149,12 @@ pub const RANKS_PER_SPARE_BYTE: usize = 16;
 /// The cells that are filled or scanned between two looks at the limits (about a millisecond).
 pub const PATTERN_CELLS: usize = 1 << 21;
 
+// More than one path.
+
+/// The steps that `all_paths` may take through free cycles: in all, and for each move besides. It is
+/// the one threshold that can turn an answer into an error, so its documentation states it.
+pub const FREE_CYCLE_STEPS: (u64, u64) = (20_000_000, 16);
+
 // The clock.
 
 /// The most expansions between two looks at the clock.

@@ -2,6 +2,7 @@
 
 pub mod all_paths;
 pub mod census;
+pub mod components;
 pub mod count;
 pub mod distances;
 pub mod layers;
@@ -9,4 +10,5 @@ pub mod layers;
 pub mod par_census;
 pub mod pattern;
 pub mod shortest_moves;
+pub mod simple_paths;
 pub mod two_bits;

@@ -1,24 +1,27 @@
 //! All shortest paths and distance tables, against the oracle.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
-use search_core::{AStar, Dijkstra, Distances, Error, Limits, Path, Query, StateSpace, StopReason};
+use search_core::{
+    AStar, AllPaths, Dijkstra, Distances, Error, Limits, Path, Query, StateSpace, StopReason,
+    Symmetric,
+};
 
 use crate::graph::{G, Graph, S, STORAGES};
 use crate::oracle::{Puzzle, distances, for_sketches};
 
-/// Every walk to its first target at the least cost; `None` if one of them repeats a state.
-fn listed(puzzle: &Puzzle) -> Option<BTreeSet<Vec<u32>>> {
+/// Every path to its first target at the least cost that repeats no state.
+fn listed(puzzle: &Puzzle) -> BTreeSet<Vec<u32>> {
     let Puzzle { graph, starts, targets, cost: best, .. } = puzzle;
     let remaining = distances(graph, targets, false, |cost| cost);
     let mut walks: Vec<_> = starts.iter().map(|&start| (vec![start], 0)).collect();
     let mut paths = BTreeSet::new();
     while let Some((walk, cost)) = walks.pop() {
         let (end, earlier) = walk.split_last().unwrap();
-        if best.is_none() || remaining[*end as usize].map(|rest| cost + rest) != *best {
+        let least = remaining[*end as usize].map(|rest| cost + rest);
+        if best.is_none() || least != *best || earlier.contains(end) {
             continue;
-        } else if earlier.contains(end) {
-            return None;
         } else if targets.contains(end) {
             paths.insert(walk);
             continue;
@@ -28,15 +31,36 @@ fn listed(puzzle: &Puzzle) -> Option<BTreeSet<Vec<u32>>> {
             walks.push(([&walk[..], &[next]].concat(), cost + step));
         }
     }
-    Some(paths)
+    paths
+}
+
+/// Asserts that the starts and moves are those of the `expected` paths, and in order if they can be.
+fn assert_graph_is_the_union(paths: &AllPaths<u32, u64>, expected: &BTreeSet<Vec<u32>>) {
+    let states = paths.states();
+    assert_eq!(BTreeSet::from_iter(states).len(), states.len());
+    let starts = BTreeSet::from_iter(paths.starts().map(|at| states[at]));
+    assert_eq!(starts, expected.iter().map(|path| path[0]).collect());
+    let moves = (0..states.len()).flat_map(|from| paths.next(from).map(move |to| (from, to)));
+    let moves = Vec::from_iter(moves);
+    assert_eq!(
+        BTreeSet::from_iter(moves.iter().map(|&(from, to)| [states[from], states[to]])),
+        expected.iter().flat_map(|path| path.windows(2)).map(|step| [step[0], step[1]]).collect()
+    );
+    let graph = Graph::new(10, moves.iter().map(|&(from, to)| (from as u32, to as u32, 1_u64)));
+    for &(from, to) in moves.iter().filter(|(from, to)| to < from) {
+        assert!(distances(&graph, &[to as u32], true, |cost| cost)[from].is_some());
+    }
 }
 
 #[test]
 fn all_paths_are_those_that_a_plain_listing_finds() {
     for_sketches(|sketch| {
-        let mut puzzle = sketch.puzzle(|cost| u64::from(cost).div_ceil(5));
+        let mut puzzle = sketch.puzzle(|cost| match sketch.spare % 2 {
+            0 => u64::from(cost).div_ceil(5),
+            _ => u64::from(cost / 7),
+        });
         sketch.lower_some_estimates(&mut puzzle.graph);
-        let (graph, expected) = (&puzzle.graph, listed(&puzzle));
+        let (graph, expected) = (&puzzle.graph, &listed(&puzzle));
         let (spare, none) = (usize::from(sketch.spare), Limits::none);
         let queries = [
             puzzle.query(),
@@ -51,10 +75,9 @@ fn all_paths_are_those_that_a_plain_listing_finds() {
                 Dijkstra::new().all_paths(graph, query.clone()),
                 AStar::new().all_paths(graph, query),
             ] {
-                let (paths, expected) = match (result, &expected) {
-                    (Ok(paths), Some(expected)) => (paths, expected),
-                    (Err(Error::ZeroCostCycle { .. }), None) => continue,
-                    (Err(Error::Stopped { .. }), _) if number > 0 => continue,
+                let paths = match result {
+                    Ok(paths) => paths,
+                    Err(Error::Stopped { .. }) if number > 0 => continue,
                     other => panic!("query {number}: {other:?}"),
                 };
                 assert_eq!(BTreeSet::from_iter(paths.iter()), *expected, "query {number}");
@@ -69,6 +92,7 @@ fn all_paths_are_those_that_a_plain_listing_finds() {
                     expected.iter().flatten().collect()
                 );
                 assert_eq!(paths.cost(), puzzle.cost);
+                assert_graph_is_the_union(&paths, expected);
                 assert!(number != 1 || paths.cost() <= Some(spare as u64 % 4));
                 assert!(number != 2 || expected.iter().all(|states| states.len() - 1 <= spare % 4));
             }
@@ -79,23 +103,67 @@ fn all_paths_are_those_that_a_plain_listing_finds() {
 #[test]
 fn the_awkward_counts() {
     let rows = [
-        ("S>G:2 S>A:2 A>B:0 B>G:0", Some(2)),
-        ("S>A S>A A>G A>G", Some(1)),
-        ("S>A:0.1 A>G:0.2 S>G:0.3", Some(2)),
-        ("S>A:0.1 A>G:0.2 S>G:0.300001", Some(1)),
-        ("S>G S>A A-B:0", Some(1)),
-        ("S>A", Some(0)),
-        ("S>A A-B:0 A>G", None),
+        ("S>G:2 S>A:2 A>B:0 B>G:0", 2),
+        ("S>A S>A A>G A>G", 1),
+        ("S>A:0.1 A>G:0.2 S>G:0.3", 2),
+        ("S>A:0.1 A>G:0.2 S>G:0.300001", 1),
+        ("S>G S>A A-B:0", 1),
+        ("S>A", 0),
+        ("S>A A-B:0 A>G", 1),
+        ("S>S:0 S>A A>A:0 A>G", 1),
+        ("S-A A-B:0 S-B A-G B-G", 4),
+        ("S>A:1e10 A-B B>G", 1),
+        ("S>A:1e10 S>B:1e10 A-B A>G B>G", 2),
+        ("S>A:1e20 A-B B>G", 1),
+        ("S>C:0.1 C>A:0.2 S>B:0.3 A>B:0 B>G", 2),
     ];
     for (text, expected) in rows {
         for storage in STORAGES {
             let graph = Graph::<f64> { storage, ..Graph::parse(text) };
-            match Dijkstra::new().all_paths(&graph, Query::new(S, G)) {
-                Err(Error::ZeroCostCycle { state, .. }) => {
-                    assert!(expected.is_none() && ["0", "1"].contains(&&*state))
-                }
-                result => assert_eq!(result.unwrap().count().to_u64(), expected, "{text}"),
-            }
+            let paths = Dijkstra::new().all_paths(&graph, Query::new(S, G)).unwrap();
+            assert_eq!(paths.count(), expected, "{text}");
+            assert_eq!(paths.iter().count() as u128, expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn only_free_cycles_with_too_many_paths_are_refused() {
+    // The states below `size` are all joined by free moves, and `exit` leads to the goal.
+    let clique = |size: u32, exit: u32, limits: Limits| {
+        let free = (0..size * size).map(|n| (n / size, n % size, 0_u64));
+        let graph = Graph::new(size + 1, free.chain([(exit, size, 1)]));
+        Dijkstra::new().all_paths(&graph, Query::new(0, size).limits(limits))
+    };
+    // The ordered selections from six states.
+    assert_eq!(clique(8, 1, Limits::none()).unwrap().count(), 1957);
+    assert_eq!(clique(40, 0, Limits::none()).unwrap().states(), [0, 40]);
+    assert!(matches!(clique(40, 1, Limits::none()), Err(Error::ZeroCostCycle { .. })));
+    let hurried = clique(40, 1, Limits::none().max_time(Duration::from_millis(20)));
+    assert!(matches!(hurried, Err(Error::Stopped { reason: StopReason::Time, .. })));
+
+    // Each of 100 rungs is free, so a path may change sides at any of them.
+    let rungs = (0..200).flat_map(|n| [(n, n ^ 1, 0), (n, (n + 2).min(200), 1_u64)]);
+    let ladder = Dijkstra::new().all_paths(&Graph::new(201, rungs), Query::new(0, 200)).unwrap();
+    assert_eq!(ladder.count(), 1 << 100);
+
+    let grid = Graph::grid(12).moves.into_iter().map(|(from, to, _)| (from, to, 1.0));
+    let far = Graph::new(145, grid.chain([(144, 0, 1e12)]));
+    assert_eq!(Dijkstra::new().all_paths(&far, Query::new(144, 143)).unwrap().count(), 705_432);
+}
+
+#[test]
+fn all_paths_ignores_symmetry() {
+    let grid = Graph::grid(4);
+    let mirrored = Symmetric::new(&grid, |&n: &u32| n.min(n % 4 * 4 + n / 4));
+    for target in [15, 13, 7] {
+        let query = || Query::new(4, target).uninformed();
+        let plain = BTreeSet::from_iter(Dijkstra::new().all_paths(&grid, query()).unwrap().iter());
+        for paths in [
+            Dijkstra::new().all_paths(&mirrored, query()),
+            AStar::new().all_paths(&mirrored, query()),
+        ] {
+            assert_eq!(BTreeSet::from_iter(paths.unwrap().iter()), plain);
         }
     }
 }
