@@ -154,6 +154,8 @@ pub const PATTERN_CELLS: usize = 1 << 21;
 /// The steps that `all_paths` may take through free cycles: in all, and for each move besides. It is
 /// the one threshold that can turn an answer into an error, so its documentation states it.
 pub const FREE_CYCLE_STEPS: (u64, u64) = (20_000_000, 16);
+/// `k_paths` explores one part in this many more before it looks for paths again (road graphs).
+pub const EXPLORED_GROWTH: usize = 4;
 
 // The clock.
 

@@ -146,6 +146,15 @@ fn the_byte_limit_holds_while_tables_grow() {
                     }
                 }),
             );
+            assert_within(
+                "k paths",
+                measure(isize::MAX, || {
+                    let query = Query::new(0, 2000).limits(limits());
+                    let mut paths = Dijkstra::new().k_paths(&graph, query);
+                    paths.by_ref().for_each(drop);
+                    paths.stats().peak_bytes
+                }),
+            );
         }
     }
 }

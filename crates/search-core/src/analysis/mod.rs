@@ -5,6 +5,7 @@ pub mod census;
 pub mod components;
 pub mod count;
 pub mod distances;
+pub mod k_paths;
 pub mod layers;
 #[cfg(feature = "parallel")]
 pub mod par_census;

@@ -13,6 +13,7 @@ mod fast_paths;
 mod fewer_states;
 mod good_answers;
 mod graph;
+mod k_paths;
 mod large_liars;
 mod liars;
 mod limits;
