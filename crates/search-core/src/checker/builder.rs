@@ -1,18 +1,21 @@
 //! The checker as users see it.
 
-use std::fmt;
+use std::fmt::{self, Debug};
 use std::ops::Deref;
 
 use super::plan::Plan;
 use super::report::Report;
+use crate::vocabulary::error::name;
+use crate::vocabulary::heuristic::OrDeadEnd;
 use crate::vocabulary::space::{Heuristic, Informed, Reversible, StateSpace};
 
 /// Explores a space in a test, and reports each [`Rule`](crate::Rule) that it breaks with a
 /// smallest counterexample.
 ///
-/// [`check`](Self::check) works on any space and tests all that it has: moves, costs, `Hash`,
-/// index, predecessors and heuristics. What it reports is a real fault. A pass covers the states
-/// that it saw, and [`Report::is_whole`] says whether those were all.
+/// [`check`](Self::check) works on any space and tests all that it has: moves, costs, `Eq`,
+/// `Hash`, index, predecessors, heuristics, symmetry and move pruning. What it reports is a real
+/// fault. A pass covers the states that it saw, and
+/// [`Report::is_whole`] says whether those were all.
 ///
 /// ```
 /// use search_core::{Checker, Rule, space_from_fn};
@@ -31,7 +34,7 @@ use crate::vocabulary::space::{Heuristic, Informed, Reversible, StateSpace};
 /// # Ok::<(), search_core::Report>(())
 /// ```
 #[must_use = "nothing is checked until `check` is called"]
-pub struct Checker<'a, S: StateSpace>(IfReversible<'a, S>);
+pub struct Checker<'a, S: StateSpace>(Both<'a, S>);
 
 impl<'a, S: StateSpace> Checker<'a, S> {
     /// A check of the states that `start` leads to.
@@ -41,7 +44,7 @@ impl<'a, S: StateSpace> Checker<'a, S> {
 
     /// A check of the states that any of `starts` leads to.
     pub fn from_starts(space: &'a S, starts: impl IntoIterator<Item = S::State>) -> Self {
-        Self(IfReversible(IfInformed(Plan::new(space, starts.into_iter().collect()))))
+        Self(Both::wrap(Plan::new(space, starts.into_iter().collect())))
     }
 
     /// Looks at no more than this many states, the nearest first, and about 64 moves for each.
@@ -84,6 +87,14 @@ impl<'a, S: StateSpace> Checker<'a, S> {
         self.heuristic_object(estimate)
     }
 
+    /// As [`heuristic`](Self::heuristic), where `None` says that no goal can be reached.
+    pub fn heuristic_or_dead_end(
+        self,
+        estimate: impl Fn(&S::State) -> Option<S::Cost> + 'a,
+    ) -> Self {
+        self.heuristic_object(OrDeadEnd(estimate))
+    }
+
     /// As [`heuristic`](Self::heuristic), for any [`Heuristic`]. Its incremental update is checked too.
     pub fn heuristic_object(self, heuristic: impl Heuristic<S> + 'a) -> Self {
         self.with(|plan| plan.to_goal.push(Box::new(heuristic)))
@@ -99,20 +110,31 @@ impl<'a, S: StateSpace> Checker<'a, S> {
         self.with(|plan| plan.from_start.push(Box::new(heuristic)))
     }
 
+    /// Also checks that [packed](crate::Packed) engines can store each state that it sees: the
+    /// state comes back from its bytes, and two states have equal bytes exactly when they are equal.
+    #[cfg(feature = "serde")]
+    pub fn packing(self) -> Self
+    where
+        S::State: serde::Serialize + serde::de::DeserializeOwned,
+    {
+        self.with(|plan| plan.pack = Some(crate::registry::packed::check_round_trip))
+    }
+
     fn with(mut self, change: impl FnOnce(&mut Plan<'a, S>)) -> Self {
-        change(&mut self.0.0.0);
+        change(self.0.plan_mut());
         self
     }
 }
 
-impl<S: Reversible + Informed> Checker<'_, S> {
+impl<S: Reversible + Informed<Action: Debug>> Checker<'_, S> {
     /// Runs the checks: `Ok` if no rule is broken, and `Err` otherwise.
     ///
     /// **Call it on any space, whatever the bounds here say.** It checks predecessors if the space
     /// is [`Reversible`] and the space's heuristics if it is [`Informed`], so a trait that you add
     /// later is checked with no change to the test. In generic code it goes by the bounds in scope.
+    /// Messages name actions if they are `Debug`.
     pub fn check(&self) -> Result<Report, Report> {
-        self.0.0.0.run(&[Plan::predecessors, Plan::own_heuristics])
+        self.run(&[Plan::predecessors, Plan::own_heuristics], debug_name)
     }
 }
 
@@ -122,34 +144,46 @@ impl<S: StateSpace> fmt::Debug for Checker<'_, S> {
     }
 }
 
+fn debug_name(action: &impl Debug) -> Option<String> {
+    Some(name(action))
+}
+
+fn no_name<A>(_: &A) -> Option<String> {
+    None
+}
+
 // A method call passes over an `impl` whose bounds do not hold and follows `Deref`, so `check`
-// resolves to the first link of this chain that fits the space.
+// resolves to the first type of this chain that fits the space.
 
-pub struct IfReversible<'a, S: StateSpace>(IfInformed<'a, S>);
+#[doc(hidden)]
+impl<'a, S: StateSpace> Deref for Checker<'a, S> {
+    type Target = Both<'a, S>;
 
-impl<S: Reversible> IfReversible<'_, S> {
-    pub fn check(&self) -> Result<Report, Report> {
-        self.0.0.run(&[Plan::predecessors])
-    }
-}
-
-pub struct IfInformed<'a, S: StateSpace>(Plan<'a, S>);
-
-impl<S: Informed> IfInformed<'_, S> {
-    pub fn check(&self) -> Result<Report, Report> {
-        self.0.run(&[Plan::own_heuristics])
-    }
-}
-
-impl<S: StateSpace> Plan<'_, S> {
-    pub fn check(&self) -> Result<Report, Report> {
-        self.run(&[])
+    fn deref(&self) -> &Self::Target {
+        &self.0
     }
 }
 
 macro_rules! fall_back {
-    ($($from:ident => $to:ident),*) => {$(
-        #[doc(hidden)]
+    ($($from:ident => $to:ident: [$($bounds:tt)*], [$($extra:ident),*], $name:ident;)*) => {$(
+        pub struct $from<'a, S: StateSpace>($to<'a, S>);
+
+        impl<'a, S: StateSpace> $from<'a, S> {
+            fn wrap(plan: Plan<'a, S>) -> Self {
+                Self($to::wrap(plan))
+            }
+
+            fn plan_mut(&mut self) -> &mut Plan<'a, S> {
+                self.0.plan_mut()
+            }
+        }
+
+        impl<S: $($bounds)*> $from<'_, S> {
+            pub fn check(&self) -> Result<Report, Report> {
+                self.run(&[$(Plan::$extra),*], $name)
+            }
+        }
+
         impl<'a, S: StateSpace> Deref for $from<'a, S> {
             type Target = $to<'a, S>;
 
@@ -160,4 +194,25 @@ macro_rules! fall_back {
     )*};
 }
 
-fall_back!(Checker => IfReversible, IfReversible => IfInformed, IfInformed => Plan);
+fall_back! {
+    Both => ReversibleDebug: [Reversible + Informed], [predecessors, own_heuristics], no_name;
+    ReversibleDebug => OnlyReversible: [Reversible<Action: Debug>], [predecessors], debug_name;
+    OnlyReversible => InformedDebug: [Reversible], [predecessors], no_name;
+    InformedDebug => OnlyInformed: [Informed<Action: Debug>], [own_heuristics], debug_name;
+    OnlyInformed => OnlyDebug: [Informed], [own_heuristics], no_name;
+    OnlyDebug => Plan: [StateSpace<Action: Debug>], [], debug_name;
+}
+
+impl<S: StateSpace> Plan<'_, S> {
+    fn wrap(plan: Self) -> Self {
+        plan
+    }
+
+    fn plan_mut(&mut self) -> &mut Self {
+        self
+    }
+
+    pub fn check(&self) -> Result<Report, Report> {
+        self.run(&[], no_name)
+    }
+}

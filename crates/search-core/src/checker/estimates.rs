@@ -1,14 +1,16 @@
 //! The rules for a heuristic.
 
-use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::iter::successors;
 
-use super::graph::{Graph, Links};
+use super::graph::{Edges, Graph, canonical};
+use super::queue::Queued;
 use super::report::{Report, Rule};
 use super::rounding::Rounding;
+use crate::vocabulary::context::EstimateContext;
 use crate::vocabulary::cost::{Cost, is_infinite};
 use crate::vocabulary::error::name;
+use crate::vocabulary::heuristic::after_move;
 use crate::vocabulary::space::{Heuristic, StateSpace};
 use crate::vocabulary::visit::for_each_successor;
 
@@ -18,8 +20,8 @@ pub enum Direction {
     FromStart,
 }
 
-/// One heuristic, held against one graph.
-pub struct Trial<'a, S: StateSpace> {
+/// One heuristic, tested on one graph.
+pub struct HeuristicCheck<'a, S: StateSpace> {
     pub graph: &'a Graph<S>,
     pub heuristic: &'a dyn Heuristic<S>,
     pub direction: Direction,
@@ -27,39 +29,54 @@ pub struct Trial<'a, S: StateSpace> {
     pub ends: &'a [usize],
     pub rounding: Rounding<S::Cost>,
     /// What messages call the heuristic, and what they add about its end.
-    pub culprit: &'static str,
+    pub method: &'static str,
     pub context: String,
 }
 
-impl<S: StateSpace> Trial<'_, S> {
+impl<S: StateSpace> HeuristicCheck<'_, S> {
     pub fn run(&self, space: &S, needs_consistency: bool, report: &mut Report) {
-        let estimates: Vec<_> =
-            self.graph.states.iter().map(|state| self.heuristic.estimate(state)).collect();
-        if let Some(id) = estimates.iter().position(|estimate| !estimate.is_valid()) {
-            self.blame(Rule::InvalidEstimate, id, estimates[id], report, || {
-                format!("; an estimate must not be negative or NaN{}", self.graph.way_to(id))
+        let states = self.graph.states.iter().map(|state| canonical(space, state));
+        // A heuristic that stops early under a bound must not call that a dead end.
+        let bounded =
+            EstimateContext { last_move: None, bound: Some((S::Cost::ZERO, S::Cost::ZERO)) };
+        let estimates: Vec<_> = states
+            .map(|state| self.heuristic.estimate_with(&state, bounded).and(self.estimate(&state)))
+            .collect();
+        let live = || (0..).zip(&estimates).filter_map(|(id, &estimate)| Some((id, estimate?)));
+        if let Some((id, estimate)) = live().find(|(_, estimate)| !estimate.is_valid()) {
+            self.report(Rule::InvalidEstimate, id, estimate, report, || {
+                format!("; an estimate must not be negative or NaN{}", self.graph.reached_by(id))
             });
         }
-        if let Some(&id) =
-            self.ends.iter().find(|&&id| self.rounding.exceeds(estimates[id], S::Cost::ZERO))
+        let mut at_ends = self.ends.iter().filter_map(|&id| Some((id, estimates[id]?)));
+        if let Some((id, estimate)) =
+            at_ends.find(|&(_, estimate)| self.rounding.exceeds(estimate, S::Cost::ZERO))
         {
-            let end = if self.direction == Direction::ToGoal { "goal" } else { "start" };
-            self.blame(Rule::NonzeroAtGoal, id, estimates[id], report, || {
-                format!(", which is the {end}; it must give zero there")
+            self.report(Rule::NonzeroAtGoal, id, estimate, report, || {
+                format!(", which is the {}; it must give zero there", self.end())
             });
         }
         self.admissibility(&estimates, report);
         if needs_consistency {
             self.consistency(&estimates, report);
         }
-        // Engines use the incremental update only on the way to a goal.
-        if self.direction == Direction::ToGoal {
+        // Engines use the incremental update only on the way to a goal, and not under symmetry.
+        if self.direction == Direction::ToGoal && !S::IS_SYMMETRIC {
             self.updates(space, &estimates, report);
         }
     }
 
+    /// The estimate as engines ask for it; `None` for a dead end.
+    fn estimate(&self, state: &S::State) -> Option<S::Cost> {
+        self.heuristic.estimate_with(state, EstimateContext::NONE)
+    }
+
+    fn end(&self) -> &'static str {
+        if self.direction == Direction::ToGoal { "goal" } else { "start" }
+    }
+
     /// The moves that lead toward the ends, and those that lead away.
-    fn links(&self) -> (&Links<S::Cost>, &Links<S::Cost>) {
+    fn edges(&self) -> (&Edges<S::Cost>, &Edges<S::Cost>) {
         let Graph { outgoing, incoming, .. } = self.graph;
         if self.direction == Direction::ToGoal {
             (outgoing, incoming)
@@ -69,69 +86,77 @@ impl<S: StateSpace> Trial<'_, S> {
     }
 
     /// `ids`, which lead toward an end, in the order of their moves.
-    fn route(&self, mut ids: Vec<usize>) -> String {
+    fn path(&self, mut ids: Vec<usize>) -> String {
         if self.direction == Direction::FromStart {
             ids.reverse();
         }
-        self.graph.route(&ids)
+        self.graph.path(&ids)
     }
 
     /// Dijkstra's algorithm from the ends. A path inside a part of the space is still a path, so
     /// an estimate above its cost is too high, whatever lies outside.
-    fn admissibility(&self, estimates: &[S::Cost], report: &mut Report) {
+    fn admissibility(&self, estimates: &[Option<S::Cost>], report: &mut Report) {
         let zero = S::Cost::ZERO;
-        let mut queue: BinaryHeap<_> = self
-            .ends
-            .iter()
-            .map(|&id| Reached { cost: zero, ceiling: zero, id, via: None })
-            .collect();
-        let mut settled: Vec<Option<Option<usize>>> = vec![None; estimates.len()];
+        // `allowed` is the cost, raised at each step to an estimate that was within rounding of it.
+        // A long float sum drifts, and that is no fault of the heuristic.
+        let mut queue: BinaryHeap<_> =
+            self.ends.iter().map(|&id| Queued { cost: zero, id, data: (zero, None) }).collect();
+        let mut closed: Vec<Option<Option<usize>>> = vec![None; estimates.len()];
         let mut queued: Vec<Option<S::Cost>> = vec![None; estimates.len()];
-        while let Some(Reached { cost, mut ceiling, id, via }) = queue.pop() {
-            if settled[id].is_some() {
+        while let Some(Queued { cost, id, data: (mut allowed, via) }) = queue.pop() {
+            if closed[id].is_some() {
                 continue;
             }
-            settled[id] = Some(via);
-            let estimate = estimates[id];
-            if !self.rounding.strict().exceeds(estimate, ceiling) {
-                ceiling = if estimate > ceiling { estimate } else { ceiling };
-            } else if via.is_some() && self.rounding.exceeds(estimate, cost) {
-                return self.blame(Rule::Overestimate, id, estimate, report, || {
-                    let route =
-                        self.route(successors(Some(id), |&id| settled[id].flatten()).collect());
-                    format!(
-                        ", but the path {route} costs {}; it must never overestimate",
-                        name(&cost)
-                    )
-                });
+            closed[id] = Some(via);
+            let path = || self.path(successors(Some(id), |&id| closed[id].flatten()).collect());
+            match estimates[id] {
+                None => report.add(Rule::FalseDeadEnd, self.method, || {
+                    let why = match via {
+                        Some(_) => format!("there is the path {}", path()),
+                        None => format!("it is the {}", self.end()),
+                    };
+                    format!("{}calls {} a dead end, but {why}", self.context, self.graph.name(id))
+                }),
+                Some(estimate) if !self.rounding.strict().exceeds(estimate, allowed) => {
+                    allowed = if estimate > allowed { estimate } else { allowed };
+                }
+                Some(estimate) if via.is_some() && self.rounding.exceeds(estimate, cost) => {
+                    self.report(Rule::Overestimate, id, estimate, report, || {
+                        let (path, cost) = (path(), name(&cost));
+                        format!(", but the path {path} costs {cost}; it must never overestimate")
+                    });
+                }
+                Some(_) => {}
             }
-            for &(next, price) in &self.links().1[id] {
-                if let Some((cost, ceiling)) =
-                    cost.checked_add(price).zip(ceiling.checked_add(price))
+            for &(next, step) in &self.edges().1[id] {
+                if let Some((cost, allowed)) = cost.checked_add(step).zip(allowed.checked_add(step))
                     && queued[next].is_none_or(|known| cost < known)
                 {
                     queued[next] = Some(cost);
-                    queue.push(Reached { cost, ceiling, id: next, via: Some(id) });
+                    queue.push(Queued { cost, id: next, data: (allowed, Some(id)) });
                 }
             }
         }
     }
 
-    fn consistency(&self, estimates: &[S::Cost], report: &mut Report) {
-        for (id, links) in self.links().0.iter().enumerate() {
-            for &(nearer, cost) in links.iter().filter(|&&(nearer, _)| estimates[nearer].is_valid())
-            {
-                let bound = estimates[nearer].checked_add(cost);
-                if bound.is_some_and(|bound| self.rounding.exceeds(estimates[id], bound)) {
-                    return self.blame(Rule::InconsistentHeuristic, id, estimates[id], report, || {
+    fn consistency(&self, estimates: &[Option<S::Cost>], report: &mut Report) {
+        for (id, edges) in self.edges().0.iter().enumerate() {
+            for &(nearer, cost) in edges {
+                if let Some((estimate, next)) = estimates[id].zip(estimates[nearer])
+                    && next.is_valid()
+                    && next
+                        .checked_add(cost)
+                        .is_some_and(|bound| self.rounding.exceeds(estimate, bound))
+                {
+                    return self.report(Rule::InconsistentHeuristic, id, estimate, report, || {
                         format!(
                             " and {} for {}, but the move {} costs only {}; `BidirectionalAStar` \
                              needs consistency, and `allow_inconsistent` turns this rule off{}",
-                            name(&estimates[nearer]),
+                            name(&next),
                             self.graph.name(nearer),
-                            self.route(vec![id, nearer]),
+                            self.path(vec![id, nearer]),
                             name(&cost),
-                            self.graph.way_to(id),
+                            self.graph.reached_by(id),
                         )
                     });
                 }
@@ -139,27 +164,37 @@ impl<S: StateSpace> Trial<'_, S> {
         }
     }
 
-    fn updates(&self, space: &S, estimates: &[S::Cost], report: &mut Report) {
+    fn updates(&self, space: &S, estimates: &[Option<S::Cost>], report: &mut Report) {
         for (id, (parent, &before)) in self.graph.states.iter().zip(estimates).enumerate() {
             // No engine expands such a state.
-            if !before.is_valid() || is_infinite(before) {
+            let Some(before) = before.filter(|&h| h.is_valid() && !is_infinite(h)) else {
                 continue;
-            }
+            };
             let rounding = self.rounding.beside(before);
             // An error was reported when the graph was explored.
             let _ = for_each_successor(space, parent, |action, child, _| {
-                let updated = self.heuristic.update(parent, before, &action, &child);
-                let fresh = self.heuristic.estimate(&child);
-                if fresh.is_valid() && (!updated.is_valid() || rounding.differ(updated, fresh)) {
-                    report.add(Rule::WrongUpdate, self.culprit, || {
+                let updated =
+                    self.heuristic.estimate_with(&child, after_move::<S>(parent, before, &action));
+                let fresh = self.estimate(&child);
+                let differ = match updated.zip(fresh) {
+                    Some((updated, fresh)) => {
+                        fresh.is_valid() && (!updated.is_valid() || rounding.differ(updated, fresh))
+                    }
+                    None => updated.is_some() != fresh.is_some(),
+                };
+                if differ {
+                    let show = |estimate: Option<_>| {
+                        estimate.map_or("a dead end".to_owned(), |h| name(&h))
+                    };
+                    report.add(Rule::WrongUpdate, self.method, || {
                         format!(
                             "{}gives {} for {} through `estimate`, but {} through `update` from {}{}",
                             self.context,
-                            name(&fresh),
+                            show(fresh),
                             name(&child),
-                            name(&updated),
+                            show(updated),
                             name(parent),
-                            self.graph.way_to(id),
+                            self.graph.reached_by(id),
                         )
                     });
                 }
@@ -167,7 +202,7 @@ impl<S: StateSpace> Trial<'_, S> {
         }
     }
 
-    fn blame(
+    fn report(
         &self,
         rule: Rule,
         id: usize,
@@ -175,7 +210,7 @@ impl<S: StateSpace> Trial<'_, S> {
         report: &mut Report,
         why: impl FnOnce() -> String,
     ) {
-        report.add(rule, self.culprit, || {
+        report.add(rule, self.method, || {
             format!(
                 "{}gives {} for {}{}",
                 self.context,
@@ -186,33 +221,3 @@ impl<S: StateSpace> Trial<'_, S> {
         });
     }
 }
-
-/// An entry of the queue, which gives the cheapest first.
-struct Reached<C> {
-    cost: C,
-    /// The cost, raised at each step to an estimate that was within rounding of it. A long float
-    /// sum drifts, and this keeps the drift from being blamed on the heuristic.
-    ceiling: C,
-    id: usize,
-    via: Option<usize>,
-}
-
-impl<C: Cost> Ord for Reached<C> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        other.cost.partial_cmp(&self.cost).unwrap_or(Ordering::Equal).then(other.id.cmp(&self.id))
-    }
-}
-
-impl<C: Cost> PartialOrd for Reached<C> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<C: Cost> PartialEq for Reached<C> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl<C: Cost> Eq for Reached<C> {}

@@ -1,6 +1,7 @@
 //! The part of a space that a check sees. It shares no table with the engines and uses no index,
 //! so that it stays sound where the space is not.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::iter::successors;
 
@@ -8,12 +9,12 @@ use super::report::{Report, Rule};
 use crate::vocabulary::HASHER;
 use crate::vocabulary::error::{Error, name};
 use crate::vocabulary::space::StateSpace;
-use crate::vocabulary::visit::for_each_successor;
+use crate::vocabulary::visit::{for_each_successor, representative};
 
-const MOVES_PER_STATE: usize = 64;
+pub const MOVES_PER_STATE: usize = 64;
 
 /// For each state, the other end and the cost of each of its moves.
-pub type Links<C> = Vec<Vec<(usize, C)>>;
+pub type Edges<C> = Vec<Vec<(usize, C)>>;
 
 pub type MoveList<S> = Vec<(<S as StateSpace>::State, <S as StateSpace>::Cost)>;
 
@@ -21,8 +22,8 @@ pub type MoveList<S> = Vec<(<S as StateSpace>::State, <S as StateSpace>::Cost)>;
 pub struct Graph<S: StateSpace> {
     pub states: Vec<S::State>,
     pub parents: Vec<Option<usize>>,
-    pub outgoing: Links<S::Cost>,
-    pub incoming: Links<S::Cost>,
+    pub outgoing: Edges<S::Cost>,
+    pub incoming: Edges<S::Cost>,
     /// Where `successors` gave an error, so that moves may be missing.
     pub failed: Vec<bool>,
     pub is_whole: bool,
@@ -35,7 +36,7 @@ impl<S: StateSpace> Graph<S> {
         let ids = HashMap::with_hasher(HASHER);
         let mut graph = Self { states, parents, outgoing, incoming, failed, is_whole: true, ids };
         for root in roots.iter().filter(|root| space.allows(root)) {
-            graph.admit(root.clone(), None, max_states);
+            graph.insert(root.clone(), None, max_states);
         }
         let mut moves_left = max_states.saturating_mul(MOVES_PER_STATE);
         while graph.outgoing.len() < graph.states.len() && moves_left > 0 {
@@ -44,24 +45,24 @@ impl<S: StateSpace> Graph<S> {
             graph.failed.push(result.is_err());
             if let Err(error) = result {
                 graph.is_whole = false;
-                graph.blame("`successors`", id, &error, report);
+                graph.report_error("`successors`", id, &error, report);
             }
-            let mut links = Vec::new();
+            let mut edges = Vec::new();
             for (next, cost) in moves {
                 if space.allows(&next) {
-                    links.extend(graph.admit(next, Some(id), max_states).map(|next| (next, cost)));
+                    edges.extend(graph.insert(next, Some(id), max_states).map(|next| (next, cost)));
                 } else {
-                    graph.blame_banned("`successors`", id, &next, report);
+                    graph.report_banned("`successors`", id, &next, report);
                 }
             }
-            moves_left = moves_left.saturating_sub(links.len());
-            graph.outgoing.push(links);
+            moves_left = moves_left.saturating_sub(edges.len());
+            graph.outgoing.push(edges);
         }
-        graph.close();
+        graph.finish();
         graph
     }
 
-    fn admit(&mut self, state: S::State, parent: Option<usize>, max: usize) -> Option<usize> {
+    fn insert(&mut self, state: S::State, parent: Option<usize>, max: usize) -> Option<usize> {
         if let Some(id) = self.id(&state) {
             return Some(id);
         }
@@ -76,21 +77,26 @@ impl<S: StateSpace> Graph<S> {
         Some(id)
     }
 
-    /// Forgets the states that were never expanded, and turns the moves round.
-    fn close(&mut self) {
+    /// Forgets the states that were never expanded, and lists the moves into each.
+    fn finish(&mut self) {
         let count = self.outgoing.len();
         self.is_whole &= count == self.states.len();
         self.states.truncate(count);
         self.ids.retain(|_, id| *id < count);
         self.incoming = vec![Vec::new(); count];
-        for (from, links) in self.outgoing.iter_mut().enumerate() {
-            links.retain(|&(to, _)| to < count);
-            links.iter().for_each(|&(to, cost)| self.incoming[to].push((from, cost)));
+        for (from, edges) in self.outgoing.iter_mut().enumerate() {
+            edges.retain(|&(to, _)| to < count);
+            edges.iter().for_each(|&(to, cost)| self.incoming[to].push((from, cost)));
         }
     }
 
     pub fn id(&self, state: &S::State) -> Option<usize> {
         self.ids.get(state).copied()
+    }
+
+    /// The state that each move from the graph gives, which may be one of several equal ones.
+    pub fn successors(&self, space: &S) -> impl Iterator<Item = S::State> {
+        self.states.iter().flat_map(|state| moves_from(space, state).0).map(|(next, _)| next)
     }
 
     pub fn name(&self, id: usize) -> String {
@@ -103,7 +109,7 @@ impl<S: StateSpace> Graph<S> {
     }
 
     /// These states as a path, with the middle of a long one left out.
-    pub fn route(&self, ids: &[usize]) -> String {
+    pub fn path(&self, ids: &[usize]) -> String {
         let names =
             |ids: &[usize]| ids.iter().map(|&id| self.name(id)).collect::<Vec<_>>().join(" → ");
         match ids.len() {
@@ -115,32 +121,43 @@ impl<S: StateSpace> Graph<S> {
     }
 
     /// A closing line that says how to get to `id`; nothing for a root.
-    pub fn way_to(&self, id: usize) -> String {
+    pub fn reached_by(&self, id: usize) -> String {
         let mut ids: Vec<_> = self.ancestry(id).collect();
         ids.reverse();
-        if ids.len() == 1 { String::new() } else { format!("\n  reached by {}", self.route(&ids)) }
+        if ids.len() == 1 { String::new() } else { format!("\n  reached by {}", self.path(&ids)) }
     }
 
-    /// Reports the error that `culprit` gave when asked about `id`.
-    pub fn blame(&self, culprit: &'static str, id: usize, error: &Error, report: &mut Report) {
+    /// Reports the error that `method` gave when asked about `id`.
+    pub fn report_error(
+        &self,
+        method: &'static str,
+        id: usize,
+        error: &Error,
+        report: &mut Report,
+    ) {
         let is_cost = matches!(error, Error::InvalidCost { .. });
-        report.add(if is_cost { Rule::InvalidCost } else { Rule::SpaceFailed }, culprit, || {
-            format!("gives an error for {}: {error}{}", self.name(id), self.way_to(id))
+        report.add(if is_cost { Rule::InvalidCost } else { Rule::SpaceFailed }, method, || {
+            format!("gives an error for {}: {error}{}", self.name(id), self.reached_by(id))
         });
     }
 
-    pub fn blame_banned(
+    pub fn report_banned(
         &self,
-        culprit: &'static str,
+        method: &'static str,
         id: usize,
         banned: &S::State,
         report: &mut Report,
     ) {
-        report.add(Rule::BannedState, culprit, || {
-            let (state, banned, way) = (self.name(id), name(banned), self.way_to(id));
-            format!("of {state} gives {banned}, which `allows` bans; leave it out{way}")
+        report.add(Rule::BannedState, method, || {
+            let (state, banned, path) = (self.name(id), name(banned), self.reached_by(id));
+            format!("of {state} gives {banned}, which `allows` bans; leave it out{path}")
         });
     }
+}
+
+/// The state that engines store for `state`: itself, unless the space is symmetric.
+pub fn canonical<'a, S: StateSpace>(space: &S, state: &'a S::State) -> Cow<'a, S::State> {
+    representative(space, Cow::Borrowed(state))
 }
 
 /// The valid moves from `state`, and the error if there was one.

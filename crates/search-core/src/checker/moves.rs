@@ -1,12 +1,12 @@
 //! The rules for states and moves.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::graph::{Graph, MoveList, moves_from};
 use super::report::{Report, Rule};
 use super::rounding::Rounding;
 use crate::vocabulary::HASHER;
-use crate::vocabulary::cost::least;
+use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::error::name;
 use crate::vocabulary::space::{Reversible, StateSpace};
 use crate::vocabulary::visit::for_each_predecessor;
@@ -19,26 +19,26 @@ pub fn hashes<S: StateSpace>(graph: &Graph<S>, report: &mut Report) {
     for (id, state) in graph.states.iter().enumerate() {
         let earlier = if id < ALL_PAIRS { 0..id } else { id - NEAR..id };
         let mut candidates = earlier.chain(graph.ancestry(id).skip(1).take(NEAR));
-        if let Some(twin) = candidates.find(|&other| graph.states[other] == *state) {
-            return blame_hash(graph, id, &graph.states[twin], report);
+        if let Some(equal) = candidates.find(|&other| graph.states[other] == *state) {
+            return report_hash(graph, id, &graph.states[equal], report);
         }
         let copy = state.clone();
         if HASHER.hash_one(state) != HASHER.hash_one(&copy) {
-            return blame_hash(graph, id, &copy, report);
+            return report_hash(graph, id, &copy, report);
         }
     }
 }
 
-pub fn blame_hash<S: StateSpace>(
+pub fn report_hash<S: StateSpace>(
     graph: &Graph<S>,
     id: usize,
-    twin: &S::State,
+    equal: &S::State,
     report: &mut Report,
 ) {
     report.add(Rule::HashMismatch, "`Hash`", || {
-        let (twin, state, way) = (name(twin), graph.name(id), graph.way_to(id));
+        let (equal, state, path) = (name(equal), graph.name(id), graph.reached_by(id));
         format!(
-            "differs for {twin} and {state}, which are equal; hash only what `Eq` compares{way}"
+            "differs for {equal} and {state}, which are equal; hash only what `Eq` compares{path}"
         )
     });
 }
@@ -48,29 +48,29 @@ pub fn stability<S: StateSpace>(space: &S, graph: &Graph<S>, report: &mut Report
     for (id, state) in graph.states.iter().enumerate().filter(|&(id, _)| !graph.failed[id]) {
         let [(mut second, result), (third, last)] = [(); 2].map(|()| moves_from(space, state));
         if let Err(error) = result.and(last) {
-            graph.blame("`successors`", id, &error, report);
+            graph.report_error("`successors`", id, &error, report);
             continue;
         }
-        let odd = odd_move::<S>(&second, &third).or_else(|| {
+        let differing = differing_move::<S>(&second, &third).or_else(|| {
             let first =
                 graph.outgoing[id].iter().map(|&(to, cost)| (graph.states[to].clone(), cost));
             second.retain(|(next, _)| graph.id(next).is_some());
-            odd_move::<S>(&first.collect(), &second)
+            differing_move::<S>(&first.collect(), &second)
         });
-        let Some((next, cost)) = odd else { continue };
+        let Some((next, cost)) = differing else { continue };
         // A move that is there each time, to a state that the table cannot find, is `Hash`'s fault.
-        let is_lost = graph.id(&next).is_none()
+        let is_missing = graph.id(&next).is_none()
             || third.iter().any(|(other, _)| {
                 *other == next && HASHER.hash_one(other) != HASHER.hash_one(&next)
             });
-        match graph.outgoing[id].iter().find(|&&(to, _)| is_lost && graph.states[to] == next) {
-            Some(&(to, _)) => blame_hash(graph, to, &next, report),
+        match graph.outgoing[id].iter().find(|&&(to, _)| is_missing && graph.states[to] == next) {
+            Some(&(to, _)) => report_hash(graph, to, &next, report),
             None => report.add(Rule::UnstableMoves, "`successors`", || {
-                let (state, next, cost, way) =
-                    (name(state), name(&next), name(&cost), graph.way_to(id));
+                let (state, next, cost, path) =
+                    (name(state), name(&next), name(&cost), graph.reached_by(id));
                 format!(
                     "of {state} gives a move to {next} at cost {cost} in one call and not in \
-                     another; the moves must depend on the state alone{way}"
+                     another; the moves must depend on the state alone{path}"
                 )
             }),
         }
@@ -79,7 +79,7 @@ pub fn stability<S: StateSpace>(space: &S, graph: &Graph<S>, report: &mut Report
 }
 
 /// A move that only one of the lists has.
-fn odd_move<S: StateSpace>(a: &MoveList<S>, b: &MoveList<S>) -> Option<(S::State, S::Cost)> {
+fn differing_move<S: StateSpace>(a: &MoveList<S>, b: &MoveList<S>) -> Option<(S::State, S::Cost)> {
     if a == b {
         return None;
     }
@@ -87,22 +87,48 @@ fn odd_move<S: StateSpace>(a: &MoveList<S>, b: &MoveList<S>) -> Option<(S::State
     only_in_a.or_else(|| b.iter().find(|one| !a.contains(one))).cloned()
 }
 
+/// A state for which two lists of moves differ in their least cost, with that cost in each.
+#[allow(clippy::type_complexity)]
+pub fn first_difference<'a, S: StateSpace>(
+    a: &'a MoveList<S>,
+    b: &'a MoveList<S>,
+    rounding: Rounding<S::Cost>,
+) -> Option<(&'a S::State, [Option<S::Cost>; 2])> {
+    if a == b {
+        return None;
+    }
+    let mut costs = HashMap::with_hasher(HASHER);
+    for (side, moves) in [a, b].into_iter().enumerate() {
+        for (next, cost) in moves {
+            let known = &mut costs.entry(next).or_insert([None; 2])[side];
+            *known = least(*known, *cost);
+        }
+    }
+    let mut all = a.iter().chain(b).filter_map(|(next, _)| Some((next, *costs.get(next)?)));
+    all.find(|(_, [a, b])| a.zip(*b).is_none_or(|(a, b)| rounding.differ(a, b)))
+}
+
+/// The cost of a move, or that there is none, as messages say it.
+pub fn show_cost(cost: Option<impl Cost>) -> String {
+    cost.map_or("no such move".to_owned(), |cost| format!("cost {}", name(&cost)))
+}
+
 pub fn undirected<S: StateSpace>(graph: &Graph<S>, report: &mut Report) {
-    for (id, links) in graph.outgoing.iter().enumerate() {
+    for (id, edges) in graph.outgoing.iter().enumerate() {
         let returning: HashSet<_> = graph.incoming[id].iter().map(|&(from, _)| from).collect();
         if let Some(&(to, _)) =
-            links.iter().find(|(to, _)| !graph.failed[*to] && !returning.contains(to))
+            edges.iter().find(|(to, _)| !graph.failed[*to] && !returning.contains(to))
         {
             return report.add(Rule::OneWayMove, "`is_undirected`", || {
-                let (from, to, way) = (graph.name(id), graph.name(to), graph.way_to(id));
-                format!("is true, but there is a move from {from} to {to} and none back{way}")
+                let (from, to, path) = (graph.name(id), graph.name(to), graph.reached_by(id));
+                format!("is true, but there is a move from {from} to {to} and none back{path}")
             });
         }
     }
 }
 
 /// Compares the cheapest move into each state from each other one, as the two methods give it.
-/// Dearer parallel moves and moves from a state to itself are on no best path, so they may differ.
+/// Parallel moves that cost more and moves from a state to itself are on no best path, so they may differ.
 ///
 /// Returns the predecessors that lie outside the graph, up to its own size.
 pub fn predecessors<S: Reversible>(
@@ -111,42 +137,41 @@ pub fn predecessors<S: Reversible>(
     rounding: Rounding<S::Cost>,
     report: &mut Report,
 ) -> Vec<S::State> {
-    const CULPRIT: &str = "`predecessors`";
+    const METHOD: &str = "`predecessors`";
     let mut outside = Vec::new();
     for (id, state) in graph.states.iter().enumerate() {
         let mut claims = Vec::new();
         if let Err(error) =
             for_each_predecessor(space, state, |from, cost| claims.push((from, cost)))
         {
-            graph.blame(CULPRIT, id, &error, report);
+            graph.report_error(METHOD, id, &error, report);
             continue;
         }
-        // For each other end, the real cost and the claimed one. Outsiders are numbered last.
+        // For each other end, the real cost and the claimed one. States outside the graph are numbered last.
         let mut costs = BTreeMap::<usize, (Option<S::Cost>, Option<S::Cost>)>::new();
         for &(from, cost) in &graph.incoming[id] {
             let real = &mut costs.entry(from).or_default().0;
             *real = least(*real, cost);
         }
-        let mut outsiders = Vec::new();
+        let mut unseen = Vec::new();
         for (from, cost) in claims {
             if !space.allows(&from) {
-                graph.blame_banned(CULPRIT, id, &from, report);
+                graph.report_banned(METHOD, id, &from, report);
                 continue;
             }
             let key = graph.id(&from).unwrap_or_else(|| {
-                let place = outsiders.iter().position(|known| *known == from);
+                let place = unseen.iter().position(|known| *known == from);
                 graph.states.len()
                     + place.unwrap_or_else(|| {
-                        outsiders.push(from);
-                        outsiders.len() - 1
+                        unseen.push(from);
+                        unseen.len() - 1
                     })
             });
             let claimed = &mut costs.entry(key).or_default().1;
             *claimed = least(*claimed, cost);
         }
         for (key, (mut real, claimed)) in costs.into_iter().filter(|&(key, _)| key != id) {
-            let from =
-                graph.states.get(key).unwrap_or_else(|| &outsiders[key - graph.states.len()]);
+            let from = graph.states.get(key).unwrap_or_else(|| &unseen[key - graph.states.len()]);
             if real.is_none() {
                 // The starts need not lead to a predecessor, so the space itself is asked.
                 let (moves, Ok(())) = moves_from(space, from) else { continue };
@@ -156,7 +181,7 @@ pub fn predecessors<S: Reversible>(
                     .map(|&(_, cost)| cost)
                     .fold(None, least);
             }
-            let (rule, complaint) = match (real, claimed) {
+            let (rule, verb) = match (real, claimed) {
                 (Some(_), None) => (Rule::MissingPredecessor, "misses"),
                 (None, _) => (Rule::InventedPredecessor, "invents"),
                 (Some(real), Some(claimed)) if rounding.differ(real, claimed) => {
@@ -164,18 +189,16 @@ pub fn predecessors<S: Reversible>(
                 }
                 _ => continue,
             };
-            report.add(rule, CULPRIT, || {
-                let [real, claimed] = [real, claimed].map(|cost| {
-                    cost.map_or("no such move".to_owned(), |cost| format!("cost {}", name(&cost)))
-                });
-                let (from, to, way) = (name(from), name(state), graph.way_to(id));
+            report.add(rule, METHOD, || {
+                let [real, claimed] = [real, claimed].map(show_cost);
+                let (from, to, path) = (name(from), name(state), graph.reached_by(id));
                 format!(
-                    "of {to} {complaint} the move from {from}: it gives {claimed}, and \
-                     `successors` of {from} gives {real}{way}"
+                    "of {to} {verb} the move from {from}: it gives {claimed}, and \
+                     `successors` of {from} gives {real}{path}"
                 )
             });
         }
-        outside.extend(outsiders.into_iter().take(graph.states.len() - outside.len()));
+        outside.extend(unseen.into_iter().take(graph.states.len() - outside.len()));
     }
     outside
 }

@@ -1,13 +1,19 @@
 //! Which checks run, on what, and in which order.
 
-use super::estimates::{Direction, Trial};
-use super::graph::Graph;
+use std::collections::HashSet;
+
+use super::estimates::{Direction, HeuristicCheck};
+use super::graph::{Graph, canonical, moves_from};
+use super::packing::{self, Pack};
+use super::pruning::{self, NameAction};
 use super::report::{Report, Rule};
 use super::rounding::Rounding;
-use super::{moves, ranks};
+use super::{equality, moves, ranks, symmetry};
+use crate::vocabulary::HASHER;
 use crate::vocabulary::cost::{Cost, is_infinite};
 use crate::vocabulary::error::name;
 use crate::vocabulary::space::{Heuristic, Informed, Reversible, StateSpace};
+use crate::vocabulary::visit::for_each_predecessor;
 
 /// How many ends the space's own heuristics are tried on, where the checker chooses them.
 const SAMPLES: usize = 4;
@@ -18,8 +24,8 @@ type Predicate<'a, T> = Box<dyn Fn(&T) -> bool + 'a>;
 type Extra<'a, S> = fn(&Plan<'a, S>, &Graph<S>, &mut Report);
 
 pub struct Plan<'a, S: StateSpace> {
-    space: &'a S,
-    starts: Vec<S::State>,
+    pub(super) space: &'a S,
+    pub(super) starts: Vec<S::State>,
     pub(super) targets: Vec<S::State>,
     pub(super) goals: Vec<Predicate<'a, S::State>>,
     pub(super) to_goal: Vec<Box<dyn Heuristic<S> + 'a>>,
@@ -27,6 +33,7 @@ pub struct Plan<'a, S: StateSpace> {
     pub(super) max_states: usize,
     pub(super) tolerance: S::Cost,
     pub(super) needs_consistency: bool,
+    pub(super) pack: Option<Pack<S::State>>,
 }
 
 impl<'a, S: StateSpace> Plan<'a, S> {
@@ -41,31 +48,46 @@ impl<'a, S: StateSpace> Plan<'a, S> {
             max_states: 20_000,
             tolerance: S::Cost::ZERO,
             needs_consistency: true,
+            pack: None,
         }
     }
 
-    pub(super) fn run(&self, extras: &[Extra<'a, S>]) -> Result<Report, Report> {
+    pub(super) fn run(
+        &self,
+        extras: &[Extra<'a, S>],
+        name_action: NameAction<S::Action>,
+    ) -> Result<Report, Report> {
         let mut report = Report::new();
-        if let Some(flaw) = self.flaw() {
-            report.add(Rule::Setup, "the checker", || flaw.to_owned());
+        if let Some(setup_error) = self.setup_error() {
+            report.add(Rule::Setup, "the checker", || setup_error.to_owned());
             return Err(report);
         }
         let graph = Graph::explore(self.space, &self.starts, self.max_states, &mut report);
         (report.states, report.is_whole) = (graph.states.len(), graph.is_whole);
-        report.cover("`successors`, costs, `Hash`");
+        report.note_checked("`successors`, costs, `Hash`");
         moves::hashes(&graph, &mut report);
-        ranks::distinct(self.space, &graph, &[], &mut report);
+        ranks::distinct(self.space, &graph, (&[], ""), &mut report);
         ranks::round_trips(self.space, &graph, &mut report);
         ranks::stability(self.space, &graph, &mut report);
         if !report.breaks(Rule::HashMismatch) {
             moves::stability(self.space, &graph, &mut report);
         }
         if report.breaks(Rule::HashMismatch) || report.breaks(Rule::UnstableMoves) {
-            report.leave_out("the other rules, which rest on a sound `Hash` and steady moves");
+            report.note_unchecked(
+                "the other rules, which need a correct `Hash` and moves that do not change",
+            );
             return Err(report);
         }
+        let actions_may_differ = equality::check(self, &graph, &mut report);
+        if S::IS_SYMMETRIC {
+            self.symmetry(&graph, &mut report);
+        }
+        if let Some(pack) = self.pack {
+            packing::check(self, &graph, pack, &mut report);
+        }
+        pruning::check(self, &graph, actions_may_differ, name_action, &mut report);
         if self.space.is_undirected() {
-            report.cover("`is_undirected`");
+            report.note_checked("`is_undirected`");
             moves::undirected(&graph, &mut report);
         }
         extras.iter().for_each(|check| check(self, &graph, &mut report));
@@ -74,7 +96,7 @@ impl<'a, S: StateSpace> Plan<'a, S> {
     }
 
     /// What would let a check pass without having looked.
-    fn flaw(&self) -> Option<&'static str> {
+    fn setup_error(&self) -> Option<&'static str> {
         if !self.starts.iter().any(|start| self.space.allows(start)) {
             Some("has no start that the space allows")
         } else if self.max_states == 0 {
@@ -88,14 +110,35 @@ impl<'a, S: StateSpace> Plan<'a, S> {
         }
     }
 
+    fn symmetry(&self, graph: &Graph<S>, report: &mut Report) {
+        symmetry::states(self, graph, report);
+        let successors = |state: &S::State| match moves_from(self.space, state) {
+            (moves, Ok(())) => Some(moves),
+            _ => None,
+        };
+        symmetry::moves(self, graph, "to", successors, report);
+        let forms = graph.states.iter().map(|state| canonical(self.space, state).into_owned());
+        let outside = Vec::from_iter(forms.filter(|form| graph.id(form).is_none()));
+        ranks::distinct(self.space, graph, (&outside, "the canonical form"), report);
+    }
+
     pub(super) fn predecessors(&self, graph: &Graph<S>, report: &mut Report)
     where
         S: Reversible,
     {
-        report.cover("`predecessors`");
+        report.note_checked("`predecessors`");
         let outside = moves::predecessors(self.space, graph, self.rounding(graph), report);
         if !outside.is_empty() {
-            ranks::distinct(self.space, graph, &outside, report);
+            ranks::distinct(self.space, graph, (&outside, "`predecessors`"), report);
+        }
+        if S::IS_SYMMETRIC {
+            let predecessors = |state: &S::State| {
+                let mut moves = Vec::new();
+                let result =
+                    for_each_predecessor(self.space, state, |from, cost| moves.push((from, cost)));
+                result.is_ok().then_some(moves)
+            };
+            symmetry::moves(self, graph, "from", predecessors, report);
         }
     }
 
@@ -113,7 +156,7 @@ impl<'a, S: StateSpace> Plan<'a, S> {
             let label = ("`heuristic`", format!("for the target {} ", name(target)));
             self.around(graph, std::slice::from_ref(target), report, |graph, report| {
                 let ends = graph.id(target);
-                self.try_out(
+                self.check_heuristic(
                     graph,
                     &heuristic,
                     Direction::ToGoal,
@@ -126,7 +169,7 @@ impl<'a, S: StateSpace> Plan<'a, S> {
         for start in sample(&start_ids(graph)) {
             let heuristic = self.space.heuristic_from(&graph.states[start]);
             let label = ("`heuristic_from`", format!("for the start {} ", graph.name(start)));
-            self.try_out(graph, &heuristic, Direction::FromStart, &[start], label, report);
+            self.check_heuristic(graph, &heuristic, Direction::FromStart, &[start], label, report);
         }
     }
 
@@ -135,26 +178,27 @@ impl<'a, S: StateSpace> Plan<'a, S> {
             self.around(graph, &self.targets, report, |graph, report| {
                 let ends = self.goal_ids(graph, &self.targets);
                 if ends.is_empty() && self.targets.is_empty() && !graph.is_whole {
-                    report.leave_out("overestimates, as no goal was seen; start nearer to one");
+                    report
+                        .note_unchecked("overestimates, as no goal was seen; start nearer to one");
                 }
                 let label = ("the given heuristic", String::new());
-                self.try_out(graph, &**heuristic, Direction::ToGoal, &ends, label, report);
+                self.check_heuristic(graph, &**heuristic, Direction::ToGoal, &ends, label, report);
             });
         }
         for heuristic in &self.from_start {
             let label = ("the given `heuristic_from`", String::new());
-            self.try_out(
+            self.check_heuristic(
                 graph,
                 &**heuristic,
                 Direction::FromStart,
-                &start_ids(graph),
+                &self.class_ids(graph, &self.starts),
                 label,
                 report,
             );
         }
     }
 
-    /// Runs `check` on the graph, and on the surroundings of any targets that lie past its edge:
+    /// Runs `check` on the graph, and on the states near any targets that lie outside it:
     /// only a path to a target can prove that an estimate is too high.
     fn around(
         &self,
@@ -168,41 +212,54 @@ impl<'a, S: StateSpace> Plan<'a, S> {
             |target: &&S::State| graph.id(target).is_none() && self.space.allows(target);
         let unseen: Vec<_> = targets.iter().filter(is_unseen).cloned().collect();
         if !graph.is_whole && !unseen.is_empty() {
-            let surroundings = Graph::explore(self.space, &unseen, self.max_states, report);
-            if start_ids(&surroundings).iter().all(|&id| surroundings.incoming[id].is_empty()) {
-                report.leave_out(
+            let nearby = Graph::explore(self.space, &unseen, self.max_states, report);
+            if start_ids(&nearby).iter().all(|&id| nearby.incoming[id].is_empty()) {
+                report.note_unchecked(
                     "overestimates, as no path to a target was seen; start nearer to it",
                 );
             }
-            check(&surroundings, report);
+            check(&nearby, report);
         }
     }
 
-    fn try_out(
+    fn check_heuristic(
         &self,
         graph: &Graph<S>,
         heuristic: &dyn Heuristic<S>,
         direction: Direction,
         ends: &[usize],
-        (culprit, context): (&'static str, String),
+        (method, context): (&'static str, String),
         report: &mut Report,
     ) {
-        report.cover(culprit);
+        report.note_checked(method);
         let rounding = self.rounding(graph);
-        let trial = Trial { graph, heuristic, direction, ends, rounding, culprit, context };
-        trial.run(self.space, self.needs_consistency, report);
+        let check = HeuristicCheck { graph, heuristic, direction, ends, rounding, method, context };
+        check.run(self.space, self.needs_consistency, report);
     }
 
     /// The states that satisfy a predicate or are among `targets`, nearest first.
     fn goal_ids(&self, graph: &Graph<S>, targets: &[S::State]) -> Vec<usize> {
-        let is_goal = |&id: &usize| self.goals.iter().any(|is_goal| is_goal(&graph.states[id]));
+        let is_goal = |&id: &usize| self.is_goal(&graph.states[id]);
         let mut ids: Vec<_> = (0..graph.states.len()).filter(is_goal).collect();
-        ids.extend(targets.iter().filter_map(|target| graph.id(target)));
+        ids.extend(self.class_ids(graph, targets));
         ids.sort_unstable();
         ids
     }
 
-    fn rounding(&self, graph: &Graph<S>) -> Rounding<S::Cost> {
+    /// The states that are among `ends`, or under symmetry in their classes.
+    fn class_ids(&self, graph: &Graph<S>, ends: &[S::State]) -> Vec<usize> {
+        let mut classes = HashSet::with_hasher(HASHER);
+        classes.extend(ends.iter().map(|end| canonical(self.space, end)));
+        let is_end = |&id: &usize| classes.contains(&canonical(self.space, &graph.states[id]));
+        (0..graph.states.len()).filter(is_end).collect()
+    }
+
+    /// Whether `state` satisfies a predicate.
+    pub(super) fn is_goal(&self, state: &S::State) -> bool {
+        self.goals.iter().any(|is_goal| is_goal(state))
+    }
+
+    pub(super) fn rounding(&self, graph: &Graph<S>) -> Rounding<S::Cost> {
         Rounding::new(self.tolerance, graph.outgoing.iter().flatten().map(|&(_, cost)| cost))
     }
 }

@@ -2,46 +2,46 @@
 
 use std::collections::HashMap;
 
-use super::graph::{Graph, moves_from};
-use super::moves::blame_hash;
+use super::graph::Graph;
+use super::moves::report_hash;
 use super::report::{Report, Rule};
 use crate::vocabulary::error::name;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 
-const CULPRIT: &str = "the index";
+const METHOD: &str = "the index";
 
-/// Checks the ranks of the graph's states, and of the predecessors `outside` it, which a backward
-/// search ranks too.
+/// Checks the ranks of the graph's states, and of the states `outside` it that engines rank too,
+/// which come from `origin`.
 pub fn distinct<S: StateSpace>(
     space: &S,
     graph: &Graph<S>,
-    outside: &[S::State],
+    (outside, origin): (&[S::State], &str),
     report: &mut Report,
 ) {
     let Some(index) = space.state_index() else { return };
     let count = index.count();
-    let mut owners = HashMap::new();
+    let mut by_rank = HashMap::new();
     for (id, state) in graph.states.iter().chain(outside).enumerate() {
         let is_inside = id < graph.states.len();
-        let way =
-            || if is_inside { graph.way_to(id) } else { "\n  given by `predecessors`".into() };
+        let path =
+            || if is_inside { graph.reached_by(id) } else { format!("\n  given by {origin}") };
         let rank = index.rank(state);
-        let owner = *owners.entry(rank).or_insert(state);
+        let earlier = *by_rank.entry(rank).or_insert(state);
         if rank >= count {
-            report.add(Rule::RankOutOfRange, CULPRIT, || {
+            report.add(Rule::RankOutOfRange, METHOD, || {
                 format!(
                     "gives {} rank {rank}, which is not below its count of {count}{}",
                     name(state),
-                    way()
+                    path()
                 )
             });
-        } else if owner != state {
-            report.add(Rule::RankCollision, CULPRIT, || {
-                format!("gives rank {rank} to both {} and {}{}", name(owner), name(state), way())
+        } else if earlier != state {
+            report.add(Rule::RankCollision, METHOD, || {
+                format!("gives rank {rank} to both {} and {}{}", name(earlier), name(state), path())
             });
-        } else if is_inside && !std::ptr::eq(owner, state) {
-            blame_hash(graph, id, owner, report);
+        } else if is_inside && !std::ptr::eq(earlier, state) {
+            report_hash(graph, id, earlier, report);
         }
     }
 }
@@ -58,10 +58,10 @@ pub fn round_trips<S: StateSpace>(space: &S, graph: &Graph<S>, report: &mut Repo
         let back = index.unrank(rank);
         goes_both_ways |= id == 0 && back.is_some();
         if back.as_ref().map_or(goes_both_ways, |back| back != state) {
-            return report.add(Rule::RankRoundTrip, CULPRIT, || {
+            return report.add(Rule::RankRoundTrip, METHOD, || {
                 let back = back.map_or("nothing".to_owned(), |back| name(&back));
-                let (state, way) = (name(state), graph.way_to(id));
-                format!("gives {state} rank {rank}, but `unrank({rank})` gives {back}{way}")
+                let (state, path) = (name(state), graph.reached_by(id));
+                format!("gives {state} rank {rank}, but `unrank({rank})` gives {back}{path}")
             });
         }
     }
@@ -73,7 +73,7 @@ pub fn stability<S: StateSpace>(space: &S, graph: &Graph<S>, report: &mut Report
     let counts =
         (first.as_ref().map(|index| index.count()), second.as_ref().map(|index| index.count()));
     if counts.0 != counts.1 {
-        return report.add(Rule::UnstableIndex, CULPRIT, || {
+        return report.add(Rule::UnstableIndex, METHOD, || {
             format!(
                 "has a count of {:?} in one call of `state_index` and {:?} in the next",
                 counts.0, counts.1
@@ -81,14 +81,14 @@ pub fn stability<S: StateSpace>(space: &S, graph: &Graph<S>, report: &mut Report
         });
     }
     let Some((first, second)) = first.zip(second) else { return };
-    report.cover("index");
-    for (twin, _) in graph.states.iter().flat_map(|state| moves_from(space, state).0) {
-        let Some(id) = graph.id(&twin) else { continue };
-        let (rank, other) = (first.rank(&graph.states[id]), second.rank(&twin));
+    report.note_checked("index");
+    for equal in graph.successors(space) {
+        let Some(id) = graph.id(&equal) else { continue };
+        let (rank, other) = (first.rank(&graph.states[id]), second.rank(&equal));
         if rank != other {
-            return report.add(Rule::UnstableIndex, CULPRIT, || {
-                let (state, twin, way) = (graph.name(id), name(&twin), graph.way_to(id));
-                format!("gives {state} rank {rank}, and the equal state {twin} rank {other}{way}")
+            return report.add(Rule::UnstableIndex, METHOD, || {
+                let (state, equal, path) = (graph.name(id), name(&equal), graph.reached_by(id));
+                format!("gives {state} rank {rank}, and the equal state {equal} rank {other}{path}")
             });
         }
     }

@@ -47,13 +47,30 @@ pub enum Rule {
     InconsistentHeuristic,
     /// [`Heuristic::update`](crate::Heuristic::update) disagrees with `estimate`.
     WrongUpdate,
+    /// A heuristic calls a state a dead end, and a path leads from it to a goal.
+    FalseDeadEnd,
+    /// Two equal states reach different states, or the same at different costs, or only one is a
+    /// goal. Their actions may differ. The states that eight moves into each state give are compared.
+    EqualStatesDiffer,
+    /// The canonical form of a [`Symmetric`](crate::Symmetric) space changes a state that it gave.
+    InexactCanonicalForm,
+    /// A state and its canonical form reach different classes, or the same at different costs, or
+    /// only one is allowed. Either they are not alike, or the form is not exact.
+    FalseSymmetry,
+    /// A goal predicate holds for only one of a state and its canonical form.
+    AsymmetricGoal,
+    /// [`history_after`](crate::StateSpace::history_after) prunes every best path between two states
+    /// that repeats no state, by moves or by cost.
+    PrunedBestPath,
+    /// A state does not survive packing, or two equal states have different bytes.
+    BrokenPacking,
 }
 
 /// A broken rule. It prints as its counterexample, in words that may change between versions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Violation {
     rule: Rule,
-    culprit: &'static str,
+    method: &'static str,
     message: String,
 }
 
@@ -66,7 +83,7 @@ impl Violation {
 
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.culprit, self.message)
+        write!(f, "{} {}", self.method, self.message)
     }
 }
 
@@ -78,7 +95,7 @@ pub struct Report {
     pub(super) states: usize,
     pub(super) is_whole: bool,
     checked: Vec<&'static str>,
-    gaps: Vec<&'static str>,
+    unchecked: Vec<&'static str>,
     violations: Vec<Violation>,
 }
 
@@ -105,26 +122,31 @@ impl Report {
     }
 
     pub(super) fn new() -> Self {
-        let (checked, gaps, violations) = Default::default();
-        Self { states: 0, is_whole: false, checked, gaps, violations }
+        let (checked, unchecked, violations) = Default::default();
+        Self { states: 0, is_whole: false, checked, unchecked, violations }
     }
 
     /// Keeps the first counterexample. Each check looks at the smallest cases first.
-    pub(super) fn add(&mut self, rule: Rule, culprit: &'static str, says: impl FnOnce() -> String) {
-        if !self.violations.iter().any(|known| (known.rule, known.culprit) == (rule, culprit)) {
-            self.violations.push(Violation { rule, culprit, message: says() });
+    pub(super) fn add(
+        &mut self,
+        rule: Rule,
+        method: &'static str,
+        message: impl FnOnce() -> String,
+    ) {
+        if !self.violations.iter().any(|known| (known.rule, known.method) == (rule, method)) {
+            self.violations.push(Violation { rule, method, message: message() });
         }
     }
 
-    pub(super) fn cover(&mut self, subject: &'static str) {
+    pub(super) fn note_checked(&mut self, subject: &'static str) {
         if !self.checked.contains(&subject) {
             self.checked.push(subject);
         }
     }
 
-    pub(super) fn leave_out(&mut self, gap: &'static str) {
-        if !self.gaps.contains(&gap) {
-            self.gaps.push(gap);
+    pub(super) fn note_unchecked(&mut self, subject: &'static str) {
+        if !self.unchecked.contains(&subject) {
+            self.unchecked.push(subject);
         }
     }
 }
@@ -145,7 +167,7 @@ impl fmt::Display for Report {
         if !self.checked.is_empty() {
             write!(f, "\nchecked: {}", self.checked.join(", "))?;
         }
-        self.gaps.iter().try_for_each(|gap| write!(f, "\nnot checked: {gap}"))
+        self.unchecked.iter().try_for_each(|subject| write!(f, "\nnot checked: {subject}"))
     }
 }
 

@@ -1,13 +1,17 @@
 //! Each rule of the checker has a space that breaks it, and sound spaces raise no alarm.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use search_core::Rule::*;
 use search_core::{
-    Banned, Checker, Heuristic, Informed, Moves, Report, Reversed, Reversible, Rule, StateIndex,
-    StateSpace, index_by, space_from_fn, weighted_space_from_fn,
+    Banned, Checker, EstimateContext, Heuristic, Informed, Moves, Report, Reversed, Reversible,
+    Rule, StateIndex, StateSpace, Symmetric, index_by, space_from_fn, weighted_space_from_fn,
 };
+
+use crate::graph::Graph;
+use crate::oracle::{distances, for_sketches};
 
 /// Asserts that exactly `rules` are broken, and that the report says `words`.
 #[track_caller]
@@ -206,6 +210,7 @@ fn moves_that_change_are_found_and_a_new_order_is_not() {
 
 /// `Eq` reads only the place. `Hash` reads the tag too if `LIES`.
 #[derive(Clone, Copy, Debug, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Tagged<const LIES: bool> {
     place: usize,
     tag: usize,
@@ -303,4 +308,199 @@ fn rounding_is_no_fault_and_more_needs_a_tolerance() {
     checker(0.01).tolerance(0.02).check().unwrap();
     let dead_end = checker(f32::INFINITY).tolerance(0.02).allow_inconsistent();
     assert_breaks(dead_end.check(), &[Overestimate], "gives inf for 7");
+}
+
+#[test]
+fn equal_states_may_differ_in_their_actions_and_in_nothing_else() {
+    // The tag says which way round the dial is held, so the same action turns it either way.
+    let dial = |detour: u32| {
+        space_from_fn(move |&Tagged { place, tag }: &Tagged<false>, out| {
+            for action in 0..2 {
+                let next = Tagged { place: (place + [1, 4][action ^ tag]) % 5, tag: 1 - tag };
+                out.push_weighted(action, next, 1 + detour * tag as u32);
+            }
+        })
+    };
+    let start = Tagged { place: 0, tag: 0 };
+    Checker::new(&dial(0), start).check().unwrap();
+    let words = "the first gives cost 1 and the second cost 2";
+    assert_breaks(Checker::new(&dial(1), start).check(), &[EqualStatesDiffer], words);
+    let result = Checker::new(&dial(0), start).goal(|state| state.tag == 1).check();
+    assert_breaks(result, &[EqualStatesDiffer], "only one is a goal");
+    let fuel = space_from_fn(|&Tagged { place, tag }: &Tagged<false>, out| {
+        (tag..3)
+            .take(1)
+            .for_each(|_| out.push((), Tagged { place: (place + 1) % 3, tag: tag + 1 }));
+    });
+    let words = "Tagged { place: 0, tag: 0 } and Tagged { place: 0, tag: 3 } are equal";
+    assert_breaks(Checker::new(&fuel, start).check(), &[EqualStatesDiffer], words);
+}
+
+#[test]
+fn a_false_symmetry_is_found() {
+    let counters = |last_cost| {
+        space_from_fn(move |counts: &[u8; 3], out| {
+            for at in (0..3).filter(|&at| counts[at] < 3) {
+                let mut next = *counts;
+                next[at] += 1;
+                out.push_weighted(at, next, if at == 2 { last_cost } else { 1 });
+            }
+        })
+    };
+    let (alike, unlike) = (counters(1), counters(2));
+    let with = |space, form: fn(&mut [u8; 3])| Symmetric::in_place(space, form);
+    let sorted = with(&alike, |counts| counts.sort());
+    let checker = || Checker::new(&sorted, [0; 3]);
+    // Engines estimate sorted states, so this is exact although it names places.
+    let to_class = |&[a, b, c]: &[u8; 3]| u32::from(a.abs_diff(1) + b.abs_diff(2) + c.abs_diff(3));
+    checker().target([3, 1, 2]).heuristic(to_class).check().unwrap();
+    let to_member = |&[a, b, c]: &[u8; 3]| u32::from(a.abs_diff(3) + b.abs_diff(1) + c.abs_diff(2));
+    assert!(
+        checker().target([3, 1, 2]).heuristic(to_member).check().unwrap_err().breaks(Overestimate)
+    );
+    let words = "of [1, 0, 0] is [0, 0, 1], but only one of them is a goal";
+    assert_breaks(checker().goal(|counts| counts[0] == 1).check(), &[AsymmetricGoal], words);
+
+    let check = |space, form| Checker::new(&with(space, form), [0; 3]).check();
+    let words = "of [1, 0, 0] is [0, 0, 1], but for a move to the class of [0, 0, 2] the first \
+                 gives cost 1 and the second cost 2";
+    assert_breaks(check(&unlike, |counts| counts.sort()), &[FalseSymmetry], words);
+    assert_breaks(
+        check(&alike, |counts| {
+            let end = if counts.contains(&3) { 0 } else { 3 };
+            counts[..end].sort()
+        }),
+        &[FalseSymmetry],
+        "different forms",
+    );
+    let words = "of [1, 0, 0] is [0, 0, 1], but that of [0, 0, 1] is [1, 0, 0]";
+    assert_breaks(
+        check(&alike, |counts| counts.reverse()),
+        &[InexactCanonicalForm, FalseSymmetry],
+        words,
+    );
+
+    // States 1 and 2 are alike going forward, but only 2 can be reached from 3.
+    let graph = Graph::<u64>::parse("A>B A>C A>D D>C");
+    let forward_only = Symmetric::new(&graph, |&n: &u32| if n == 2 { 1 } else { n });
+    assert_breaks(Checker::new(&forward_only, 0).check(), &[FalseSymmetry], "from the class of 3");
+}
+
+#[test]
+fn a_dead_end_is_false_exactly_if_it_leads_to_a_goal() {
+    for_sketches(|sketch| {
+        let puzzle = sketch.puzzle(u64::from);
+        let (graph, dead) = (&puzzle.graph, usize::from(sketch.spare % 10));
+        let checker = Checker::from_starts(graph, 0..10).goal(|n| puzzle.targets.contains(n));
+        let result = checker.heuristic_or_dead_end(|&n| (n as usize != dead).then_some(0)).check();
+        let report = result.unwrap_or_else(|report| report);
+        let leads_to_goal = distances(graph, &puzzle.targets, false, |cost| cost)[dead].is_some();
+        assert_eq!(report.breaks(FalseDeadEnd), leads_to_goal, "{report}");
+    });
+
+    /// Mistakes an estimate that prunes for a dead end.
+    struct Hasty;
+    impl Heuristic<Row> for Hasty {
+        fn estimate(&self, &n: &i32) -> i32 {
+            n
+        }
+
+        fn estimate_with(
+            &self,
+            &n: &i32,
+            context: EstimateContext<'_, i32, i32, i32>,
+        ) -> Option<i32> {
+            (!context.is_enough(n)).then_some(n)
+        }
+    }
+    let checker = || Checker::new(&Row(None), 0).target(0);
+    let words = "calls 1 a dead end, but there is the path 1 → 0";
+    assert_breaks(checker().heuristic_object(Hasty).check(), &[FalseDeadEnd], words);
+    let words = "calls 0 a dead end, but it is the goal";
+    assert_breaks(checker().heuristic_or_dead_end(|_| None).check(), &[FalseDeadEnd], words);
+}
+
+#[test]
+fn pruning_is_faulted_exactly_if_it_loses_a_best_path() {
+    for_sketches(|sketch| {
+        let graph = sketch.puzzle(|cost| u64::from(cost / 3)).graph;
+        let seed = u64::from(sketch.spare);
+        let prune = |history: u32, &action: &usize| {
+            let mut random =
+                fastrand::Rng::with_seed(seed << 16 | u64::from(history) << 8 | action as u64);
+            (random.u8(..16) > 0).then(|| random.u32(..3))
+        };
+        // For each pair of ends, the least moves and cost: of all paths, and of those that survive.
+        let mut best = [BTreeMap::new(), BTreeMap::new()];
+        let mut walks = Vec::from_iter((0..10).map(|start| (vec![start], 0, Some(0))));
+        while let Some((walk, cost, history)) = walks.pop() {
+            let (&end, earlier) = walk.split_last().unwrap();
+            if earlier.contains(&end) {
+                continue;
+            }
+            for table in &mut best[..1 + usize::from(history.is_some())] {
+                let known = table.entry((walk[0], end)).or_insert((usize::MAX, u64::MAX));
+                *known = (known.0.min(walk.len()), known.1.min(cost));
+            }
+            for action in &graph.outgoing[end as usize] {
+                let (_, next, step) = graph.moves[*action];
+                let history = history.and_then(|history| prune(history, action));
+                walks.push(([&walk[..], &[next]].concat(), cost + step, history));
+            }
+        }
+        let space = weighted_space_from_fn(|&n: &u32, out| {
+            for &action in &graph.outgoing[n as usize] {
+                out.push_weighted(action, graph.moves[action].1, graph.moves[action].2);
+            }
+        })
+        .with_history(prune);
+        let is_sound = best[0] == best[1];
+        assert_eq!(Checker::from_starts(&space, 0..10).check().is_ok(), is_sound);
+        let partly = Checker::new(&space, 0).max_states(1 + usize::from(sketch.spare % 7)).check();
+        assert!(partly.is_ok() || !is_sound, "{partly:?}");
+    });
+}
+
+#[test]
+fn a_pruned_path_is_told_by_its_pair_of_actions() {
+    let plane = |prune: fn(u32, &char) -> Option<u32>| {
+        let moves = space_from_fn(|&(x, y): &(u32, u32), out| {
+            out.push('E', (x + 1, y));
+            out.push('S', (x, y + 1));
+        });
+        Checker::new(&moves.with_history(prune), (0, 0)).max_states(500).check()
+    };
+    let report = plane(|last, &action| (action as u32 >= last).then_some(action as u32)).unwrap();
+    assert!(report.to_string().contains("`Hash`, `history_after`"), "{report}");
+    let result = plane(|last, &action| (action as u32 != last).then_some(action as u32));
+    let words = "prunes 'E' ((1, 0) → (2, 0)) after 'E' ((0, 0) → (1, 0))";
+    assert_breaks(result, &[PrunedBestPath], words);
+
+    struct NoDebug(u32);
+    let space = space_from_fn(|&n: &u32, out| {
+        (1..3).for_each(|by| out.push_weighted(NoDebug(by), n + by, by * by));
+    });
+    let space = space.with_history(|last, &NoDebug(by)| (by + last != 2).then_some(by % 2));
+    let result = Checker::new(&space, 0).max_states(50).check();
+    assert_breaks(result, &[PrunedBestPath], "prunes the move 0 → 2 as a first move");
+}
+
+#[test]
+#[cfg(feature = "serde")]
+fn every_state_must_pack_as_it_compares() {
+    #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+    struct Skipping(u32, #[serde(skip)] bool);
+    let late = space_from_fn(|state: &Skipping, out| {
+        out.push((), Skipping((state.0 + 1) % 100, state.0 == 69));
+    });
+    let checker = || Checker::new(&late, Skipping(0, false));
+    checker().check().unwrap();
+    checker().max_states(50).packing().check().unwrap();
+    assert_breaks(checker().packing().check(), &[BrokenPacking], "Skipping(70, true)");
+
+    let ring = space_from_fn(|&Tagged { place, tag }: &Tagged<false>, out| {
+        out.push((), Tagged { place: (place + 1) % 3, tag: tag + 1 });
+    });
+    let result = Checker::new(&ring, Tagged { place: 0, tag: 0 }).packing().check();
+    assert_breaks(result, &[BrokenPacking], "tag: 3 } are equal, but have different bytes");
 }
