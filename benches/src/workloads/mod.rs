@@ -7,6 +7,7 @@ mod first_methods;
 mod grids;
 mod indexing;
 mod jump_points;
+mod k_paths;
 mod ladders;
 mod locks;
 mod puzzles;
@@ -44,6 +45,7 @@ pub fn workloads() -> Vec<Workload> {
         "tables" => tables::workloads(),
         "threads" => threads::workloads(),
         "shapes" => shapes::workloads(),
+        "k-paths" => k_paths::workloads(),
     }
     all.sort_by_key(|workload| workload.section);
     all
