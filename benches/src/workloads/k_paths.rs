@@ -1,7 +1,9 @@
 //! The cheapest paths in order, against `pathfinding`'s `yen`.
+//!
+//! Costs are drawn from a wide range, as `yen` in version 4.17 can skip paths after some that tie.
 
 use pathfinding::prelude::yen;
-use search_core::{Dijkstra, Query, StateSpace, space_from_fn, weighted_space_from_fn};
+use search_core::{Dijkstra, Query, StateSpace, weighted_space_from_fn};
 
 use crate::{Bench, Contender, Workload, priced_neighbours};
 
@@ -11,13 +13,13 @@ pub fn workloads() -> [Workload; 3] {
             terrain(bench, 50);
         }),
         Workload::new("k-paths-first", "the first of those paths alone", |bench| terrain(bench, 1)),
-        Workload::new("k-paths-pancakes", "100 ways to sort 7 pancakes", pancakes),
+        Workload::new("k-paths-pancakes", "100 ways to sort 7 pancakes, at random costs", pancakes),
     ]
 }
 
 fn terrain(bench: &mut Bench<'_>, k: usize) {
     let (side, mut random) = (bench.pick(6, 60), fastrand::Rng::with_seed(3));
-    let costs = Vec::from_iter((0..side * side).map(|_| random.u32(1..100)));
+    let costs = Vec::from_iter((0..side * side).map(|_| random.u32(1..1_000_000)));
     let space = weighted_space_from_fn(|&(x, y): &(usize, usize), out| {
         for (x, y) in [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))] {
             if x < side && y < side {
@@ -29,12 +31,14 @@ fn terrain(bench: &mut Bench<'_>, k: usize) {
 }
 
 fn pancakes(bench: &mut Bench<'_>) {
-    let height = bench.pick(4, 7);
-    let space = space_from_fn(|stack: &[u8; 7], out| {
+    let (height, mut random) = (bench.pick(4, 7), fastrand::Rng::with_seed(3));
+    let costs = Vec::from_iter((0..7 * 7 * 7 * 8).map(|_| random.u32(500_000..1_000_000)));
+    let space = weighted_space_from_fn(|stack: &[u8; 7], out| {
+        let top = stack[..3].iter().fold(0, |top, &size| top * 7 + usize::from(size));
         for count in 2..=height {
             let mut next = *stack;
             next[..count].reverse();
-            out.push((), next);
+            out.push_weighted((), next, costs[top * 8 + count]);
         }
     });
     let start = bench.pick([1, 3, 0, 2, 4, 5, 6], [0, 2, 6, 4, 1, 5, 3]);

@@ -14,8 +14,8 @@ use crate::vocabulary::space::{Heuristic, Informed, Reversible, StateSpace};
 ///
 /// [`check`](Self::check) works on any space and tests all that it has: moves, costs, `Eq`,
 /// `Hash`, index, predecessors, heuristics, symmetry and move pruning. What it reports is a real
-/// fault. A pass covers the states that it saw, and
-/// [`Report::is_whole`] says whether those were all.
+/// fault. A pass covers the states that it saw, and [`Report::is_whole`] says whether those were
+/// all.
 ///
 /// ```
 /// use search_core::{Checker, Rule, space_from_fn};
