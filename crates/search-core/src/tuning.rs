@@ -8,6 +8,8 @@ pub struct Tuning {
     pub cached_cells: usize,
     /// Up to this many ranks a mark is a byte, and beyond it a bit (five- and seven-dial locks).
     pub byte_marks: usize,
+    /// Breadth-first search makes this many expansions before it makes room ahead (tiny searches).
+    pub first_expansions: usize,
     /// A guided search with fewer states expands tied nodes one by one (15-puzzle).
     pub guided_ties: usize,
     /// The most entries that the open list keeps sorted (grid A*, road graphs).
@@ -26,6 +28,7 @@ impl Tuning {
     pub const DEFAULT: Self = Self {
         cached_cells: 1 << 17,
         byte_marks: 1 << 19,
+        first_expansions: 12,
         guided_ties: 1 << 18,
         sorted_entries: 1024,
         step: 1 << 10,
@@ -37,6 +40,7 @@ impl Tuning {
     pub const LOW: Self = Self {
         cached_cells: 0,
         byte_marks: 0,
+        first_expansions: 1,
         guided_ties: 0,
         sorted_entries: 4,
         step: 2,
@@ -102,6 +106,8 @@ pub const BATCH: (usize, usize) = (256, 32 << 10);
 pub const SMALL_BATCH: (usize, usize) = (32, 2 << 10);
 /// The most breadth-first expansions between two tests for a goal (locks).
 pub const CHUNK: usize = 64;
+/// The loop that never allocates serves states with up to this many moves (word ladders).
+pub const HEADROOM: usize = 64;
 /// If fewer than one successor in this many is new, a branch on that is predictable (locks).
 pub const FEW_NEW: u64 = 4;
 /// How many expansions ahead a space is told what is coming (word ladders).

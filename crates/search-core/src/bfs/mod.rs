@@ -2,7 +2,7 @@
 
 pub mod bidirectional;
 pub mod engine;
-pub mod marked;
+pub mod in_place;
 #[cfg(feature = "parallel")]
 pub mod parallel;
 pub mod tree;

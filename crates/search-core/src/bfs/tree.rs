@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Debug;
 use std::ops::Range;
 
-use crate::bfs::marked::expand_marked;
+use crate::bfs::in_place::expand_in_place;
 use crate::memory::account::Memory;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::registry::layout::{Codec, Layout, Plain};
@@ -13,10 +13,10 @@ use crate::registry::table::Registry;
 use crate::search::batch;
 use crate::search::engine::Run;
 use crate::search::monitor::Monitor;
-use crate::tuning::{CHUNK, PREFETCH_AHEAD};
+use crate::tuning::{CHUNK, FEW_NEW, HEADROOM, PREFETCH_AHEAD};
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::error::Interrupt;
-use crate::vocabulary::index::{NoIndex, StateIndex};
+use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::{expand, representative};
 
@@ -31,6 +31,9 @@ pub struct Tree<T, C, L: Layout = Plain> {
     chunk_end: usize,
     examined: usize,
     few_are_new: bool,
+    /// Whether the loop that never allocates has given up on a state. It is not tried again, so
+    /// at most one state is expanded twice.
+    is_irregular: bool,
     /// The first goal stored, where states are packed and so cannot be examined later.
     pub packed_goal: Option<Id>,
     /// Whether the two fields below are kept, which only a cost limit needs.
@@ -60,6 +63,7 @@ impl<T, C: Cost, L: Layout> Default for Tree<T, C, L> {
             chunk_end: 0,
             examined: 0,
             few_are_new: false,
+            is_irregular: false,
             packed_goal: None,
             tracks_cost: false,
             floor: Some(C::ZERO),
@@ -192,25 +196,11 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
             let end = self.next + monitor.grant(last - self.next)?;
             self.registry.prepare(index.as_ref(), monitor)?;
             let is_large = self.registry.misses_cache(monitor.limits.tuning.cached_cells);
-            match self.registry.ranking(index.as_ref())? {
-                Some(index) if !self.tracks_cost && self.registry.nodes.is_contiguous() => {
-                    expand_marked(
-                        space,
-                        index,
-                        &mut self.registry,
-                        (&mut self.next, end),
-                        &mut self.few_are_new,
-                        monitor,
-                    )?;
-                }
-                None if batch::is_small::<T>()
-                    && !L::IS_PACKED
-                    && !is_large
-                    && !self.tracks_cost =>
-                {
-                    self.expand_directly(space, end, monitor)?;
-                }
-                ranking => self.expand_in_batches(space, ranking, end, is_goal, monitor)?,
+            let ranking = self.registry.ranking(index.as_ref())?;
+            if L::IS_PACKED || is_large || self.tracks_cost {
+                self.expand_in_batches(space, ranking, end, is_goal, monitor)?;
+            } else if !self.try_in_place(space, ranking, end, monitor) {
+                self.expand_directly(space, ranking, end, monitor)?;
             }
         }
         Ok(())
@@ -265,16 +255,53 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         })
     }
 
-    /// As `expand_in_batches`, for small states in a hashed registry that fits the cache.
+    /// Expands some of the nodes before `end` in the loop that never allocates, if that applies.
+    #[inline]
+    fn try_in_place<S: StateSpace<State = T, Cost = C>>(
+        &mut self,
+        space: &S,
+        ranking: Option<&impl StateIndex<T>>,
+        end: usize,
+        monitor: &mut Monitor,
+    ) -> bool {
+        if self.is_irregular || self.next < monitor.limits.tuning.first_expansions {
+            return false;
+        }
+        let before = self.registry.len();
+        let room = self.registry.make_room(HEADROOM, &mut monitor.memory);
+        let room = room.min(before.saturating_add(monitor.states_left()));
+        if room < before + HEADROOM {
+            return false;
+        }
+        let run = expand_in_place(
+            space,
+            ranking,
+            &mut self.registry,
+            (self.next..end, room),
+            self.few_are_new,
+        );
+        let new = self.registry.len() - before;
+        self.next += run.parents;
+        (self.few_are_new, self.is_irregular) =
+            (new as u64 * FEW_NEW < run.generated, run.has_given_up);
+        monitor.stored += new;
+        monitor.expanded += run.parents as u64;
+        monitor.generated += run.generated;
+        true
+    }
+
+    /// As `expand_in_batches`, where lookups are too quick to gain from a batch.
     #[inline(never)]
     fn expand_directly<S: StateSpace<State = T, Cost = C>>(
         &mut self,
         space: &S,
+        ranking: Option<&impl StateIndex<T>>,
         end: usize,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         loop {
             let (parent, state) = self.take_next(space)?;
+            self.registry.restore(&state);
             let mut generated = 0;
             let result = expand(
                 space,
@@ -282,9 +309,8 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
                 &mut generated,
                 #[inline(always)]
                 |_, next, _| {
-                    let successor =
-                        self.pack(None::<&NoIndex>, next, parent, &|_| false, monitor)?;
-                    self.store_if_new(false, successor, monitor)
+                    let successor = self.pack(ranking, next, parent, &|_| false, monitor)?;
+                    self.store_if_new(ranking.is_some(), successor, monitor)
                 },
             );
             monitor.count_expansion(generated);

@@ -26,6 +26,12 @@ impl<'a, T> Appender<'a, T> {
     }
 
     #[inline]
+    pub fn items(&self) -> &[T] {
+        // SAFETY: the first `len` items are initialised, and are never written again.
+        unsafe { std::slice::from_raw_parts(self.start, self.len) }
+    }
+
+    #[inline]
     pub fn is_full(&self) -> bool {
         self.len >= self.room
     }

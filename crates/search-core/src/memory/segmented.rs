@@ -92,6 +92,15 @@ impl<T> Segmented<T> {
         Ok(&mut segment[start..])
     }
 
+    /// Makes room for `more` items in `first`, if that can still move.
+    #[cold]
+    pub fn grow_first(&mut self, more: usize, memory: &mut Memory) {
+        if memory.can_move(&self.first) {
+            // If it fails, a later push reports that.
+            let _ = memory.reserve(&mut self.first, more);
+        }
+    }
+
     /// Drops all the items, and keeps the first segment's memory.
     pub fn clear(&mut self, memory: &mut Memory) {
         self.first.clear();

@@ -51,14 +51,14 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
         Ok(id as Id)
     }
 
-    /// Stores a node whose mark the caller has set.
-    pub fn push_marked(
-        &mut self,
-        node: Node<L::InNode<T>, D>,
-        memory: &mut Memory,
-    ) -> Result<(), StopReason> {
-        check_id(self.len())?;
-        self.nodes.push(node, memory)
+    /// How many nodes fit before anything must grow, having tried to make room for `more`.
+    #[inline]
+    pub fn make_room(&mut self, more: usize, memory: &mut Memory) -> usize {
+        let first = &self.nodes.first;
+        if first.capacity() - first.len() < more && self.nodes.is_contiguous() {
+            self.nodes.grow_first(more, memory);
+        }
+        self.nodes.first.capacity().min(self.full)
     }
 
     #[inline(never)]
