@@ -273,7 +273,9 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         if search.registry.misses_cache(monitor.limits.tuning.cached_cells) {
-            batch.iter().for_each(|(step, _)| search.registry.prefetch_match(step.key));
+            for (step, _) in batch.iter() {
+                search.registry.prefetch_match(step.key);
+            }
         }
         for (step, action) in batch.drain(..) {
             let live = Live { parent: None, action: Some(&action), state: None };

@@ -13,7 +13,7 @@ use crate::registry::table::Registry;
 use crate::search::batch;
 use crate::search::engine::Run;
 use crate::search::monitor::Monitor;
-use crate::tuning::{CHUNK, FEW_NEW, HEADROOM, PREFETCH_AHEAD};
+use crate::tuning::{BATCH, CHUNK, FEW_NEW, HEADROOM, PREFETCH_AHEAD};
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::index::StateIndex;
@@ -391,12 +391,16 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         if self.registry.misses_cache(monitor.limits.tuning.cached_cells) {
-            batch.iter().for_each(|successor| self.registry.prefetch_match(successor.key));
+            let (registry, mut likely) = (&self.registry, [0; BATCH.0]);
+            likely
+                .iter_mut()
+                .zip(&*batch)
+                .for_each(|(id, each)| *id = registry.prefetch_match(each.key));
             if batch::is_small::<T>() && !L::IS_PACKED {
                 // Most successors are known, and lie where a probe looks first.
-                let registry = &self.registry;
-                batch::remove_if(batch, |each| {
-                    registry.is_first_match(each.key, L::pending(&registry.arena, &each.pending))
+                batch::remove_if(batch, |at, each| {
+                    let form = L::pending(&registry.arena, &each.pending);
+                    L::are_equal(registry.form(likely[at % BATCH.0]), form)
                 });
             }
         }

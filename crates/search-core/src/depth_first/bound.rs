@@ -1,9 +1,82 @@
 //! Sorting a state's successors into those within a deepening search's bound and those beyond.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 
+use crate::depth_first::path::CurrentPath;
+use crate::vocabulary::context::EstimateContext;
 use crate::vocabulary::cost::{Cost, is_infinite};
 use crate::vocabulary::error::{Error, Fault};
+use crate::vocabulary::heuristic::after_move;
+use crate::vocabulary::space::{Heuristic, StateSpace};
+
+/// What decides the fate of a successor in one iteration.
+pub struct Rules<'a, S: StateSpace, E> {
+    pub space: &'a S,
+    pub heuristic: &'a E,
+    pub bound: S::Cost,
+}
+
+/// The node at the end of the path, and the state before it.
+pub struct Parent<'a, T, M> {
+    pub state: &'a T,
+    before: &'a T,
+    g: M,
+    h: M,
+    depth: u32,
+    history: u32,
+}
+
+impl<'a, T, M> Parent<'a, T, M> {
+    #[inline]
+    pub fn on(path: &'a CurrentPath<T>, depth: u32, (g, h, history): (M, M, u32)) -> Self {
+        let (state, before) =
+            (path.state(depth as usize), path.state(depth.saturating_sub(1) as usize));
+        Self { state, before, g, h, depth, history }
+    }
+}
+
+pub enum Fate<T, M> {
+    Pruned,
+    Within(Pending<T, M>),
+    /// Its f is past the bound.
+    Beyond(M),
+    /// Its estimate, given here, is invalid, or its f overflows.
+    NoSum(T, M),
+}
+
+impl<S: StateSpace, E: Heuristic<S>> Rules<'_, S, E> {
+    /// What happens to a successor.
+    #[inline(always)]
+    pub fn judge(
+        &self,
+        parent: &Parent<'_, S::State, S::Cost>,
+        action: S::Action,
+        next: Cow<'_, S::State>,
+        cost: S::Cost,
+    ) -> Fate<S::State, S::Cost> {
+        let history = self.space.history_after(parent.history, &action);
+        let Some(history) = history.filter(|_| *next != *parent.before) else {
+            return Fate::Pruned;
+        };
+        let g = parent.g.checked_add(cost);
+        let context = after_move::<S>(parent.state, parent.h, &action);
+        let context = EstimateContext { bound: g.map(|g| (g, self.bound)), ..context };
+        let Some(h) = self.heuristic.estimate_with(&next, context) else { return Fate::Pruned };
+        match g.filter(|_| h.is_valid()).and_then(|g| Some((g, g.checked_add(h)?))) {
+            Some((g, f)) if f <= self.bound => Fate::Within(Pending {
+                state: next.into_owned(),
+                g,
+                h,
+                depth: parent.depth + 1,
+                history,
+            }),
+            Some((_, f)) => Fate::Beyond(f),
+            None if g.is_some() && h.is_valid() && is_infinite(h) => Fate::Pruned,
+            None => Fate::NoSum(next.into_owned(), h),
+        }
+    }
+}
 
 /// A state within the bound that waits for its turn.
 #[derive(Clone)]
@@ -67,11 +140,4 @@ impl<M: Cost> Beyond<M> {
         self.overflow.get_or_insert_with(|| Error::overflow(state));
         Ok(())
     }
-}
-
-/// g and f after a move, if both have a value.
-#[inline]
-pub fn sums<M: Cost>(g: M, price: M, h: M) -> Option<(M, M)> {
-    let g = g.checked_add(price).filter(|_| h.is_valid())?;
-    Some((g, g.checked_add(h)?))
 }

@@ -11,7 +11,9 @@ use crate::vocabulary::error::Interrupt;
 
 impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
     pub(crate) fn within(bound: Option<M>) -> Self {
-        Self { bound, ..Self::default() }
+        let mut search = Self::default();
+        search.bound = bound;
+        search
     }
 
     /// Makes `prefix` the path and `next` the only state that waits.

@@ -78,6 +78,18 @@ impl<T: Clone + Eq + Hash> CurrentPath<T> {
         self.len = len;
     }
 
+    /// Whether a step at `depth` needs neither a longer path nor a copy of a marked step.
+    #[inline]
+    pub fn is_ready_for(&self, depth: usize) -> bool {
+        self.shared <= depth && depth < self.steps.len()
+    }
+
+    /// As `truncate`, for a depth that the path is ready for.
+    #[inline]
+    pub fn back_up(&mut self, len: usize) {
+        self.len = len;
+    }
+
     #[cold]
     fn set_aside_marked(&mut self, len: usize) {
         self.left.extend(self.steps[len..self.shared].iter().rev().map(|(state, _)| state.clone()));

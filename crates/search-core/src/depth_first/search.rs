@@ -6,8 +6,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::hint::cold_path;
 
-use crate::depth_first::bound::{Beyond, Pending, sums};
+use crate::depth_first::bound::{Beyond, Fate, Parent, Pending, Rules};
 use crate::depth_first::path::CurrentPath;
 use crate::memory::account::extend_path;
 use crate::memory::pool::{Exchange, Reusable};
@@ -15,10 +16,9 @@ use crate::search::engine::Run;
 use crate::search::monitor::Monitor;
 use crate::tuning::MANY_SIBLINGS;
 use crate::vocabulary::HASHER;
-use crate::vocabulary::context::EstimateContext;
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::error::Interrupt;
-use crate::vocabulary::heuristic::{after_move, estimate_of};
+use crate::vocabulary::heuristic::estimate_of;
 use crate::vocabulary::space::{Heuristic, StateSpace};
 use crate::vocabulary::stats::StopReason;
 use crate::vocabulary::visit::{expand, representative};
@@ -31,6 +31,8 @@ pub struct Deepening<T, M> {
     pub beyond: Beyond<M>,
     /// The estimate at the end of the marked path.
     pub lowest: Option<M>,
+    /// The most moves that any state has had.
+    most_moves: usize,
 }
 
 impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
@@ -38,7 +40,6 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
     ///
     /// With `CYCLES` a path never returns to one of its own states; without, only the move back
     /// to the parent is left out.
-    #[inline(never)]
     pub fn descend<const CYCLES: bool, S: StateSpace<State = T, Cost = M>>(
         &mut self,
         space: &S,
@@ -47,73 +48,129 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
         monitor: &mut Monitor,
     ) -> Result<Option<Vec<T>>, Interrupt> {
         let Some(bound) = self.bound else { return Ok(None) };
-        while let Some(Pending { state, g, h, depth, history }) = self.pending.pop() {
-            let depth = depth as usize;
-            self.path.truncate(depth);
-            if depth == self.path.longest() && !self.lengthen::<CYCLES>(state.clone(), monitor)? {
-                continue;
-            }
-            let Some(slot) = self.path.vacancy::<CYCLES>(&state) else { continue };
-            if is_goal(&state) {
-                self.path.push::<CYCLES>(state, slot);
+        let rules = Rules { space, heuristic, bound };
+        while let Some(Pending { state, depth, .. }) = self.pending.last() {
+            self.path.truncate(*depth as usize);
+            let has_room = (*depth as usize) < self.path.longest();
+            let is_followed = has_room || self.lengthen::<CYCLES>(state.clone(), monitor)?;
+            let Some(node) = self.pending.pop().filter(|_| is_followed) else { continue };
+            let Some(slot) = self.path.vacancy::<CYCLES>(&node.state) else { continue };
+            if is_goal(&node.state) {
+                self.path.push::<CYCLES>(node.state, slot);
                 return Ok(Some(self.path.to_vec()?));
             }
             if let Err(interrupt) = monitor.grant_at(|| bound.magnitude()) {
-                self.pending.push(Pending { state, g, h, depth: depth as u32, history });
+                self.pending.push(node);
                 return Err(interrupt);
             }
-            self.path.push::<CYCLES>(state, slot);
-            if self.lowest.is_none_or(|lowest| h < lowest) {
-                self.lowest = Some(h);
-                self.path.mark();
-            }
+            self.expand::<CYCLES, S>(&rules, node, slot, monitor)?;
+            self.expand_in_place::<CYCLES, S>(&rules, &is_goal, monitor);
+        }
+        Ok(None)
+    }
 
-            let Self { path, pending, beyond, .. } = self;
-            let (state, before) = (path.state(depth), path.state(depth.saturating_sub(1)));
-            let first = pending.len();
-            let (mut crowded, mut generated) = (first + MANY_SIBLINGS, 0);
-            // What happens to a successor: unless it is pruned, it waits its turn or sets the next bound.
+    /// Puts a node on the path, and those of its successors that are within the bound on the stack.
+    fn expand<const CYCLES: bool, S: StateSpace<State = T, Cost = M>>(
+        &mut self,
+        rules: &Rules<'_, S, impl Heuristic<S>>,
+        Pending { state, g, h, depth, history }: Pending<T, M>,
+        slot: u32,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        let Self { path, pending, beyond, lowest, .. } = self;
+        path.push::<CYCLES>(state, slot);
+        if lowest.is_none_or(|lowest| h < lowest) {
+            *lowest = Some(h);
+            path.mark();
+        }
+        let (parent, first) = (Parent::on(path, depth, (g, h, history)), pending.len());
+        let (mut crowded, mut generated) = (first + MANY_SIBLINGS, 0);
+        let result = expand(rules.space, parent.state, &mut generated, |action, next, cost| {
+            match rules.judge(&parent, action, next, cost) {
+                Fate::Pruned => {}
+                Fate::Within(node) => monitor.memory.push(pending, node)?,
+                Fate::Beyond(f) => beyond.next_bound = least(beyond.next_bound, f),
+                Fate::NoSum(next, h) => {
+                    beyond.refuse((next, cost, h), g, |next| {
+                        path.states().any(|earlier| earlier == next)
+                    })?;
+                }
+            }
+            if pending.len() == crowded {
+                crowded = drop_repeats(pending, first)?;
+            }
+            Ok(())
+        });
+        monitor.count_expansion(generated);
+        self.most_moves = self.most_moves.max(usize::try_from(generated).unwrap_or(usize::MAX));
+        result
+    }
+
+    /// Does as `descend` for as long as nothing must grow and no limit is due. A call, even one that
+    /// is never made, would cost this loop its registers. So it leaves all that is rare to
+    /// `descend`, which may then ask for one state's moves again.
+    #[inline(never)]
+    fn expand_in_place<const CYCLES: bool, S: StateSpace<State = T, Cost = M>>(
+        &mut self,
+        rules: &Rules<'_, S, impl Heuristic<S>>,
+        is_goal: &impl Fn(&T) -> bool,
+        monitor: &mut Monitor,
+    ) {
+        let (Some(mut next_bound), Some(lowest)) = (self.beyond.next_bound, self.lowest) else {
+            return;
+        };
+        let (path, most_moves) = (&mut self.path, self.most_moves);
+        if most_moves >= MANY_SIBLINGS
+            || monitor.memory.reserve(&mut self.pending, most_moves).is_err()
+        {
+            return;
+        }
+        let mut pending = std::mem::take(&mut self.pending);
+        let (most, mut expanded, mut generated) = (monitor.granted(), 0, 0);
+        while expanded < most
+            && pending.capacity() - pending.len() >= most_moves
+            && let Some(Pending { state, g, h, depth, history }) = pending.pop_if(|next| {
+                path.is_ready_for(next.depth as usize) && next.h >= lowest && !is_goal(&next.state)
+            })
+        {
+            path.back_up(depth as usize);
+            let Some(slot) = path.vacancy::<CYCLES>(&state) else { continue };
+            path.push::<CYCLES>(state, slot);
+            let (parent, first) = (Parent::on(path, depth, (g, h, history)), pending.len());
+            let (mut moves, mut is_rare) = (0, false);
             let result = expand(
-                space,
-                state,
-                &mut generated,
+                rules.space,
+                parent.state,
+                &mut moves,
                 #[inline(always)]
                 |action, next, cost| {
-                    let history =
-                        space.history_after(history, &action).filter(|_| *next != *before);
-                    let Some(history) = history else { return Ok(()) };
-                    let so_far = g.checked_add(cost).map(|g| (g, bound));
-                    let context =
-                        EstimateContext { bound: so_far, ..after_move::<S>(state, h, &action) };
-                    let Some(estimate) = heuristic.estimate_with(&next, context) else {
-                        return Ok(());
-                    };
-                    match sums(g, cost, estimate) {
-                        Some((g, f)) if f <= bound => {
-                            let (state, depth) = (next.into_owned(), depth as u32 + 1);
-                            monitor
-                                .memory
-                                .push(pending, Pending { state, g, h: estimate, depth, history })?;
-                            if pending.len() == crowded {
-                                crowded = drop_repeats(pending, first)?;
-                            }
+                    match rules.judge(&parent, action, next, cost) {
+                        Fate::Within(node) if pending.len() < pending.capacity() => {
+                            pending.push(node)
                         }
-                        Some((_, f)) if beyond.next_bound.is_some_and(|next| next <= f) => {}
-                        Some((_, f)) => {
-                            std::hint::cold_path();
-                            beyond.next_bound = Some(f);
+                        Fate::Beyond(f) if f < next_bound => {
+                            cold_path();
+                            next_bound = f;
                         }
-                        None => beyond.refuse((next.into_owned(), cost, estimate), g, |next| {
-                            path.states().any(|earlier| earlier == next)
-                        })?,
+                        Fate::Beyond(_) | Fate::Pruned => {}
+                        Fate::Within(_) | Fate::NoSum(..) => {
+                            cold_path();
+                            is_rare = true;
+                        }
                     }
                     Ok(())
                 },
             );
-            monitor.count_expansion(generated);
-            result?;
+            if is_rare || result.is_err() || moves >= MANY_SIBLINGS as u64 {
+                pending.truncate(first);
+                pending.push(Pending { state: parent.state.clone(), g, h, depth, history });
+                break;
+            }
+            (expanded, generated) = (expanded + 1, generated + moves);
         }
-        Ok(None)
+        (self.pending, self.beyond.next_bound) = (pending, Some(next_bound));
+        monitor.expanded += expanded;
+        monitor.generated += generated;
     }
 
     /// Makes room for a path longer than any before. False if `state` is not to be followed.
@@ -214,7 +271,7 @@ fn drop_repeats<T: Eq + Hash, M: Cost>(
 impl<T, M> Default for Deepening<T, M> {
     fn default() -> Self {
         let (path, pending, beyond) = Default::default();
-        Self { path, pending, bound: None, beyond, lowest: None }
+        Self { path, pending, bound: None, beyond, lowest: None, most_moves: 0 }
     }
 }
 

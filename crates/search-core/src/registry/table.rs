@@ -129,10 +129,12 @@ impl<T, D, const IDS: bool, L: Layout> Registry<T, D, IDS, L> {
         L::prefetch(&self.arena, id as usize);
     }
 
-    /// Prefetches the node that a probe for `hash` will most likely read.
+    /// Prefetches the node that a probe for `hash` will most likely read, and gives its id.
     #[inline]
-    pub fn prefetch_match(&self, hash: u64) {
-        self.prefetch_node(guess(&self.cells, hash));
+    pub fn prefetch_match(&self, hash: u64) -> Id {
+        let id = guess(&self.cells, hash);
+        self.prefetch_node(id);
+        id
     }
 
     /// Drops every node, and keeps the memory.
@@ -221,12 +223,6 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
             Ok(state) => Error::rank_out_of_range(state, rank as usize, self.ranks.unwrap_or(0)),
             Err(fault) => fault,
         }
-    }
-
-    /// Whether the node that a hashed probe would read first has this form.
-    #[inline]
-    pub fn is_first_match(&self, hash: u64, form: &L::Form<T>) -> bool {
-        L::are_equal(self.form(guess(&self.cells, hash)), form)
     }
 
     /// Writes `id` into a free place.

@@ -38,10 +38,10 @@ pub fn push_unless<M>(batch: &mut Vec<M>, is_known: bool, item: M) {
 
 /// Removes the items that are known, without a branch on that.
 #[inline]
-pub fn remove_if<M>(batch: &mut Vec<M>, is_known: impl Fn(&M) -> bool) {
+pub fn remove_if<M>(batch: &mut Vec<M>, is_known: impl Fn(usize, &M) -> bool) {
     let mut kept = 0;
     for at in 0..batch.len() {
-        let is_kept = !is_known(&batch[at]);
+        let is_kept = !is_known(at, &batch[at]);
         batch.swap(kept, at);
         kept += usize::from(is_kept);
     }

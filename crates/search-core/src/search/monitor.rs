@@ -128,6 +128,12 @@ impl Monitor {
         Ok((self.next_check - self.expanded).min(wanted as u64) as usize)
     }
 
+    /// How many expansions may happen before the limits are due to be checked; perhaps none.
+    #[inline]
+    pub fn granted(&self) -> u64 {
+        self.next_check.saturating_sub(self.expanded)
+    }
+
     /// Checks the limits before one expansion, in a search that has reached the cost `bound`.
     #[inline]
     pub fn grant_at(&mut self, bound: impl FnOnce() -> Option<f64>) -> Result<(), Interrupt> {
