@@ -30,7 +30,7 @@ impl Tuning {
         byte_marks: 1 << 19,
         first_expansions: 12,
         guided_ties: 1 << 18,
-        sorted_entries: 1024,
+        sorted_entries: 4096,
         step: 1 << 10,
         threaded_iteration: 10_000,
         threaded_layer: 4096,
@@ -116,6 +116,8 @@ pub const PREFETCH_AHEAD: usize = 4;
 pub const TIES: usize = 16;
 /// A depth-first search removes duplicates among more successors of one state than this.
 pub const MANY_SIBLINGS: usize = 64;
+/// A search of up to this many states keeps their actions (a game planner).
+pub const KEPT_MOVES: usize = 64;
 /// A layered walk of an undirected space forgets old layers once they hold this many states.
 pub const FORGOTTEN_STATES: usize = 1024;
 /// How many states a two-bit census expands together (pocket cube).

@@ -80,7 +80,7 @@ impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>, L: Codec<S::State>> Advance<
         space: &S,
         problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
         let mut expander =
             Expander { space, problem, evaluator: Weighted { heuristic, weight: 1.0 } };

@@ -135,12 +135,11 @@ impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>, L: Codec<S::State>> Advance<
         space: &S,
         problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
         let expander =
             Expander { space, problem, evaluator: Weighted { heuristic, weight: self.weight } };
-        let goal = expander.next_goal(search, monitor)?;
-        expander.verdict(search, goal, monitor)
+        expander.solve(search, monitor)
     }
 
     fn closest(search: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>> {
@@ -161,10 +160,9 @@ impl<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>> Advance<S, G, H, N
         space: &S,
         problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         let expander = Expander { space, problem, evaluator: Blind };
-        let goal = expander.next_goal(search, monitor)?;
-        expander.verdict(search, goal, monitor)
+        expander.solve(search, monitor)
     }
 
     fn closest(search: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>> {

@@ -76,7 +76,7 @@ impl Beam {
             &mut Incumbent<S::State, S::Cost>,
             &mut Monitor,
         ) -> Result<(), Interrupt>,
-    ) -> Verdict<S::State>
+    ) -> Verdict<S>
     where
         S: StateSpace,
         G: Goal<S::State>,
@@ -135,7 +135,7 @@ where
         space: &S,
         problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         let rules = beam_rules(space, problem);
         self.run(run, &rules, monitor, |pass, incumbent, monitor| {
             rules.expand_next(pass, incumbent, monitor)

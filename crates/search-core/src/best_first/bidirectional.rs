@@ -112,7 +112,7 @@ impl<S: Reversible, G: NamedTargets, H: Guide<S>, L: Codec<S::State>> Advance<S,
         space: &S,
         problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         let (starts, targets) = (&problem.starts[..], problem.targets.as_slice());
         let to_target = zero_at(targets, |ends| problem.guide.toward(space, ends))?;
         let to_start = zero_at(starts, |ends| problem.guide.back_to(space, ends))?;

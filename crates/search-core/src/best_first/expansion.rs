@@ -9,6 +9,7 @@ use crate::memory::pool::Block;
 use crate::registry::layout::{Codec, Layout};
 use crate::search::batch;
 use crate::search::engine::{Ending, Verdict};
+use crate::search::first_moves::FirstMoves;
 use crate::search::monitor::Monitor;
 use crate::tuning::{TIES, nodes_worth_ranking};
 use crate::vocabulary::cost::{Cost, least};
@@ -29,10 +30,13 @@ pub struct Expander<'a, S: StateSpace, E, G, H, O> {
 pub type SearchOf<S, E, L> =
     BestFirst<<S as StateSpace>::State, <S as StateSpace>::Cost, L, <E as Evaluator<S>>::Priority>;
 
-type Batch<S, L> = Vec<(
-    Move<<L as Layout>::Pending<<S as StateSpace>::State>, <S as StateSpace>::Cost>,
-    <S as StateSpace>::Action,
-)>;
+type MoveOf<S, L> = Move<<L as Layout>::Pending<<S as StateSpace>::State>, <S as StateSpace>::Cost>;
+
+/// Moves that wait to be relaxed, and where their actions may be kept afterwards.
+struct Batch<'a, S: StateSpace, L: Layout> {
+    moves: Vec<(MoveOf<S, L>, S::Action)>,
+    first_moves: &'a mut FirstMoves<S>,
+}
 
 /// Why a run of expansions ended.
 enum Halt<C> {
@@ -52,7 +56,25 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
         monitor: &mut Monitor,
     ) -> Result<Option<Parent<S::Cost>>, Interrupt> {
         self.seed(search, monitor)?;
-        self.expand_nodes(search, true, monitor)
+        self.expand_nodes(search, true, &mut FirstMoves::off(), monitor)
+    }
+
+    /// Searches to the first goal, and says what that proves.
+    pub fn solve<L: Codec<S::State>>(
+        &self,
+        search: &mut SearchOf<S, E, L>,
+        monitor: &mut Monitor,
+    ) -> Verdict<S> {
+        let mut first_moves = FirstMoves::new::<L>(self.space, self.problem.max_cost, monitor);
+        self.seed(search, monitor)?;
+        let goal = self.expand_nodes(search, true, &mut first_moves, monitor)?;
+        match (self.verdict(search, goal, monitor)?, goal) {
+            (Ending::Best(states), Some(goal)) if first_moves.is_on() => {
+                let path = first_moves.path(states, search.registry.ancestry(goal.id));
+                Ok(path.map_or_else(Ending::Best, Ending::BestPath))
+            }
+            (ending, _) => Ok(ending),
+        }
     }
 
     /// Expands the selected nodes, and then others if it `selects`. It ends at a goal.
@@ -60,10 +82,11 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
         &self,
         search: &mut SearchOf<S, E, L>,
         selects: bool,
+        first_moves: &mut FirstMoves<S>,
         monitor: &mut Monitor,
     ) -> Result<Option<Parent<S::Cost>>, Interrupt> {
         let index = self.space.state_index();
-        let mut batch = monitor.memory.retype(&mut search.batch);
+        let mut batch = Batch { moves: monitor.memory.retype(&mut search.batch), first_moves };
         let mut run = || loop {
             search.registry.prepare(index.as_ref(), monitor)?;
             let halt = match search.registry.ranking(index.as_ref())? {
@@ -79,7 +102,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
             }
         };
         let goal = run();
-        search.batch = Block::from_vec(batch);
+        search.batch = Block::from_vec(batch.moves);
         goal
     }
 
@@ -89,7 +112,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
         search: &mut SearchOf<S, E, L>,
         goal: Option<Parent<S::Cost>>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         let Some(goal) = goal else {
             let index = self.space.state_index();
             search.check_exhausted(index.as_ref(), self.problem.max_cost, &mut monitor.memory)?;
@@ -118,7 +141,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
             let rules = (self.space, &self.evaluator);
             search.relax_live(rules, ranking, (Parent::NONE, None), step, monitor)?;
         }
-        search.is_seeded = true;
+        (search.is_seeded, search.opened) = (true, None);
         Ok(())
     }
 
@@ -128,7 +151,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
         search: &mut SearchOf<S, E, L>,
         index: Option<&impl StateIndex<S::State>>,
         selects: bool,
-        batch: &mut Batch<S, L>,
+        batch: &mut Batch<'_, S, L>,
         monitor: &mut Monitor,
     ) -> Result<Halt<S::Cost>, Interrupt> {
         // A ranked lookup is too short to gain from a batch. A packed successor must be estimated
@@ -138,13 +161,13 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
             index.map_or(usize::MAX, |index| nodes_worth_ranking(index.count(), false));
         let guided_ties = monitor.limits.tuning.guided_ties..ranked_from;
         loop {
-            if !IS_RANKED && batch.is_empty() {
+            if !IS_RANKED && batch.moves.is_empty() {
                 search.registry.prepare(index, monitor)?;
                 if search.registry.ranks.is_some() {
                     return Ok(Halt::Ranked);
                 }
                 let is_large = search.registry.misses_cache(monitor.limits.tuning.cached_cells);
-                batch::reserve(batch, is_large, &mut monitor.memory)?;
+                batch::reserve(&mut batch.moves, is_large, &mut monitor.memory)?;
             }
             let parent = match search.selected.pop() {
                 Some(parent) => parent,
@@ -170,7 +193,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
             }
             search.registry.check_in(state);
             let is_last = is_goal || result.is_err() || search.selected.is_empty();
-            if !is_direct && (is_last || batch::is_due(batch, monitor.states_left())) {
+            if !is_direct && (is_last || batch::is_due(&batch.moves, monitor.states_left())) {
                 self.flush(batch, search, monitor)?;
             }
             result?;
@@ -235,7 +258,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
     #[inline(always)]
     fn expand_into<L: Codec<S::State>>(
         &self,
-        batch: &mut Batch<S, L>,
+        batch: &mut Batch<'_, S, L>,
         search: &mut SearchOf<S, E, L>,
         (parent, state): (Parent<S::Cost>, &S::State),
         monitor: &mut Monitor,
@@ -249,7 +272,7 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
             &mut generated,
             #[inline(always)]
             |action, next, cost| {
-                if batch.len() == batch.capacity() {
+                if batch.moves.len() == batch.moves.capacity() {
                     search.registry.restore(state);
                     self.flush(batch, search, monitor)?;
                 }
@@ -257,7 +280,11 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
                 let (pending, _) = L::pack(arena, next, &mut monitor.memory)?;
                 let key = L::hash(L::pending(arena, &pending));
                 search.registry.prefetch_cell(key);
-                batch::push_unless(batch, is_back, (Move { pending, key, cost, parent }, action));
+                batch::push_unless(
+                    &mut batch.moves,
+                    is_back,
+                    (Move { pending, key, cost, parent }, action),
+                );
                 Ok(())
             },
         );
@@ -268,18 +295,26 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
     #[inline(never)]
     fn flush<L: Codec<S::State>>(
         &self,
-        batch: &mut Batch<S, L>,
+        batch: &mut Batch<'_, S, L>,
         search: &mut SearchOf<S, E, L>,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         if search.registry.misses_cache(monitor.limits.tuning.cached_cells) {
-            for (step, _) in batch.iter() {
+            for (step, _) in batch.moves.iter() {
                 search.registry.prefetch_match(step.key);
             }
         }
-        for (step, action) in batch.drain(..) {
+        for (step, action) in batch.moves.drain(..) {
             let live = Live { parent: None, action: Some(&action), state: None };
+            let (cost, count) = (step.cost, search.registry.len());
             search.relax((self.space, &self.evaluator, false), step, live, monitor)?;
+            if batch.first_moves.is_on() {
+                match search.opened.take() {
+                    Some(id) if id as usize == count => batch.first_moves.keep(id, action, cost),
+                    Some(id) => batch.first_moves.forget(id),
+                    None => {}
+                }
+            }
         }
         L::forget_pending(&mut search.registry.arena);
         Ok(())

@@ -74,13 +74,12 @@ where
         space: &S,
         problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
         let evaluator = Scored::<_, _, false> { heuristic, score: &problem.score };
         let expander = Expander { space, problem, evaluator };
         search.needs_proof = false;
-        let goal = expander.next_goal(search, monitor)?;
-        expander.verdict(search, goal, monitor)
+        expander.solve(search, monitor)
     }
 
     fn closest(search: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>> {

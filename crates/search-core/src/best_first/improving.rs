@@ -78,11 +78,11 @@ pub trait Pass<T, C>: Run<T> {
 
 impl<T: Clone, C: Cost, P: Pass<T, C>> Improving<T, C, P> {
     /// Runs passes until the incumbent is proved or a limit is met.
-    pub fn improve(
+    pub fn improve<S: StateSpace<State = T>>(
         &mut self,
         monitor: &mut Monitor,
         mut run_pass: impl FnMut(&mut Self, &mut Monitor) -> Result<PassEnd<C>, Interrupt>,
-    ) -> Verdict<T> {
+    ) -> Verdict<S> {
         let stop = loop {
             let end = match self.incumbent.announce(monitor).and_then(|()| run_pass(self, monitor))
             {

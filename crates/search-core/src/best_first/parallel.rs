@@ -9,6 +9,7 @@ use crate::best_first::evaluator::{Blind, Evaluator, Known, Weighted};
 use crate::best_first::expansion::Expander;
 use crate::best_first::search::{BestFirst, Parent};
 use crate::search::engine::{OutcomeOf, Verdict, run_whole};
+use crate::search::first_moves::FirstMoves;
 use crate::search::monitor::Monitor;
 use crate::search::workers::Workers;
 use crate::tuning::threads::{BEST_FIRST_ROUND, ROUND_SHARE};
@@ -70,7 +71,7 @@ fn search_in_rounds<S, G, H, E>(
     problem: &ProblemOf<S, G, H>,
     new_evaluator: impl Fn() -> E + Sync,
     monitor: &mut Monitor,
-) -> Verdict<S::State>
+) -> Verdict<S>
 where
     S: StateSpace<State: Send + Sync, Cost: Send + Sync> + Sync,
     G: Goal<S::State>,
@@ -114,7 +115,9 @@ where
                 let parent = round[count - 1 - at];
                 let Some((successors, generated)) = done else {
                     monitor.memory.push(&mut search.selected, parent)?;
-                    return expander.expand_nodes(search, false, monitor).map(drop);
+                    return expander
+                        .expand_nodes(search, false, &mut FirstMoves::off(), monitor)
+                        .map(drop);
                 };
                 search.count_expansion(parent, generated, monitor);
                 let ranking = search.registry.ranking(index.as_ref())?;
@@ -132,7 +135,7 @@ where
             search.selected.clear();
             stored?;
         } else {
-            expander.expand_nodes(search, false, monitor)?;
+            expander.expand_nodes(search, false, &mut FirstMoves::off(), monitor)?;
         }
         workers.end(count, is_shared);
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Debug;
+use std::mem::needs_drop;
 
 use crate::best_first::evaluator::Evaluator;
 use crate::memory::account::{Host, Memory};
@@ -32,7 +33,7 @@ pub struct BestFirst<T, C, L: Layout = Plain, P = C> {
     /// The node with the lowest estimate, and the one expanded last.
     pub nearest: Option<(C, Id)>,
     pub latest: Option<(C, Id)>,
-    /// The node opened last, if the evaluator asks for it.
+    /// The node opened last, if the evaluator asks for it or states own memory.
     pub opened: Option<Id>,
     /// Nodes whose f is past this are not expanded.
     pub ceiling: Option<C>,
@@ -153,7 +154,7 @@ where
         if !E::IS_BLIND && self.nearest.is_none_or(|(lowest, _)| h < lowest) {
             self.nearest = Some((h, id));
         }
-        if E::NOTES_OPENED {
+        if E::NOTES_OPENED || needs_drop::<T>() {
             self.opened = Some(id);
         }
         Ok(self.open.push(priority, h, id, monitor)?)

@@ -82,7 +82,7 @@ impl<S: Reversible, G: NamedTargets, H, L: Codec<S::State>> Advance<S, G, H, NoS
         space: &S,
         problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         let (index, reversed, no_goal) =
             (space.state_index(), Reversed::new(space), &|_: &_| false);
         forward.tracks_cost = problem.max_cost.is_some();

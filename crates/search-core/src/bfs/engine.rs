@@ -3,9 +3,11 @@
 use crate::bfs::tree::Tree;
 use crate::memory::pool::BufferPool;
 use crate::registry::layout::{Codec, Layout};
+use crate::registry::node::Id;
 use crate::search::engine::{
     Advance, Algorithm, Ending, Settings, Verdict, entry_points, packed_form,
 };
+use crate::search::first_moves::FirstMoves;
 use crate::search::monitor::Monitor;
 use crate::vocabulary::cost::{Cost, within_cost};
 use crate::vocabulary::error::Interrupt;
@@ -63,10 +65,17 @@ impl<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>> Advance<S, G, H, N
         space: &S,
         problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
-        breadth_first(tree, space, problem, monitor, |tree, monitor| {
-            tree.grow(space, &|state| problem.is_goal(state), monitor)
-        })
+    ) -> Verdict<S> {
+        let mut first_moves = FirstMoves::new::<L>(space, problem.max_cost, monitor);
+        let goal = breadth_first(tree, space, problem, monitor, |tree, monitor| match first_moves
+            .is_on()
+        {
+            true => tree.grow_keeping(space, &mut first_moves, monitor),
+            false => tree.grow(space, &|state| problem.is_goal(state), monitor),
+        })?;
+        let Some(goal) = goal else { return Ok(Ending::Exhausted) };
+        let path = first_moves.path(tree.registry.path_to(goal)?, tree.registry.ancestry(goal));
+        Ok(path.map_or_else(Ending::Best, Ending::BestPath))
     }
 
     fn closest(tree: &Tree<S::State, S::Cost, L>, is_exhausted: bool) -> Option<Vec<S::State>> {
@@ -74,8 +83,8 @@ impl<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>> Advance<S, G, H, N
     }
 }
 
-/// States arrive in order of depth, so the first goal among them has the fewest moves. `grow`
-/// expands some of the present layer.
+/// States arrive in order of depth, so the first goal among them has the fewest moves. Gives
+/// that goal, if there is one. `grow` expands some of the present layer.
 #[inline]
 pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>>(
     tree: &mut Tree<S::State, S::Cost, L>,
@@ -83,7 +92,7 @@ pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>>(
     problem: &ProblemOf<S, G, H>,
     monitor: &mut Monitor,
     mut grow: impl FnMut(&mut Tree<S::State, S::Cost, L>, &mut Monitor) -> Result<(), Interrupt>,
-) -> Verdict<S::State> {
+) -> Result<Option<Id>, Interrupt> {
     tree.tracks_cost = problem.max_cost.is_some();
     loop {
         let stop = defer_stop(match tree.is_seeded() {
@@ -95,12 +104,12 @@ pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>>(
             Some(target) => tree.examine(|form| L::as_state(form) == Some(target)),
             None => tree.examine(|form| L::as_state(form).is_some_and(|new| problem.is_goal(new))),
         };
-        if let Some(goal) = goal {
-            return Ok(Ending::Best(tree.registry.path_to(goal)?));
+        if goal.is_some() {
+            return Ok(goal);
         }
         stop?;
         if tree.is_layer_done() && !tree.next_layer() {
-            return Ok(Ending::Exhausted);
+            return Ok(None);
         }
         if tree.next == tree.layer.start {
             monitor.descend(tree.depth + 1)?;

@@ -4,7 +4,7 @@ use crate::bfs::engine::{Bfs, breadth_first};
 use crate::bfs::tree::{Successor, Tree};
 use crate::registry::node::Id;
 use crate::registry::table::Registry;
-use crate::search::engine::{OutcomeOf, run_whole};
+use crate::search::engine::{Ending, OutcomeOf, run_whole};
 use crate::search::monitor::Monitor;
 use crate::search::workers::Workers;
 use crate::vocabulary::error::{Error, Interrupt};
@@ -28,8 +28,11 @@ impl Bfs {
     {
         let mut workers = Workers::default();
         run_whole(self, space, query, |_, tree, problem, monitor| {
-            breadth_first(tree, space, problem, monitor, |tree, monitor| {
-                grow_on_threads(tree, space, &mut workers, monitor)
+            let grow =
+                |tree: &mut _, monitor: &mut _| grow_on_threads(tree, space, &mut workers, monitor);
+            Ok(match breadth_first(tree, space, problem, monitor, grow)? {
+                Some(goal) => Ending::Best(tree.registry.path_to(goal)?),
+                None => Ending::Exhausted,
             })
         })
     }

@@ -12,11 +12,12 @@ use crate::registry::node::{Id, NO_PARENT};
 use crate::registry::table::Registry;
 use crate::search::batch;
 use crate::search::engine::Run;
+use crate::search::first_moves::FirstMoves;
 use crate::search::monitor::Monitor;
 use crate::tuning::{BATCH, CHUNK, FEW_NEW, HEADROOM, PREFETCH_AHEAD};
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::error::Interrupt;
-use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::index::{NoIndex, StateIndex};
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::{expand, representative};
 
@@ -176,10 +177,48 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         is_goal: &impl Fn(&T) -> bool,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
+        let end = self.chunk_end();
+        self.expand_up_to(end, space, is_goal, monitor)
+    }
+
+    /// As `grow`, keeping the move that made each new node.
+    #[inline(never)]
+    pub fn grow_keeping<S: StateSpace<State = T, Cost = C>>(
+        &mut self,
+        space: &S,
+        first_moves: &mut FirstMoves<S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        let end = self.chunk_end();
+        while self.next < end {
+            monitor.grant(1)?;
+            self.registry.prepare(None::<&NoIndex>, monitor)?;
+            let ((parent, state), first_new) = (self.take_next(space)?, self.registry.len());
+            self.registry.restore(&state);
+            let mut generated = 0;
+            let result = expand(space, &state, &mut generated, |action, next, cost| {
+                let successor = self.pack(None::<&NoIndex>, next, parent, &|_| false, monitor)?;
+                let count = self.registry.len();
+                match self.store_if_new(false, successor, monitor)? {
+                    None => first_moves.keep(count as Id, action, cost),
+                    Some(sibling) if sibling as usize >= first_new => first_moves.forget(sibling),
+                    Some(_) => {}
+                }
+                Ok(())
+            });
+            monitor.count_expansion(generated);
+            result?;
+        }
+        Ok(())
+    }
+
+    /// The end of the present chunk, or of a new one if that is done.
+    #[inline]
+    fn chunk_end(&mut self) -> usize {
         if self.next >= self.chunk_end {
             self.chunk_end = self.layer.end.min(self.next + (1 + self.next / 4).min(CHUNK));
         }
-        self.expand_up_to(self.chunk_end, space, is_goal, monitor)
+        self.chunk_end
     }
 
     /// Expands the nodes before `last`.
@@ -206,14 +245,15 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         Ok(())
     }
 
-    /// What happens to a successor: it is stored unless it is known.
+    /// What happens to a successor: it is stored unless it is known. Gives the id if it was, which
+    /// means something only in a hashed registry.
     #[inline(always)]
     pub fn store_if_new(
         &mut self,
         is_ranked: bool,
         Successor { pending, key, parent, is_packed_goal }: Successor<L::Pending<T>>,
         monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
+    ) -> Result<Option<Id>, Interrupt> {
         let registry = &mut self.registry;
         let form = L::pending(&registry.arena, &pending);
         let Some(place) = registry.locate(is_ranked, key, form) else {
@@ -226,7 +266,7 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
                 self.packed_goal.get_or_insert(id);
             }
         }
-        Ok(())
+        Ok(place.id())
     }
 
     /// The way to the state expanded last, or to a start.
@@ -310,7 +350,7 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
                 #[inline(always)]
                 |_, next, _| {
                     let successor = self.pack(ranking, next, parent, &|_| false, monitor)?;
-                    self.store_if_new(ranking.is_some(), successor, monitor)
+                    self.store_if_new(ranking.is_some(), successor, monitor).map(drop)
                 },
             );
             monitor.count_expansion(generated);
@@ -404,8 +444,9 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
                 });
             }
         }
-        let result =
-            batch.drain(..).try_for_each(|each| self.store_if_new(is_ranked, each, monitor));
+        let result = batch
+            .drain(..)
+            .try_for_each(|each| self.store_if_new(is_ranked, each, monitor).map(drop));
         L::forget_pending(&mut self.registry.arena);
         result
     }

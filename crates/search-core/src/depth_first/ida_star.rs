@@ -73,7 +73,7 @@ impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>> Advance<S, G, H> for IdaStar
         space: &S,
         problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
         deepen(search, (space, &heuristic), problem, monitor, |search, monitor| {
             self.descend(search, (space, &heuristic), problem, monitor)
@@ -116,7 +116,7 @@ pub fn deepen<S: StateSpace, G, H>(
     problem: &ProblemOf<S, G, H>,
     monitor: &mut Monitor,
     mut iterate: impl FnMut(&mut Deepening<S::State, S::Cost>, &mut Monitor) -> Iteration<S::State>,
-) -> Verdict<S::State> {
+) -> Verdict<S> {
     loop {
         if let Some(states) = iterate(search, monitor)? {
             return Ok(Ending::Best(states));

@@ -60,7 +60,7 @@ impl<S: StateSpace, G: Goal<S::State>, H> Advance<S, G, H> for Iddfs {
         space: &S,
         problem: &ProblemOf<S, G, H>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         let cheapest_move = Cell::from_mut(cheapest_move);
         let space = &UnitCosts { space, cheapest_move: problem.max_cost.map(|_| cheapest_move) };
         let is_goal = |state: &S::State| problem.is_goal(state);

@@ -129,9 +129,11 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
         let (most, mut expanded, mut generated) = (monitor.granted(), 0, 0);
         while expanded < most
             && pending.capacity() - pending.len() >= most_moves
-            && let Some(Pending { state, g, h, depth, history }) = pending.pop_if(|next| {
-                path.is_ready_for(next.depth as usize) && next.h >= lowest && !is_goal(&next.state)
-            })
+            && let Some(next) = pending.last()
+            && path.is_ready_for(next.depth as usize)
+            && next.h >= lowest
+            && !is_goal(&next.state)
+            && let Some(Pending { state, g, h, depth, history }) = pending.pop()
         {
             path.back_up(depth as usize);
             let Some(slot) = path.vacancy::<CYCLES>(&state) else { continue };

@@ -186,7 +186,7 @@ impl<T> Index<usize> for Segmented<T> {
 }
 
 impl<T> IndexMut<usize> for Segmented<T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, at: usize) -> &mut T {
         if at < self.first.len() { &mut self.first[at] } else { self.later_mut(at) }
     }

@@ -9,8 +9,6 @@
 //! The widths and pivots decide only the speed. Every long job moves one block at a time, so a
 //! search can pause in the middle of it.
 
-use std::hint::select_unpredictable;
-
 use crate::memory::account::{Host, Memory};
 use crate::memory::appender::Appender;
 use crate::memory::pool::{Exchange, Reusable};
@@ -35,8 +33,9 @@ pub struct OpenList<P, C> {
     /// The number of the last bucket; 0 while none are in use.
     last: f64,
     queues: Queues<Entry<P, C>>,
-    /// The queue that is being divided, and its pivot unless it goes to the buckets.
-    dividing: Option<(Queue, Option<Entry<P, C>>)>,
+    /// The queue that is being divided, and the first of the parts that it goes to. If there are no
+    /// parts it goes to the buckets.
+    dividing: Option<(Queue, usize)>,
 }
 
 /// The entries from `least` up to those of the part before it in the vector.
@@ -58,10 +57,7 @@ impl<P: Cost, C: Cost> Part<P, C> {
     /// Whether `entry` belongs in this part or a worse one.
     #[inline]
     fn is_reached_by(&self, entry: &Entry<P, C>) -> bool {
-        match self.holds {
-            Holds::Worse => self.least.precedes(entry),
-            _ => !entry.precedes(&self.least),
-        }
+        self.least.precedes(entry) | ((self.holds != Holds::Worse) & !entry.precedes(&self.least))
     }
 }
 
@@ -142,16 +138,20 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
             }
             let part = self.parts.pop().or_else(|| self.next_bucket());
             let Some(mut part) = part else { break };
+            // If memory runs out below, the entries still count as open.
+            self.dividing = Some((part.queue, 0));
             // With no buckets in use, sorting all that is left would put off making them.
             let is_all = self.parts.is_empty() && self.buckets.is_empty();
             let most = if is_all { 0 } else { host.tuning().sorted_entries };
             if part.queue.len() <= most.max(2 * BLOCK) {
                 self.take_blocks(&mut part.queue, usize::MAX, &is_wanted, host.memory())?;
+                self.dividing = None;
                 self.sort(host.memory())?;
             } else if part.holds == Holds::Ties {
                 self.take_blocks(&mut part.queue, 2, &is_wanted, host.memory())?;
                 self.sorted.reverse();
                 self.parts.push(part);
+                self.dividing = None;
             } else {
                 self.plan_division(part, host.memory())?;
             }
@@ -199,18 +199,13 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
     ) -> Result<(), StopReason> {
         let entry = Entry { priority, estimate, id };
         if self.parts.last().is_some_and(|best| best.is_reached_by(&entry)) {
-            let at = self.parts.partition_point(|part| !part.is_reached_by(&entry));
-            let at = at.min(self.parts.len() - 1);
-            *self.queues.push(&mut self.parts[at].queue, &Entry::BLANK, host.memory())? = entry;
+            let queue = &mut part_for(&mut self.parts, &entry).queue;
+            *self.queues.push(queue, &Entry::BLANK, host.memory())? = entry;
             return Ok(());
         }
-        host.memory().push(&mut self.sorted, Entry::BLANK)?;
-        let mut at = self.sorted.len() - 1;
-        while at > 0 && !entry.precedes(&self.sorted[at - 1]) {
-            self.sorted[at] = self.sorted[at - 1];
-            at -= 1;
-        }
-        self.sorted[at] = Entry { priority, estimate, id };
+        host.memory().reserve(&mut self.sorted, 1)?;
+        let at = self.sorted.iter().rposition(|other| entry.precedes(other)).map_or(0, |at| at + 1);
+        self.sorted.insert(at, entry);
         if self.sorted.len() - at > LONGEST_SHIFT
             || self.sorted.len() > host.tuning().sorted_entries
         {
@@ -284,7 +279,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         Ok(())
     }
 
-    /// Chooses how to divide a large part: into buckets if it is all that is left, else at a pivot.
+    /// Chooses how to divide a large part: into buckets if it is all that is left, else at pivots.
     #[cold]
     fn plan_division(&mut self, part: Part<P, C>, memory: &mut Memory) -> Result<(), StopReason> {
         let (front, back) = (self.queues.front(&part.queue), self.queues.back(&part.queue));
@@ -303,76 +298,86 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
             memory.resize(&mut self.buckets, count)?;
             self.buckets.resize(count, Queue::default());
             (self.origin, self.scale, self.last) = (origin - spread, scale, (count - 1) as f64);
-            self.dividing = Some((part.queue, None));
             return Ok(());
         }
-        let (least, queue) = (sample[4], Queue::default());
-        memory.reserve(&mut self.parts, 3)?;
-        self.parts.push(Part { least, holds: Holds::Worse, queue });
-        self.parts.push(Part { least, holds: Holds::Ties, queue });
+        self.dividing = Some((part.queue, self.parts.len()));
+        memory.reserve(&mut self.parts, 2 * sample.len() + 1)?;
+        let queue = Queue::default();
+        for ties in sample.chunk_by(|a, b| !a.precedes(b)).rev() {
+            self.parts.push(Part { least: ties[0], holds: Holds::Worse, queue });
+            self.parts.push(Part { least: ties[0], holds: Holds::Ties, queue });
+        }
         self.parts.push(Part { queue, ..part });
-        self.dividing = Some((part.queue, Some(least)));
-        Ok(())
-    }
-
-    /// Moves the first block of `source` to the buckets, or to the three parts around `pivot`.
-    #[inline]
-    fn divide_block(
-        &mut self,
-        source: &mut Queue,
-        pivot: Option<Entry<P, C>>,
-        memory: &mut Memory,
-    ) -> Result<(), StopReason> {
-        let front = self.queues.front(source);
-        if let (Some(pivot), [.., ties, _]) = (pivot, &mut self.parts[..])
-            && front.iter().all(|entry| !entry.precedes(&pivot) && !pivot.precedes(entry))
-            && self.queues.move_front(source, &mut ties.queue)
-        {
-            return Ok(());
-        }
-        let block = *self.queues.front_block(source);
-        for entry in &block[..source.len().min(BLOCK)] {
-            let queue = match (pivot, &mut self.parts[..]) {
-                (Some(pivot), [.., worse, ties, better]) => {
-                    let rest = select_unpredictable(pivot.precedes(entry), worse, ties);
-                    &mut select_unpredictable(entry.precedes(&pivot), better, rest).queue
-                }
-                _ => {
-                    let bucket = self.bucket_of(entry.priority);
-                    &mut self.buckets[bucket]
-                }
-            };
-            *self.queues.push(queue, &Entry::BLANK, memory)? = *entry;
-        }
-        self.queues.pop_front(source);
         Ok(())
     }
 
     #[inline(never)]
     fn divide(&mut self, host: &mut impl Host) -> Result<(), Interrupt> {
-        while let Some((mut source, pivot)) = self.dividing.filter(|(source, _)| !source.is_empty())
+        while let Some((mut source, first)) = self.dividing.filter(|(source, _)| !source.is_empty())
         {
-            self.divide_block(&mut source, pivot, host.memory())?;
-            self.dividing = Some((source, pivot));
+            self.divide_block(&mut source, first, host.memory())?;
+            self.dividing = Some((source, first));
             host.handle(BLOCK)?;
         }
-        let pivot = self.dividing.take().and_then(|(_, pivot)| pivot);
-        // The pivot ties with itself. If the cost type denies that, dividing again would never end.
-        if let (Some(_), [.., worse, ties, better]) = (pivot, &mut self.parts[..])
-            && ties.queue.is_empty()
-        {
-            (worse.holds, better.holds) = (Holds::Ties, Holds::Ties);
+        let Some((_, first)) = self.dividing.take().filter(|_| !self.parts.is_empty()) else {
+            return Ok(());
+        };
+        let (older, new) = self.parts.split_at_mut(first);
+        // A pivot ties with itself. If the cost type denies that, dividing again would never end.
+        if new.iter().all(|part| part.holds != Holds::Ties || part.queue.is_empty()) {
+            new.iter_mut().for_each(|part| part.holds = Holds::Ties);
         }
-        if let Some(pivot) = pivot
-            && let [.., worse_still, worse, _, _] = &self.parts[..]
-            && worse.queue.is_empty()
-            && worse_still.is_reached_by(&pivot)
+        // New ties belong after any older ones that lie further back.
+        if new[0].queue.is_empty()
+            && older.last().is_some_and(|part| part.is_reached_by(&new[0].least))
         {
-            // New ties belong after the older ones that lie further back.
-            self.parts.remove(self.parts.len() - 3);
+            self.parts.remove(first);
         }
         Ok(())
     }
+
+    /// Moves the first block of `source` to the parts from `first` on, or to the buckets.
+    #[inline]
+    fn divide_block(
+        &mut self,
+        source: &mut Queue,
+        first: usize,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        let block = *self.queues.front_block(source);
+        let block = &block[..source.len().min(BLOCK)];
+        for ties in block.chunk_by(|a, b| a.priority == b.priority && a.estimate == b.estimate) {
+            let bucket = self.bucket_of(ties[0].priority);
+            let queue = match &mut self.parts[first..] {
+                [] => &mut self.buckets[bucket],
+                parts => &mut part_for(parts, &ties[0]).queue,
+            };
+            if ties.len() == block.len() && self.queues.move_front(source, queue) {
+                return Ok(());
+            }
+            for entry in ties {
+                *self.queues.push(queue, &Entry::BLANK, memory)? = *entry;
+            }
+        }
+        self.queues.pop_front(source);
+        Ok(())
+    }
+}
+
+/// The worst of `parts` that `entry` reaches, or else the best.
+#[inline]
+fn part_for<'a, P: Cost, C: Cost>(
+    parts: &'a mut [Part<P, C>],
+    entry: &Entry<P, C>,
+) -> &'a mut Part<P, C> {
+    let best = parts.len() - 1;
+    // Most new entries belong among the best.
+    let near = best.saturating_sub(4);
+    let at = match parts[near..best].iter().rposition(|part| !part.is_reached_by(entry)) {
+        Some(unreached) => near + unreached + 1,
+        None => parts[..near].partition_point(|part| !part.is_reached_by(entry)),
+    };
+    &mut parts[at]
 }
 
 #[cfg(test)]

@@ -24,17 +24,19 @@ pub type PathOf<S> =
     Path<<S as StateSpace>::State, <S as StateSpace>::Action, <S as StateSpace>::Cost>;
 
 /// What a loop has proved.
-pub enum Ending<T> {
+pub enum Ending<S: StateSpace> {
     /// These states are the best path.
-    Best(Vec<T>),
+    Best(Vec<S::State>),
     /// These states lead to a goal, and a better path may exist.
-    Goal(Vec<T>),
+    Goal(Vec<S::State>),
+    /// This is the best path, and it needs no replay.
+    BestPath(PathOf<S>),
     /// No path exists. A loop that has dropped any state for good must not say this.
     Exhausted,
 }
 
 /// How a loop ended. One that gives up or meets a limit says why with [`Interrupt::Stop`].
-pub type Verdict<T> = Result<Ending<T>, Interrupt>;
+pub type Verdict<S> = Result<Ending<S>, Interrupt>;
 
 /// An engine that can search `S` for a goal `G`, with heuristics from `H` and a score `O`. It is for
 /// code that is generic over engines: each has these methods of its own. Only this crate implements it.
@@ -123,7 +125,7 @@ pub trait Advance<S: StateSpace, G, H, O = NoScore, L: Layout = Plain>: Algorith
         space: &S,
         problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State>;
+    ) -> Verdict<S>;
 
     /// The way to the state that came closest, if there is one and memory for it.
     #[doc(hidden)]
@@ -143,12 +145,7 @@ pub fn run_whole<E: Advance<S, G, H, O>, S: StateSpace, G: Goal<S::State>, H, O>
     engine: &mut E,
     space: &S,
     Query { mut problem, limits }: Query<S::State, S::Cost, G, H, O>,
-    advance: impl FnOnce(
-        &E,
-        &mut RunOf<E, S>,
-        &ProblemOf<S, G, H, O>,
-        &mut Monitor,
-    ) -> Verdict<S::State>,
+    advance: impl FnOnce(&E, &mut RunOf<E, S>, &ProblemOf<S, G, H, O>, &mut Monitor) -> Verdict<S>,
 ) -> Result<OutcomeOf<S>, Error> {
     engine.check_settings()?;
     let (mut run, held) = engine.pool().lend(limits.bytes);
@@ -170,9 +167,13 @@ pub fn conclude<E: Advance<S, G, H, O>, S: StateSpace, G, H, O>(
     space: &S,
     problem: &ProblemOf<S, G, H, O>,
     monitor: &Monitor,
-    verdict: Verdict<S::State>,
+    verdict: Verdict<S>,
 ) -> Result<OutcomeOf<S>, Error> {
     let (states, optimal, stop) = match verdict {
+        Ok(Ending::BestPath(path)) => {
+            let (lower_bound, stats) = (E::MINIMISES_COST.then_some(path.cost), monitor.stats());
+            return Ok(Outcome::Found { path, optimal: true, lower_bound, stats });
+        }
         Ok(Ending::Best(states)) => (Some(states), Some(true), None),
         Ok(Ending::Goal(states)) => (Some(states), Some(false), None),
         Ok(Ending::Exhausted) => (E::closest(run, true), None, None),

@@ -4,6 +4,7 @@ pub mod batch;
 pub mod budget;
 pub mod clock;
 pub mod engine;
+pub mod first_moves;
 pub mod monitor;
 #[cfg(feature = "serde")]
 pub mod packed;

@@ -158,7 +158,7 @@ where
         space: &S,
         problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
-    ) -> Verdict<S::State> {
+    ) -> Verdict<S> {
         if !std::mem::replace(is_checked, true) {
             let mut ends = problem.starts.iter().chain(problem.targets.as_slice());
             ends.try_for_each(|end| check_round_trip(end).map(drop))?;

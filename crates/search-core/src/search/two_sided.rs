@@ -1,12 +1,11 @@
 //! What the bidirectional engines share: two searches, and the joining of their paths.
 
-use std::fmt::Debug;
-
 use crate::memory::pool::{Exchange, Reusable};
 use crate::registry::layout::Codec;
 use crate::registry::node::Id;
 use crate::registry::table::Registry;
 use crate::search::engine::{Ending, Run, Verdict};
+use crate::vocabulary::space::StateSpace;
 
 /// A search from the starts and one from the targets, with the engine's own `notes`.
 #[derive(Default)]
@@ -34,10 +33,10 @@ impl<T, R: Run<T>, N: Default> Run<T> for TwoSided<R, N> {
 }
 
 /// The best path: the one through a state that has an id in each registry.
-pub fn join<T: Clone + Debug, D, const IDS: bool, L: Codec<T>>(
-    (forward, here): (&Registry<T, D, IDS, L>, Id),
-    (backward, there): (&Registry<T, D, IDS, L>, Id),
-) -> Verdict<T> {
+pub fn join<S: StateSpace, D, const IDS: bool, L: Codec<S::State>>(
+    (forward, here): (&Registry<S::State, D, IDS, L>, Id),
+    (backward, there): (&Registry<S::State, D, IDS, L>, Id),
+) -> Verdict<S> {
     let mut states = forward.path_to(here)?;
     states.pop();
     Ok(Ending::Best(backward.extend_back(states, there)?))

@@ -135,3 +135,27 @@ fn a_forward_search_does_not_blame_predecessors() {
         matches!(error, Error::FalseMove { .. }) && !error.to_string().contains("predecessors")
     );
 }
+
+#[test]
+fn a_tiny_search_of_costly_states_expands_its_path_once() {
+    let calls = Cell::new(0);
+    let spelling = space_from_fn(|word: &String, out| {
+        calls.set(calls.get() + 1);
+        out.push_weighted("a", format!("{word}a"), 2);
+        // A second move to one state is cheaper, and must be the one in the path.
+        word.ends_with('b').then(|| out.push("cheap a", format!("{word}a")));
+        out.push("b", format!("{word}b"));
+    });
+    let plans = [("abb", ["a", "b", "b"], 4, 0), ("bab", ["b", "cheap a", "b"], 3, 3)];
+    for (target, actions, cost, replayed) in plans {
+        for kind in [Kind::Bfs, Kind::Dijkstra] {
+            let query = Query::new(String::new(), target.into());
+            let outcome =
+                with_engine!(kind, |mut engine| engine.search(&spelling, query), Bfs Dijkstra)
+                    .unwrap();
+            let path = outcome.path().unwrap();
+            assert_eq!((path.actions(), path.cost()), (&actions[..], cost), "{kind:?}");
+            assert_eq!(calls.take(), outcome.stats().expanded + replayed, "{kind:?}");
+        }
+    }
+}
