@@ -20,6 +20,8 @@ pub enum Section {
     Pathfinding,
     /// Against petgraph's own algorithms.
     Petgraph,
+    /// Against the beam search of `rpid`.
+    Rpid,
     /// Against a loop written for the one puzzle.
     Hand,
     /// Against the methods that people write first.

@@ -30,6 +30,7 @@ fn heading(section: Section) -> &'static str {
     match section {
         Section::Pathfinding => "Against pathfinding",
         Section::Petgraph => "Against petgraph",
+        Section::Rpid => "Against rpid",
         Section::Hand => "Against loops written by hand",
         Section::Textbook => "Against the textbook methods",
         Section::JumpPoints => "Jump points against A*",

@@ -16,6 +16,8 @@ mod shapes;
 mod tables;
 mod threads;
 mod tiles;
+#[cfg(feature = "rpid")]
+mod tours;
 
 use crate::Workload;
 
@@ -47,6 +49,8 @@ pub fn workloads() -> Vec<Workload> {
         "shapes" => shapes::workloads(),
         "k-paths" => k_paths::workloads(),
     }
+    #[cfg(feature = "rpid")]
+    all.push(tours::workload());
     all.sort_by_key(|workload| workload.section);
     all
 }
