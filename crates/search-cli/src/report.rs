@@ -60,6 +60,8 @@ pub enum Ending {
 #[derive(Clone)]
 pub struct Report {
     pub ending: Ending,
+    /// No path costs less than this.
+    pub lower_bound: Option<f64>,
     pub stats: Stats,
     pub engine: Option<Engine>,
     /// Under `--compare`, each engine's own report.
@@ -79,11 +81,22 @@ pub struct Report {
 impl Report {
     pub fn new(ending: Ending, stats: Stats) -> Self {
         let (engine, compared, count, paths, graph, expected, waypoints) = Default::default();
-        Self { ending, stats, engine, compared, count, paths, graph, expected, waypoints }
+        Self {
+            ending,
+            lower_bound: None,
+            stats,
+            engine,
+            compared,
+            count,
+            paths,
+            graph,
+            expected,
+            waypoints,
+        }
     }
 
     /// `why_not` is asked only if the target is unreachable.
-    pub fn from_outcome<T, A, C>(
+    pub fn from_outcome<T, A, C: Copy + Into<f64>>(
         outcome: &Outcome<T, A, C>,
         route: impl FnOnce(&Path<T, A, C>) -> Route,
         why_not: impl FnOnce() -> String,
@@ -97,7 +110,10 @@ impl Report {
                 Ending::Stopped { reason: reason.to_string(), partial: partial.as_ref().map(route) }
             }
         };
-        Self::new(ending, *outcome.stats())
+        Self {
+            lower_bound: outcome.lower_bound().map(C::into),
+            ..Self::new(ending, *outcome.stats())
+        }
     }
 
     /// An answer that needed no search.
@@ -121,6 +137,11 @@ impl Report {
             Ending::Unreachable { .. } => Status::Unreachable,
             Ending::Stopped { .. } => Status::Stopped,
         }
+    }
+
+    /// Whether it is a best path, or a proof that there is none.
+    pub fn is_proved(&self) -> bool {
+        matches!(self.ending, Ending::Found { optimal: true, .. } | Ending::Unreachable { .. })
     }
 
     pub fn route(&self) -> Option<&Route> {

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use clap::builder::{ArgPredicate, RangedU64ValueParser};
 use clap::{Args, ValueEnum};
 use search_core::{Limits, StopReason};
 
 use crate::context::Context;
 use crate::engine::{Attempt, Engine, Engines};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::interrupt;
 use crate::output::terminal;
 use crate::report::{Ending, Report};
@@ -18,11 +19,32 @@ const COMPARE_TIME: Duration = Duration::from_secs(2);
 #[derive(Args, Clone, Copy)]
 pub struct Choice {
     /// The search engine [default: the best for the puzzle]
-    #[arg(long, ignore_case = true)]
+    #[arg(
+        long,
+        ignore_case = true,
+        default_value_if("beam_width", ArgPredicate::IsPresent, "beam")
+    )]
     pub engine: Option<Engine>,
-    /// Run every engine that applies, side by side, for up to 2 seconds each
-    #[arg(long, conflicts_with = "engine")]
+    /// Make one pass of beam search, keeping N states of each layer [default: wider and wider]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..), allow_negative_numbers = true)]
+    beam_width: Option<usize>,
+    /// Run every optimal engine that applies, side by side, for up to 2 seconds each
+    #[arg(long, conflicts_with_all = ["engine", "beam_width"])]
     pub compare: bool,
+}
+
+impl Choice {
+    pub fn check(&self) -> Result<()> {
+        match self.engine {
+            Some(engine) if engine != Engine::Beam && self.beam_width.is_some() => {
+                Err(Failure::bad_input(format!(
+                    "--beam-width applies to beam, not to {}",
+                    engine.name()
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// How a command answers its queries.
@@ -61,7 +83,7 @@ impl<'a> Plan<'a> {
 
     /// One of so many `solvers`, which share the memory and the cores.
     pub fn one_solver_of(&self, solvers: usize) -> Solver<'_> {
-        Solver { plan: self, engines: Engines::default(), solvers }
+        Solver { plan: self, engines: Engines::new(self.choice.beam_width), solvers }
     }
 }
 
@@ -85,7 +107,7 @@ impl Solver<'_> {
         let mut compared = Vec::new();
         for &engine in Engine::value_variants() {
             // Jump points apply only where they are the best engine.
-            let applies = !(costs_vary && engine.counts_moves());
+            let applies = !(engine.is_suboptimal() || costs_vary && engine.counts_moves());
             let applies = applies && (engine != Engine::Jps || best == Engine::Jps);
             if applies && (compared.is_empty() || !interrupt::is_set()) {
                 compared.push(self.attempt(engine, &mut search)?);

@@ -61,7 +61,7 @@ impl AdditiveTables {
     }
 
     /// The memory that the tables take.
-    pub(crate) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         self.tables.iter().flatten().map(|table| table.entries().len()).sum()
     }
 

@@ -3,6 +3,7 @@
 mod abstraction;
 mod additive;
 mod attempt;
+mod beam_score;
 mod board;
 mod board_file;
 mod cache;
@@ -24,6 +25,7 @@ mod space;
 mod threads;
 
 pub use additive::AdditiveTables;
+pub use beam_score::BeamScore;
 pub use board::Board;
 pub use board_file::BoardFile;
 pub use error::Error;

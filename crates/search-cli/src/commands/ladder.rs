@@ -68,6 +68,15 @@ pub struct Options {
 }
 
 pub fn run(options: Options, context: &Context) -> Result<Status> {
+    options.choice.check()?;
+    if let Some(engine) = options.choice.engine.filter(|engine| engine.is_suboptimal())
+        && (options.all || options.count || options.prefer_common)
+    {
+        return Err(Failure::bad_input(format!(
+            "--all, --count and --prefer-common need a shortest ladder, which {} does not promise",
+            engine.name()
+        )));
+    }
     if options.dot {
         context.refuse_json("--dot")?;
     }

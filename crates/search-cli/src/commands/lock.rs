@@ -84,6 +84,7 @@ impl LockOptions {
 }
 
 pub fn run(options: Options, context: &Context) -> Result<Status> {
+    options.choice.check()?;
     let (lock, start) = options.lock.build(Some(&options.target))?;
     let target = lock.code(&options.target)?;
     let (from, to) = (lock.spell(start), lock.spell(target));

@@ -4,6 +4,7 @@ mod census;
 mod grid;
 mod ladder;
 mod lock;
+mod suboptimal_tiles;
 mod tiles;
 mod word_list;
 mod words;

@@ -7,6 +7,7 @@ use search_core::{AStar, Outcome};
 use space_tiles::{Board, BoardFile, Error, Event, GoalOrder, Packing, Slide, Tiles};
 use statespace_text::{Encoding, Text};
 
+use super::suboptimal_tiles::Suboptimal;
 use crate::batch::{Batch, Row};
 use crate::context::Context;
 use crate::engine::{Attempt, Engine};
@@ -22,12 +23,19 @@ Examples:
   statespace tiles 4,1,2/5,_,3 --compare
   statespace tiles \"7 2 4 5 0 6 8 3 1\" --goal \"0 1 2 3 4 5 6 7 8\" --weight 1.5
   statespace tiles --board puzzle.txt --goal snail
+  statespace tiles --board five-by-five.txt --engine beam --timeout 10
   statespace tiles --boards boards.txt --json
 
 Hard boards get pattern tables, which are built once and kept in statespace in your cache folder.";
 
 /// The most cells whose tiles pack into a `u64`.
 pub const SMALL: usize = 16;
+
+/// From so many cells, a shuffled board's shortest path is out of reach.
+const HUGE: usize = 24;
+
+const ADVICE: &str = "the shortest path on a board of this size can take days to find; \
+    for a good one in seconds, add --engine beam --timeout 10";
 
 type Solution = Outcome<Board, Slide, u32>;
 
@@ -55,7 +63,7 @@ pub struct Options {
     /// The board to reach, or blank-first, or snail for a spiral [default: blank-last]
     #[arg(long, value_name = "BOARD")]
     goal: Option<String>,
-    /// Accept a path up to X times the shortest, for speed; most 5×5 boards need 1.5 or more
+    /// Accept a path up to X times the shortest, for speed; on 5×5 boards --engine beam does better
     #[arg(long, value_name = "X", value_parser = parse_weight, default_value_t = 1.0, allow_negative_numbers = true)]
     weight: f64,
     #[command(flatten)]
@@ -69,6 +77,7 @@ fn parse_weight(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(options: Options, context: &Context) -> Result<Status> {
     let Options { weight, choice, width, .. } = options;
+    choice.check()?;
     let best = if weight == 1.0 { Engine::Idastar } else { Engine::Astar };
     if let Some(engine) = choice.engine.filter(|&engine| weight != 1.0 && engine != Engine::Astar) {
         let engine = engine.name();
@@ -96,13 +105,21 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     let library = space_tiles::Solver::new().weight(weight).goal_order(order).on_event(tell);
     let library = goal.into_iter().fold(library, space_tiles::Solver::goal);
     let is_default = !choice.compare && choice.engine.is_none_or(|engine| engine == best);
-    let boards = Boards { goal, order, weight, best, library, is_default };
+    let suboptimal = Suboptimal::new(context, options.boards.is_some());
+    let boards = Boards { goal, order, weight, best, library, is_default, suboptimal };
+    let needs_advice = |board: &Board| {
+        let is_unasked = choice.engine.is_none() && !choice.compare && weight == 1.0;
+        is_unasked && board.tiles().len() >= HUGE && board.can_reach(&boards.goal_for(board))
+    };
     let plan = Plan::new(context, choice, best);
     if let Some(file) = file.as_ref().filter(|_| options.boards.is_some()) {
-        return boards.batch(&rows(file, likely_width)?, &plan, context);
+        let rows = rows(file, likely_width)?;
+        rows.iter().flat_map(|row| &row.query).any(needs_advice).then(|| terminal::note(ADVICE));
+        return boards.batch(&rows, &plan, context);
     }
     let (board, notes) = parse(likely_width).or_else(|error| parse(width).map_err(|_| error))?;
     terminal::notes(&notes);
+    needs_advice(&board).then(|| terminal::note(ADVICE));
     let report = boards.answer(&mut plan.solver(), &board)?;
     if choice.compare {
         terminal::note("to compare like with like, the only heuristic here is Manhattan distance");
@@ -136,7 +153,7 @@ fn tell(event: &Event) {
     }
 }
 
-struct Boards {
+struct Boards<'a> {
     goal: Option<Board>,
     order: GoalOrder,
     weight: f64,
@@ -144,11 +161,24 @@ struct Boards {
     /// It runs the best engine, and gets tables for it.
     library: space_tiles::Solver,
     is_default: bool,
+    suboptimal: Suboptimal<'a>,
 }
 
-impl Boards {
+impl Boards<'_> {
+    fn goal_for(&self, board: &Board) -> Board {
+        self.goal.unwrap_or_else(|| self.order.goal_for(board))
+    }
+
     fn answer(&self, solver: &mut Solver<'_>, board: &Board) -> Result<Report> {
         solver.solve(|attempt| {
+            if attempt.engine.is_suboptimal() {
+                return self.suboptimal.answer(
+                    &self.library,
+                    attempt,
+                    board,
+                    &self.goal_for(board),
+                );
+            }
             Ok(report(&match self.is_default {
                 true if attempt.parallel => self.library.par_solve(board, attempt.limits)?,
                 true => self.library.solve(board, attempt.limits)?,
@@ -159,11 +189,11 @@ impl Boards {
     }
 
     fn search<P: Packing>(&self, attempt: Attempt<'_>, board: &Board) -> Result<Solution> {
-        let tiles = Tiles::<P>::packed(&self.goal.unwrap_or_else(|| self.order.goal_for(board)))?;
+        let tiles = Tiles::<P>::packed(&self.goal_for(board))?;
         if self.weight != 1.0 {
             attempt.engines.astar = AStar::new().weight(self.weight);
         }
-        let outcome = attempt.search(&tiles, tiles.position(board)?, tiles.goal())?;
+        let outcome = attempt.search_optimal(&tiles, tiles.position(board)?, tiles.goal())?;
         Ok(outcome.map(|position| tiles.board(&position), |slide| slide))
     }
 
@@ -189,7 +219,7 @@ impl Boards {
     }
 }
 
-fn report(outcome: &Solution) -> Report {
+pub fn report(outcome: &Solution) -> Report {
     const PARITY: &str = "the board has the wrong parity for the goal; if it is meant for another, \
         pass --goal blank-first, --goal snail or --goal BOARD";
     Report::from_outcome(outcome, |path| Route::new(path, spell), || PARITY.into())

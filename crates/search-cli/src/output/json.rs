@@ -131,6 +131,7 @@ impl Object {
                 object.field("reason", reason).field("partial", Self::new().route(partial.as_ref()))
             }
         }
+        .optional("lower_bound", report.lower_bound.and_then(number))
         .optional("count", report.count.as_ref().map(number))
         .optional("expected", report.expected.map(|(cost, _)| number(cost)))
         .optional("matches", report.expected.map(|(_, matches)| matches))

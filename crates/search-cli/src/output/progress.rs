@@ -20,14 +20,15 @@ static STAGE: Mutex<Option<(String, u64)>> = Mutex::new(None);
 
 /// The same limits, reporting to the progress line if there is one.
 pub fn follow(limits: Limits, task: &'static str) -> Limits {
-    let show = move |&Progress { stats, depth, bound, .. }: &Progress| {
+    let show = move |&Progress { stats, depth, bound, best, .. }: &Progress| {
         let reach = bound.map(|bound| format!("cost {}, ", units::cost(bound)));
         let reach = reach.or(depth.map(|depth| format!("depth {depth}, "))).unwrap_or_default();
+        let best = best.map(|best| format!("best {}, ", units::cost(best))).unwrap_or_default();
         LINE.set_message(match &*STAGE.lock().expect("no holder panics") {
             Some((stage, all)) => {
                 format!("{stage}: {}%", (100 * stats.expanded / all.max(&1)).min(100))
             }
-            None => format!("{task}: {reach}{}", units::stats(&stats)),
+            None => format!("{task}: {best}{reach}{}", units::stats(&stats)),
         });
     };
     if LINE.is_hidden() { limits } else { limits.on_progress(INTERVAL, show) }

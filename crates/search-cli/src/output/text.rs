@@ -53,7 +53,13 @@ pub fn verdict(report: &Report) -> String {
             if route.cost != route.moves() as f64 {
                 text += &format!(", cost {}", units::cost(route.cost));
             }
-            text + if *optimal { "" } else { ", not proved optimal" }
+            if !optimal {
+                text += ", not proved optimal";
+                text.extend(
+                    report.lower_bound.map(|it| format!(" (lower bound {})", units::cost(it))),
+                );
+            }
+            text
         }
         Ending::Unreachable { reason } => unreachable(reason),
         Ending::Stopped { reason, .. } => stopped(reason),

@@ -19,6 +19,7 @@ use crate::input;
 use crate::output::{terminal, text};
 
 pub fn run(options: Options, context: &Context) -> Result<Status> {
+    options.choice.check()?;
     let text = input::read(&options.map, options.encoding)?;
     let map = Map::parse_with(&text, options.movement(), &options.maze()).map_err(failure)?;
     drop(text);
