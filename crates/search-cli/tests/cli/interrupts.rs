@@ -5,6 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use crate::folder::Folder;
+use crate::suboptimal::{HARD, assert_honest};
 
 const ENDLESS: &str = "lock 555555555555555555";
 
@@ -45,6 +46,27 @@ fn ctrl_c_ends_with_the_statistics() {
         assert_eq!(answer["reason"], "it was cancelled");
         assert!(answer["stats"]["expanded"].is_u64());
     }
+}
+
+#[test]
+fn ctrl_c_leaves_the_best_path_so_far() {
+    let folder = Folder::new();
+    let mut child = Command::new("env");
+    child.args(["--default-signal=INT", env!("CARGO_BIN_EXE_statespace")]);
+    child.args(HARD.split(' ')).args(["--engine", "beam", "--json"]);
+    child.env("XDG_CACHE_HOME", folder.path("cache"));
+    let child = child.stdout(Stdio::piped()).spawn().unwrap();
+    // Only the building of tables takes this much memory, and a first path comes before it.
+    wait_until(|| {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() > 30_000
+    });
+    interrupt(&child);
+
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(0));
+    assert_honest(&serde_json::from_slice(&output.stdout).unwrap(), 95.0);
 }
 
 #[test]

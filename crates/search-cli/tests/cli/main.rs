@@ -10,5 +10,6 @@ mod ladder;
 mod limits;
 mod lock;
 mod manual;
+mod suboptimal;
 mod tiles;
 mod work_dir;
