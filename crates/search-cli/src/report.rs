@@ -68,7 +68,7 @@ pub struct Report {
     pub compared: Vec<Report>,
     /// The number of shortest paths, in decimal.
     pub count: Option<String>,
-    /// The states of every shortest path.
+    /// The states of every shortest path, or of the k shortest.
     pub paths: Option<Vec<Vec<String>>>,
     /// The path or paths for Graphviz.
     pub graph: Option<String>,

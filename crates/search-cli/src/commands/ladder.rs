@@ -4,8 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use search_core::PathOf;
-use space_ladder::{Encoding, Ladder, LadderSpace, Limits, Pairs, Rules, WordList};
+use clap::builder::RangedU64ValueParser;
+use search_core::{AStar, PathOf, Query};
+use space_ladder::{
+    Encoding, Ladder, LadderSpace, Limits, MAX_OUTPUT, Pairs, Rules, Word, WordList,
+};
 
 use super::word_list::WordListOptions;
 use crate::batch::{Batch, Row};
@@ -21,6 +24,7 @@ const EXAMPLES: &str = "\
 Examples:
   statespace ladder cold warm
   statespace ladder head tail --all --ban heal,teal
+  statespace ladder cold warm --k 20
   statespace ladder cat tiger --edits
   statespace ladder black white --all --dot | dot -Tsvg > ladders.svg
   statespace ladder --pairs pairs.csv --words words.txt --count --json";
@@ -49,6 +53,9 @@ pub struct Options {
     /// Count the shortest ladders
     #[arg(long)]
     count: bool,
+    /// List the N shortest ladders that repeat no word, going on to longer ones if need be
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..), allow_negative_numbers = true, conflicts_with_all = ["all", "count", "prefer_common", "dot"])]
+    k: Option<usize>,
     /// Words that may not be used
     #[arg(long, value_name = "A,B,...")]
     ban: Vec<String>,
@@ -131,7 +138,7 @@ impl Ladders<'_> {
     }
 
     fn answer(&self, solver: &mut Solver<'_>, from: &str, to: &str) -> Result<Report> {
-        let Options { all, count, prefer_common, dot, .. } = *self.options;
+        let Options { all, count, k, prefer_common, dot, .. } = *self.options;
         let space = self.list.space_within(from, &self.rules, self.indexing.clone());
         let space = match space.map_err(Failure::from) {
             Ok(space) => space,
@@ -147,11 +154,18 @@ impl Ladders<'_> {
             Ok(Report { graph, ..Report::from_outcome(&outcome, |it| route(ladder(it)), why_not) })
         })?;
         if report.status() == Status::Unreachable {
-            (report.count, report.paths) = ((all || count).then(|| "0".into()), all.then(Vec::new));
-        } else if report.status() == Status::Found
-            && (all || count || prefer_common)
-            && let Err(failure) = self.add_every_ladder(solver, &space, to, &mut report)
-        {
+            report.count = (all || count).then(|| "0".into());
+            report.paths = (all || k.is_some()).then(Vec::new);
+        }
+        let added = match k.zip(target) {
+            _ if report.status() != Status::Found => Ok(()),
+            Some((k, target)) => add_k_ladders(solver, &space, target, k, &mut report),
+            None if all || count || prefer_common => {
+                self.add_every_ladder(solver, &space, to, &mut report)
+            }
+            None => Ok(()),
+        };
+        if let Err(failure) = added {
             let stop = Report::from_failure(failure)?;
             report.charge(&stop.stats);
             report.ending = stop.ending;
@@ -187,6 +201,37 @@ impl Ladders<'_> {
         }
         Ok(())
     }
+}
+
+/// Lists the `k` shortest ladders, or all if there are fewer. The first becomes the report's path.
+fn add_k_ladders(
+    solver: &Solver<'_>,
+    space: &LadderSpace<'_>,
+    target: Word,
+    k: usize,
+    report: &mut Report,
+) -> Result<()> {
+    let query =
+        Query::new(space.start(), target).limits(solver.limits("ladders", report.stats.time));
+    let (mut search, mut paths, mut words) = (AStar::new().k_paths(space, query), Vec::new(), 0);
+    for path in search.by_ref().take(k) {
+        let path = path?;
+        words += path.states().len();
+        if words > MAX_OUTPUT {
+            let reason =
+                format!("there are more words in the ladders than the limit of {MAX_OUTPUT}");
+            return Err(Failure::stopped(reason, search.stats()));
+        }
+        paths.push(path);
+    }
+    report.charge(&search.stats());
+    let ladders = || paths.iter().map(|path| space.spell_path(path.states()));
+    if let Some(route) = ladders().next().map(route) {
+        report.lower_bound = report.lower_bound.and(Some(route.cost));
+        report.ending = Ending::Found { route, optimal: true };
+    }
+    report.paths = Some(ladders().map(Ladder::into_words).collect());
+    Ok(())
 }
 
 pub fn route(ladder: Ladder) -> Route {

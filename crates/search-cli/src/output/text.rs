@@ -66,6 +66,8 @@ pub fn verdict(report: &Report) -> String {
     };
     if let Some(count) = report.count.as_ref().filter(|count| *count != "0") {
         text += &format!(", {}", counted(count, "shortest ladder"));
+    } else if let Some(paths) = report.paths.as_ref().filter(|paths| !paths.is_empty()) {
+        text += &format!(", {} listed", counted(paths.len(), "ladder"));
     }
     if let Some((cost, false)) = report.expected {
         text += &paint(UNSURE, format!(", but the file says {}", units::cost(cost)));

@@ -40,6 +40,42 @@ fn all_ladders_and_their_graph() {
 }
 
 #[test]
+fn the_k_shortest_go_on_to_longer_ladders() {
+    let ladders = |flags: &str| {
+        let answer = folder().json(&format!("ladder hit cog --words six.txt {flags}"), 0);
+        assert_eq!(answer["states"], answer["paths"][0]);
+        answer["paths"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| strings(it).join(" "))
+            .collect::<Vec<_>>()
+    };
+    let mut all = ladders("--k 100");
+    assert!(all.is_sorted_by_key(String::len));
+    assert_eq!(ladders("--k 3 --engine greedy"), all[..3]);
+    all.sort();
+    let middles = [
+        "dot dog",
+        "dot dog log",
+        "dot lot log",
+        "dot lot log dog",
+        "lot dot dog",
+        "lot dot dog log",
+        "lot log",
+        "lot log dog",
+    ];
+    assert_eq!(all, middles.map(|middle| format!("hit hot {middle} cog")));
+    assert_eq!(ladders("--k 9 --ban dog").len(), 2);
+
+    assert_eq!(folder().json("ladder hit cat --words six.txt --k 2", 1)["paths"], json!([]));
+    let stopped = folder().json("ladder cold warm --k 1000000 --max-states 5000", 3);
+    assert_eq!(stopped["reason"], "the limit on stored states was reached");
+    folder().refuses("ladder hit cog --k 0", &["--k"]);
+    folder().refuses("ladder hit cog --k 2 --all", &["--all"]);
+}
+
+#[test]
 fn a_count_past_128_bits_is_exact_and_listing_it_stops() {
     // Fifty steps in a row, each changing three letters in any of six orders.
     let mut words = Vec::new();
