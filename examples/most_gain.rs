@@ -58,7 +58,7 @@ fn main() -> Result<(), Error> {
 
     let gold = DAYS * CEILING - path.cost();
     println!("{gold} gold: {}", path.actions().join(", "));
-    assert_eq!(gold, path.states()[..path.moves()].iter().map(|colony| colony.mines).sum());
+    assert_eq!(gold, path.states()[..path.moves()].iter().map(|colony| colony.mines).sum::<u32>());
     assert_eq!(gold, 55);
     Ok(())
 }

@@ -73,7 +73,7 @@ impl Level {
     pub fn read_all(text: &Text) -> Result<Vec<Self>, Box<dyn Error>> {
         let is_row = |line: &str| {
             line.trim_start_matches([' ', '\t', '-', '_']).starts_with(['#', '*'])
-                && !line.contains(char::is_alphabetic)
+                && (line.trim_end().ends_with('#') || !line.contains(char::is_alphabetic))
         };
         let lines: Vec<_> = text.lines().collect();
         let runs = lines.split(|(_, line)| !is_row(line)).filter(|rows| !rows.is_empty());
