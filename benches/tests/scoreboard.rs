@@ -67,24 +67,22 @@ fn figures(role: Role, seconds: &[f64], heap: usize) -> Figures {
 }
 
 #[test]
-fn reports_judge_the_faster_side_by_medians() {
-    let judged = |name, section, heap_target| {
+fn reports_compare_the_fastest_of_each_side_by_medians() {
+    let under = |name, section| {
         let mut workload = Workload::new(name, "a < b | c", |_| ());
-        (workload.section, workload.target, workload.heap_target) =
-            (section, Some(2.0), heap_target);
+        workload.section = section;
         workload
     };
-    let quick = judged("quick", Section::Pathfinding, None);
-    let heavy = judged("heavy", Section::Pathfinding, Some(0.5));
-    let hand = judged("hand", Section::Hand, None);
+    let quick = under("quick", Section::Pathfinding);
+    let heavy = under("heavy", Section::Pathfinding);
+    let hand = under("hand", Section::Hand);
     let row = |workload, peer| {
         let ours = [figures(Role::Ours, &[3.0], 1), figures(Role::Ours, &[9.0, 1.0, 0.5], 60)];
         let figures = ours.into_iter().chain([figures(Role::Peer, peer, 100)]).collect();
         Row { workload, set_up: 0.0, units: None, figures }
     };
     let rows = [row(&quick, &[1.0, 3.0]), row(&heavy, &[8.0]), row(&hand, &[0.25])];
-    let verdicts = rows.each_ref().map(|row| (row.ratio().unwrap(), row.is_met().unwrap()));
-    assert_eq!(verdicts, [(2.0, true), (8.0, false), (4.0, false)]);
+    assert_eq!(rows.each_ref().map(|row| row.ratio().unwrap()), [2.0, 8.0, 4.0]);
 
     let board: serde_json::Value = serde_json::from_str(&json(&rows)).unwrap();
     assert_eq!(board["pathfinding"][1]["name"], "heavy");

@@ -1,6 +1,6 @@
 //! Bidirectional breadth-first search over numbered words.
 
-use super::{Entry, SLOTS, slots, trail};
+use super::{Entry, SLOTS, path_back, slots};
 
 /// Stamps mark what each side has seen, so nothing is cleared between queries, and the inner loop
 /// does not branch on whether a word is new.
@@ -59,9 +59,9 @@ impl<'a> TwoEnded<'a> {
         let mut ends = [met.expect("an earlier layer would have met already"); 2];
         ends[side] = head;
         let mut path = Vec::with_capacity(32);
-        path.extend(trail(&self.queues[0], ends[0]));
+        path.extend(path_back(&self.queues[0], ends[0]));
         path.reverse();
-        path.extend(trail(&self.queues[1], ends[1]));
+        path.extend(path_back(&self.queues[1], ends[1]));
         path
     }
 }

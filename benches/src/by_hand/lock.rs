@@ -1,6 +1,6 @@
 //! Breadth-first search on the classic lock, from `0000`.
 
-use super::{Entry, SLOTS, slots, trail};
+use super::{Entry, SLOTS, path_back, slots};
 
 const CODES: usize = 10_000;
 const PLACES: [usize; 4] = [1, 10, 100, 1000];
@@ -47,7 +47,7 @@ impl Queue {
             head += 1;
         }
         let end = (0..tail).rfind(|&at| queue[usize::from(at)].0 == target);
-        let mut path: Vec<_> = trail(queue, end.expect("the target was queued")).collect();
+        let mut path: Vec<_> = path_back(queue, end.expect("the target was queued")).collect();
         path.reverse();
         (Some(path), head.into())
     }

@@ -17,7 +17,7 @@ fn slots<T: Copy + Default>() -> Box<[T; SLOTS]> {
 type Entry = (u16, u16);
 
 /// The states from the entry at `at` back to the first in the queue.
-fn trail(queue: &[Entry; SLOTS], at: u16) -> impl Iterator<Item = u16> {
+fn path_back(queue: &[Entry; SLOTS], at: u16) -> impl Iterator<Item = u16> {
     let places = std::iter::successors(Some(at), |&at| (at != 0).then(|| queue[usize::from(at)].1));
     places.map(|at| queue[usize::from(at)].0)
 }

@@ -8,7 +8,7 @@ use search_core::{Cost, Error, Outcome, Path, Stats};
 /// A contender's part in a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// Our side. Of several, the fastest is judged.
+    /// Our side. Of several, the fastest gives the ratio.
     Ours,
     /// What our side is measured against.
     Peer,

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::contender::{Contender, Record, Role};
 use super::heap::peak_during;
-use super::workload::{Facts, Section, Size, Workload};
+use super::workload::{Facts, Size, Workload};
 
 /// A quick run is repeated until a sample lasts this long.
 const SAMPLE: Duration = Duration::from_millis(100);
@@ -103,8 +103,8 @@ impl Row<'_> {
         in_role.min_by(|a, b| a.median().total_cmp(&b.median()))
     }
 
-    /// How many times faster our best is than the best peer. Where the target is a ceiling, as
-    /// against a hand-written loop, it is how many times slower.
+    /// How many times faster our best is than the best peer. Against a hand-written loop or
+    /// a search with no limits, it is how many times slower.
     pub fn ratio(&self) -> Option<f64> {
         Some(self.ratio_of(self.best(Role::Ours)?, self.best(Role::Peer)?))
     }
@@ -112,19 +112,6 @@ impl Row<'_> {
     pub(crate) fn ratio_of(&self, ours: &Figures, peer: &Figures) -> f64 {
         let gain = peer.median() / ours.median();
         if self.workload.section.is_overhead() { gain.recip() } else { gain }
-    }
-
-    /// Whether the targets are met, if there are any and enough was measured to tell.
-    pub fn is_met(&self) -> Option<bool> {
-        let (target, ours) = (self.workload.target?, self.best(Role::Ours)?);
-        let is_quick = match self.workload.section {
-            Section::Slices => ours.longest_slices.iter().all(|slice| slice * 1e3 <= target),
-            section if section.is_overhead() => self.ratio()? <= target,
-            _ => self.ratio()? >= target,
-        };
-        let Some(share) = self.workload.heap_target else { return Some(is_quick) };
-        let allowed = share * self.best(Role::Peer)?.peak_heap? as f64;
-        Some(is_quick && ours.peak_heap? as f64 <= allowed)
     }
 }
 

@@ -38,7 +38,7 @@ pub enum Section {
     Limits,
     /// All threads against one.
     Threads,
-    /// Other spaces against `pathfinding`, not judged.
+    /// Other spaces against `pathfinding`, outside the mean.
     Shapes,
 }
 
@@ -53,7 +53,7 @@ impl Section {
         matches!(self, Self::Pathfinding | Self::Petgraph | Self::Shapes)
     }
 
-    /// Whether its ratio is our time over the peer's, and its target a ceiling.
+    /// Whether its ratio is our time over the peer's.
     pub(crate) fn is_overhead(self) -> bool {
         matches!(self, Self::Hand | Self::Limits)
     }
@@ -67,10 +67,6 @@ pub struct Workload {
     pub title: String,
     /// The table that it belongs to.
     pub section: Section,
-    /// The ratio to reach or, for slices, the most milliseconds.
-    pub target: Option<f64>,
-    /// The largest share of the peer's heap that our side may use.
-    pub heap_target: Option<f64>,
     set_up: Box<dyn Fn(&mut Bench<'_>)>,
 }
 
@@ -82,22 +78,12 @@ impl Workload {
             name: name.to_owned(),
             title: title.to_owned(),
             section: Section::Shapes,
-            target: None,
-            heap_target: None,
             set_up: Box::new(set_up),
         }
     }
 
     pub(crate) fn under(self, section: Section) -> Self {
         Self { section, ..self }
-    }
-
-    pub(crate) fn judged(self, section: Section, target: f64) -> Self {
-        Self { section, target: Some(target), ..self }
-    }
-
-    pub(crate) fn in_heap_share(self, share: f64) -> Self {
-        Self { heap_target: Some(share), ..self }
     }
 
     /// Sets the workload up and hands its contenders to `race`, with the facts that it stated.

@@ -7,9 +7,9 @@ use crate::{Figures, Role, Row};
 
 /// One object: `version`, `geomean`, and a list of rows under each [section's key](crate::Section::key).
 ///
-/// A row has `name`, `ratio`, `target`, `met` and its `contenders`. What was not measured is `null`.
+/// A row has `name`, `ratio` and its `contenders`. What was not measured is `null`.
 pub fn json(rows: &[Row<'_>]) -> String {
-    let mut board = json!({ "version": 1, "pathfinding": [], "geomean": geomean(rows) });
+    let mut board = json!({ "version": 2, "pathfinding": [], "geomean": geomean(rows) });
     for (section, rows) in by_section(rows) {
         board[section.key()] = rows.into_iter().map(row).collect();
     }
@@ -21,10 +21,7 @@ fn row(row: &Row<'_>) -> Value {
         "name": row.workload.name,
         "title": row.workload.title,
         "ratio": row.ratio(),
-        "target": row.workload.target,
-        "heap_target": row.workload.heap_target,
-        "met": row.is_met(),
-        "judged": row.best(Role::Ours).map(|ours| &ours.name),
+        "fastest": row.best(Role::Ours).map(|ours| &ours.name),
         "set_up_seconds": row.set_up,
         "units": row.units,
         "contenders": row.figures.iter().map(contender).collect::<Value>(),

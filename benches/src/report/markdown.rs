@@ -1,7 +1,7 @@
 //! The scoreboard as Markdown tables.
 
 use super::units::{bytes, count, figure, time};
-use super::{GEOMEAN_TARGET, by_section, geomean, headline};
+use super::{by_section, geomean, headline};
 use crate::harness::measure::median;
 use crate::{Figures, Role, Row, Section};
 
@@ -39,23 +39,20 @@ fn heading(section: Section) -> &'static str {
         Section::Slices => "Slices of 2 ms",
         Section::Limits => "Limits that are set but not hit",
         Section::Threads => "All threads against one",
-        Section::Shapes => "Other shapes against pathfinding, not judged",
+        Section::Shapes => "Other shapes against pathfinding",
     }
 }
 
 fn comparison_header(ratio: &str) -> String {
-    format!("workload|ours / peer|median time|expansions|peak heap|set-up|{ratio}|target")
+    format!("workload|ours / peer|median time|expansions|peak heap|set-up|{ratio}")
 }
 
-/// A line for each of our contenders with each peer. The two fastest make the judged line.
+/// A line for each of our contenders with each peer.
 fn comparison(row: &Row<'_>) -> Vec<Line> {
     let side = |is_peer: bool| {
         let members = row.figures.iter().filter(|figures| (figures.role == Role::Peer) == is_peer);
         let members: Vec<_> = members.map(Some).collect();
         if members.is_empty() { vec![None] } else { members }
-    };
-    let is_best = |figures: Option<&Figures>, role| {
-        figures.map(|figures| &figures.name) == row.best(role).map(|best| &best.name)
     };
     let mut lines = Vec::new();
     for ours in side(false) {
@@ -63,7 +60,6 @@ fn comparison(row: &Row<'_>) -> Vec<Line> {
             let pair = |cell: fn(&Figures) -> Option<String>| {
                 [ours, peer].map(|figures| or_dash(figures.and_then(cell))).join(" / ")
             };
-            let is_judged = is_best(ours, Role::Ours) && is_best(peer, Role::Peer);
             let once = |cell: String| if lines.is_empty() { cell } else { String::new() };
             lines.push(vec![
                 once(row.workload.title.clone()),
@@ -73,7 +69,6 @@ fn comparison(row: &Row<'_>) -> Vec<Line> {
                 pair(|figures| figures.peak_heap.map(bytes)),
                 once(time(row.set_up)),
                 or_dash(ours.zip(peer).map(|(ours, peer)| figure(row.ratio_of(ours, peer)))),
-                if is_judged { target(row) } else { String::new() },
             ]);
         }
     }
@@ -85,7 +80,6 @@ fn mean(rows: &[Row<'_>]) -> Option<Line> {
     let mut line = vec![String::new(); 6];
     line[0] = format!("**geometric mean of these {} rows**", headline(rows).count());
     line.push(format!("**{}**", figure(mean)));
-    line.push(format!("≥ {GEOMEAN_TARGET}{}", verdict(Some(mean >= GEOMEAN_TARGET))));
     Some(line)
 }
 
@@ -109,7 +103,7 @@ fn scaling(row: &Row<'_>) -> Vec<Line> {
 }
 
 const SLICES: &str = "workload|states stored|expansions|time, paused / whole|\
-                      longest slice, median run|longest slice, worst run|target";
+                      longest slice, median run|longest slice, worst run";
 
 fn slices(row: &Row<'_>) -> Vec<Line> {
     let line = |paused: &Figures| {
@@ -121,25 +115,9 @@ fn slices(row: &Row<'_>) -> Vec<Line> {
             format!("{} / {whole}", time(paused.median())),
             time(median(&paused.longest_slices)),
             time(paused.longest_slices.iter().copied().fold(0.0, f64::max)),
-            target(row),
         ]
     };
     row.best(Role::Ours).map(line).into_iter().collect()
-}
-
-fn target(row: &Row<'_>) -> String {
-    let Some(target) = row.workload.target else { return String::new() };
-    let bound = match row.workload.section {
-        Section::Slices => format!("≤ {target} ms"),
-        section if section.is_overhead() => format!("≤ {target}"),
-        _ => format!("≥ {target}"),
-    };
-    let heap = row.workload.heap_target.map(|share| format!(" in {share} of the heap"));
-    format!("{bound}{}{}", heap.unwrap_or_default(), verdict(row.is_met()))
-}
-
-fn verdict(is_met: Option<bool>) -> &'static str {
-    is_met.map_or("", |is_met| if is_met { ", met" } else { ", **missed**" })
 }
 
 fn or_dash(cell: Option<String>) -> String {

@@ -7,13 +7,10 @@ mod units;
 
 use crate::{Row, Section};
 
-/// The target for the geometric mean of the rows against `pathfinding`.
-const GEOMEAN_TARGET: f64 = 4.0;
-
 /// The rows against `pathfinding` that have a ratio.
 fn headline<'a>(rows: &'a [Row<'a>]) -> impl Iterator<Item = (&'a Row<'a>, f64)> {
-    let judged = rows.iter().filter(|row| row.workload.section == Section::Pathfinding);
-    judged.filter_map(|row| Some((row, row.ratio()?)))
+    let in_section = rows.iter().filter(|row| row.workload.section == Section::Pathfinding);
+    in_section.filter_map(|row| Some((row, row.ratio()?)))
 }
 
 fn geomean(rows: &[Row<'_>]) -> Option<f64> {

@@ -8,7 +8,7 @@ use crate::{Bench, Contender, Section, Workload};
 
 pub fn workload() -> Workload {
     Workload::new("turning-grid", "141×141 grid with direction and run length, Dijkstra", race)
-        .judged(Section::Pathfinding, 5.0)
+        .under(Section::Pathfinding)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

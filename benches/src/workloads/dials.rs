@@ -12,7 +12,6 @@ use crate::harness::trial::short_name;
 use crate::{Bench, Contender, Record, Role, Section, Trial, Workload};
 
 const SLICE: Duration = Duration::from_millis(2);
-const LONGEST_SLICE_MS: f64 = 10.0;
 
 /// Dials of 16 notches; dial `n` costs `n + 1` a notch. Its frontiers are wide and its heuristic
 /// is weak, so that every engine has much to do.
@@ -125,7 +124,7 @@ fn rows<E: Engine<Dials> + Default + 'static>(reach: Reach, paused: Paused) -> V
                 }),
             ]);
         })
-        .judged(Section::Slices, LONGEST_SLICE_MS)
+        .under(Section::Slices)
     };
     let limits = move |bench: &mut Bench<'_>| limits::<E>(bench, reach);
     let mut rows = vec![

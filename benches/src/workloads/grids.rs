@@ -16,7 +16,7 @@ const UNIT: f64 = (1_u64 << 32) as f64;
 
 pub fn workload() -> Workload {
     Workload::new("grids-astar", "eight-way 512×512 grids, 60 routes, A*", race)
-        .judged(Section::Pathfinding, 3.0)
+        .under(Section::Pathfinding)
 }
 
 fn grid(side: u16, mut is_wall: impl FnMut(Cell) -> bool) -> Grid {

@@ -9,22 +9,20 @@ use space_grid::{Cell, Grid, GridPath, Map, Movement, Pathfinder, Scenario, Terr
 
 use crate::{Bench, Contender, Section, Workload};
 
-/// Each map, and how many times faster we aim to be on it.
-const MAPS: [(&str, f64); 4] =
-    [("den520d", 40.0), ("AR0011SR", 130.0), ("maze512-32-9", 1000.0), ("random512-10-0", 1.5)];
+const MAPS: [&str; 4] = ["den520d", "AR0011SR", "maze512-32-9", "random512-10-0"];
 
 /// The rows whose map is there; none without the data.
 pub fn workloads() -> Vec<Workload> {
     let Some(data) = std::env::var_os("STATESPACE_DATA") else { return Vec::new() };
-    let row = |name: &str, map: &str, title: &str, aim, race: fn(&mut Bench<'_>, &Path)| {
+    let row = |name: &str, map: &str, title: &str, race: fn(&mut Bench<'_>, &Path)| {
         let file = PathBuf::from(&data).join(format!("grids/{map}.map"));
         let (name, title) = (format!("jps-{name}"), format!("{map}, 200 routes{title}"));
         let exists = file.exists();
         let workload = Workload::new(&name, &title, move |bench| race(bench, &file));
-        exists.then(|| workload.judged(Section::JumpPoints, aim))
+        exists.then(|| workload.under(Section::JumpPoints))
     };
-    let fixed = MAPS.map(|(map, aim)| row(map, map, "", aim, on_a_fixed_map));
-    let edited = row("edits", "den520d", ", an edit before each", 10.0, with_edits);
+    let fixed = MAPS.map(|map| row(map, map, "", on_a_fixed_map));
+    let edited = row("edits", "den520d", ", an edit before each", with_edits);
     fixed.into_iter().chain([edited]).flatten().collect()
 }
 

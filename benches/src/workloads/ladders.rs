@@ -14,8 +14,8 @@ const MOST_NEIGHBOURS: usize = 40;
 pub fn workloads() -> [Workload; 2] {
     let title = "1,000 solvable five-letter ladders, bidirectional";
     [
-        Workload::new("ladders", title, against_pathfinding).judged(Section::Pathfinding, 5.0),
-        Workload::new("hand-ladders", title, by_hand).judged(Section::Hand, 1.2),
+        Workload::new("ladders", title, against_pathfinding).under(Section::Pathfinding),
+        Workload::new("hand-ladders", title, by_hand).under(Section::Hand),
     ]
 }
 

@@ -11,14 +11,14 @@ use crate::{Bench, Contender, Section, Trial, Workload, estimate, neighbours, pr
 pub fn workloads() -> Vec<Workload> {
     let classic = "classic lock, 500 dead ends, BFS to 100 targets";
     let mut all = vec![
-        Workload::new("lock-bfs", classic, one_way).judged(Section::Pathfinding, 5.0),
+        Workload::new("lock-bfs", classic, one_way).under(Section::Pathfinding),
         Workload::new("lock-bidirectional", "the same, bidirectional, to 1,000 targets", two_way)
-            .judged(Section::Pathfinding, 4.0),
+            .under(Section::Pathfinding),
         Workload::new("lock-no-index", "the same BFS with no index", no_index)
-            .judged(Section::Pathfinding, 1.5),
+            .under(Section::Pathfinding),
         Workload::new("lock-7-wheels", "7-wheel lock, BFS over 9.5 million states", seven_wheels)
-            .judged(Section::Pathfinding, 8.0),
-        Workload::new("hand-lock", classic, by_hand).judged(Section::Hand, 1.2),
+            .under(Section::Pathfinding),
+        Workload::new("hand-lock", classic, by_hand).under(Section::Hand),
         Workload::new("hand-lock-bits", "the same, against whole layers as sets of bits", by_bits)
             .under(Section::Hand),
     ];

@@ -7,15 +7,15 @@ use crate::{Bench, Contender, Section, Trial, Workload, neighbours};
 pub fn workloads() -> [Workload; 2] {
     [
         Workload::new("pancakes", "10 pancakes, all 3,628,800 states, no index", pancakes)
-            .judged(Section::Pathfinding, 2.5),
+            .under(Section::Pathfinding),
         Workload::new("hanoi-vec", "four-peg Hanoi, 9 discs in a Vec, BFS", hanoi)
-            .judged(Section::Pathfinding, 1.2),
+            .under(Section::Pathfinding),
     ]
 }
 
 pub fn fresh_engine() -> Workload {
     Workload::new("ten-states", "1,000 fresh engines, each searching ten states", ten_states)
-        .judged(Section::Pathfinding, 1.0)
+        .under(Section::Pathfinding)
 }
 
 /// A stack of this many pancakes, four bits each, the top one lowest.

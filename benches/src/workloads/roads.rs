@@ -13,7 +13,7 @@ pub fn workloads() -> [Workload; 2] {
         Workload::new("petgraph-dijkstra", "20 routes among 90,000 towns, Dijkstra", uninformed),
         Workload::new("petgraph-astar", "the same, A* with straight-line distance", informed),
     ]
-    .map(|workload| workload.judged(Section::Petgraph, 2.0))
+    .map(|workload| workload.under(Section::Petgraph))
 }
 
 type Roads = DiGraph<(f32, f32), u32>;

@@ -1,4 +1,4 @@
-//! Spaces that are not judged. A gain in the engines shows here too; a trick for the board does not.
+//! Spaces outside the mean, which show whether a gain in the engines is general.
 
 use search_core::{
     Bfs, BidirectionalBfs, Dijkstra, Moves, Reversible, StateIndex, StateSpace, index_by,

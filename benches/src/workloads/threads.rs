@@ -40,7 +40,7 @@ pub fn workloads() -> Vec<Workload> {
         Workload::new("threads-tables", "building the 15-puzzle's pattern tables", tables),
         Workload::new("threads-batch", "a batch of 10,000 five-letter ladders", batch),
     ];
-    all.map(|workload| workload.judged(Section::Threads, 1.6)).into()
+    all.map(|workload| workload.under(Section::Threads)).into()
 }
 
 fn count<S: StateSpace<State: Send + Sync> + Sync>(

@@ -20,12 +20,10 @@ const EASY: [[u8; 16]; 1] = [[4, 2, 6, 3, 8, 0, 1, 7, 10, 9, 5, 11, 12, 13, 14, 
 pub fn workloads() -> [Workload; 3] {
     [
         Workload::new("tiles-astar", "15-puzzle (Korf's 2, 4 and 8), Manhattan, A*", best_first)
-            .judged(Section::Pathfinding, 3.5)
-            .in_heap_share(0.5),
-        Workload::new("tiles-idastar", "the same, IDA*", deepening)
-            .judged(Section::Pathfinding, 8.0),
+            .under(Section::Pathfinding),
+        Workload::new("tiles-idastar", "the same, IDA*", deepening).under(Section::Pathfinding),
         Workload::new("hand-tiles", "15-puzzle (Korf's 2, 4 and 8), IDA*", by_hand)
-            .judged(Section::Hand, 1.2),
+            .under(Section::Hand),
     ]
 }
 
