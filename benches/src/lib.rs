@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod harness;
+mod programs;
 mod report;
 mod textbook;
 mod workloads;

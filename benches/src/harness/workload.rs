@@ -18,6 +18,14 @@ pub enum Size {
 pub enum Section {
     /// Against `pathfinding`: the rows of the geometric mean.
     Pathfinding,
+    /// Real programs against `pathfinding`, with the same code.
+    SameCode,
+    /// Real programs against `pathfinding`, each side with the techniques that it can take.
+    Features,
+    /// Real programs, packed and lent, against `pathfinding` as first written.
+    Packed,
+    /// One program, made faster step by step.
+    Steps,
     /// Against petgraph's own algorithms.
     Petgraph,
     /// Against the beam search of `rpid`.
@@ -51,6 +59,11 @@ impl Section {
     /// Whether criterion compares the engines on its workloads.
     pub fn compares_engines(self) -> bool {
         matches!(self, Self::Pathfinding | Self::Petgraph | Self::Shapes)
+    }
+
+    /// Whether its table ends with a geometric mean.
+    pub(crate) fn has_mean(self) -> bool {
+        matches!(self, Self::Pathfinding | Self::SameCode | Self::Features | Self::Packed)
     }
 
     /// Whether its ratio is our time over the peer's.

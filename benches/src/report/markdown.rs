@@ -1,7 +1,7 @@
 //! The scoreboard as Markdown tables.
 
 use super::units::{bytes, count, figure, time};
-use super::{by_section, geomean, headline};
+use super::{by_section, geometric_mean};
 use crate::harness::measure::median;
 use crate::{Figures, Role, Row, Section};
 
@@ -17,9 +17,9 @@ pub fn markdown(rows: &[Row<'_>]) -> String {
             _ if section.is_overhead() => (comparison_header("times as long"), comparison),
             _ => (comparison_header("times faster"), comparison),
         };
-        let mut lines: Vec<_> = in_section.into_iter().flat_map(lines).collect();
-        if section == Section::Pathfinding {
-            lines.extend(mean(rows));
+        let mut lines: Vec<_> = in_section.iter().copied().flat_map(lines).collect();
+        if section.has_mean() {
+            lines.extend(mean(&in_section));
         }
         format!("### {}\n\n{}", heading(section), table(&header, lines))
     });
@@ -29,6 +29,10 @@ pub fn markdown(rows: &[Row<'_>]) -> String {
 fn heading(section: Section) -> &'static str {
     match section {
         Section::Pathfinding => "Against pathfinding",
+        Section::SameCode => "Real programs, with the same code",
+        Section::Features => "Real programs, with features",
+        Section::Packed => "Real programs, packed and lent",
+        Section::Steps => "One program, step by step",
         Section::Petgraph => "Against petgraph",
         Section::Rpid => "Against rpid",
         Section::Hand => "Against loops written by hand",
@@ -75,10 +79,17 @@ fn comparison(row: &Row<'_>) -> Vec<Line> {
     lines
 }
 
-fn mean(rows: &[Row<'_>]) -> Option<Line> {
-    let mean = geomean(rows)?;
+/// The means of the ratios, and of our share of the heap, between the fastest of each side.
+fn mean(rows: &[&Row<'_>]) -> Option<Line> {
+    let mean = geometric_mean(rows.iter().filter_map(|row| row.ratio()))?;
+    let heap = |row: &Row<'_>, role| row.best(role)?.peak_heap.filter(|&bytes| bytes > 0);
+    let share =
+        |row: &&Row<'_>| Some(heap(row, Role::Ours)? as f64 / heap(row, Role::Peer)? as f64);
     let mut line = vec![String::new(); 6];
-    line[0] = format!("**geometric mean of these {} rows**", headline(rows).count());
+    line[0] = format!("**geometric mean of these {} rows**", rows.len());
+    line[4] = or_dash(
+        geometric_mean(rows.iter().filter_map(share)).map(|it| format!("**{}**", figure(it))),
+    );
     line.push(format!("**{}**", figure(mean)));
     Some(line)
 }

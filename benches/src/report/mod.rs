@@ -13,9 +13,13 @@ fn headline<'a>(rows: &'a [Row<'a>]) -> impl Iterator<Item = (&'a Row<'a>, f64)>
     in_section.filter_map(|row| Some((row, row.ratio()?)))
 }
 
-fn geomean(rows: &[Row<'_>]) -> Option<f64> {
-    let logs: Vec<f64> = headline(rows).map(|(_, ratio)| ratio.ln()).collect();
+fn geometric_mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let logs: Vec<f64> = values.map(f64::ln).collect();
     (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
+}
+
+fn geomean(rows: &[Row<'_>]) -> Option<f64> {
+    geometric_mean(headline(rows).map(|(_, ratio)| ratio))
 }
 
 /// The rows of each section that has any, in the order of the scoreboard.

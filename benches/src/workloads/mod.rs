@@ -41,6 +41,7 @@ pub fn workloads() -> Vec<Workload> {
         "grids" => jump_points::workloads(),
         "tiles" => tiles::workloads(),
         "puzzles" => [puzzles::fresh_engine()],
+        "programs" => crate::programs::workloads(),
         "graphs" => roads::workloads(),
         "textbook" => first_methods::workloads(),
         "slices" => dials::workloads(),
