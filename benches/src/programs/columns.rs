@@ -8,6 +8,7 @@ use std::hint::black_box;
 
 use pathfinding::prelude::{astar, bfs, dijkstra};
 use search_core::{AStar, Bfs, Dijkstra, Error, Outcome, Query, StateSpace, Symmetric};
+use serde::Deserialize;
 use smallvec::SmallVec;
 
 use super::program::{Cloned, Lent, Program, cloned, lent, replay};
@@ -31,7 +32,7 @@ pub fn rows<P: Program>(name: &str, title: &str) -> Vec<Workload> {
 
 fn same_code<P: Program>(bench: &mut Bench<'_>, case: &Case<P>) {
     bench.race([
-        Contender::ours("as written", |record| case.solve(&Cloned(&case.program), record)),
+        Contender::ours("as written", |record| case.solve(&case.cloned(false), record)),
         Contender::peer("pathfinding", |record| case.peer_as_written(record)),
     ]);
 }
@@ -44,31 +45,35 @@ fn packed<P: Program>(bench: &mut Bench<'_>, case: &Case<P>) {
     ]);
 }
 
-/// The peer prunes as we do. It runs on the states themselves, and on their bytes.
+/// Both sides prune alike, and each tries every way to store or expand states that it has.
 fn features<P: Program>(bench: &mut Bench<'_>, case: &Case<P>) {
-    let name = |side: &str, storage: &str| {
-        let all = [(P::HAS_DEAD_ENDS, "dead ends"), (P::HAS_SYMMETRY, "symmetry")];
-        let used = all.into_iter().filter_map(|(is_used, name)| is_used.then_some(name));
-        let used: Vec<_> = used.chain(P::IS_ON_HEAP.then_some(storage)).collect();
-        format!("{side}{}", used.join(", "))
+    let name = |side: &str, way: &str| {
+        let all = [(P::HAS_DEAD_ENDS, "dead ends, "), (P::HAS_SYMMETRY, "symmetry, ")];
+        let used: String = all.iter().filter(|it| it.0).map(|it| it.1).collect();
+        format!("{side}{used}{way}")
     };
-    let space = Lent { program: &case.program, prunes: true };
-    let canonical = Symmetric::in_place(&space, |state: &mut _| case.program.make_canonical(state));
+    macro_rules! ours {
+        ($way:literal, $solve:ident, $space:expr) => {
+            Contender::ours(&name("", $way), |record| {
+                if P::HAS_SYMMETRY {
+                    let canonical = |state: &mut _| case.program.make_canonical(state);
+                    case.$solve(&Symmetric::in_place($space, canonical), record);
+                } else {
+                    case.$solve(&$space, record);
+                }
+            })
+        };
+    }
     let mut all = vec![
-        Contender::ours(&name("", "packed"), |record| {
-            if !P::HAS_SYMMETRY {
-                case.solve_packed(&space, record);
-            } else if P::IS_ON_HEAP {
-                case.solve_packed(&canonical, record);
-            } else {
-                case.solve(&canonical, record);
-            }
-        }),
+        ours!("plain states", solve, case.cloned(true)),
         Contender::peer(&name("pathfinding ", "plain states"), |record| case.peer_pruned(record)),
     ];
     if P::IS_ON_HEAP {
-        let on_bytes = |record: &mut Record| case.peer_on_bytes(record);
-        all.push(Contender::peer(&name("pathfinding ", "states as bytes"), on_bytes));
+        all.extend([
+            ours!("packed", solve_packed, Lent { program: &case.program, prunes: true }),
+            ours!("threads", solve_on_threads, case.cloned(true)),
+            Contender::peer(&name("pathfinding ", "states as bytes"), |to| case.peer_on_bytes(to)),
+        ]);
     }
     bench.race(all);
 }
@@ -79,18 +84,18 @@ pub struct Case<P: Program> {
     pub least_cost: u32,
 }
 
-/// Searches with the engine that the program needs, changed by the method that follows.
+/// Calls `$call` on the engine that the program needs.
 macro_rules! search {
-    ($case:ident, $space:ident $(, $change:ident)?) => {{
+    ($case:ident, $space:ident, $($call:tt)+) => {{
         let query = Query::from_start(black_box(&$case.start).clone());
         let query = query.goal(|state| $case.program.is_goal(state));
         if P::HAS_ESTIMATE {
             let query = query.heuristic(|state| $case.program.estimate(state));
-            AStar::new()$(.$change())?.search($space, query)
+            AStar::new().$($call)+($space, query)
         } else if P::HAS_COSTS {
-            Dijkstra::new()$(.$change())?.search($space, query)
+            Dijkstra::new().$($call)+($space, query)
         } else {
-            Bfs::new()$(.$change())?.search($space, query)
+            Bfs::new().$($call)+($space, query)
         }
     }};
 }
@@ -101,18 +106,29 @@ impl<P: Program> Case<P> {
         Self { program, start, least_cost }
     }
 
+    pub fn cloned(&self, prunes: bool) -> Cloned<'_, P> {
+        Cloned { program: &self.program, prunes }
+    }
+
     pub fn solve<S>(&self, space: &S, record: &mut Record)
     where
         S: StateSpace<State = P::State, Action = P::Action, Cost = u32>,
     {
-        self.note(search!(self, space), record);
+        self.note(search!(self, space, search), record);
     }
 
     fn solve_packed<S>(&self, space: &S, record: &mut Record)
     where
         S: StateSpace<State = P::State, Action = P::Action, Cost = u32>,
     {
-        self.note(search!(self, space, packed), record);
+        self.note(search!(self, space, packed().search), record);
+    }
+
+    fn solve_on_threads<S>(&self, space: &S, record: &mut Record)
+    where
+        S: StateSpace<State = P::State, Action = P::Action, Cost = u32> + Sync,
+    {
+        self.note(search!(self, space, par_search), record);
     }
 
     /// Records an outcome. An untimed run also replays its actions, which must cost the least.
@@ -126,17 +142,15 @@ impl<P: Program> Case<P> {
 
     pub fn peer_as_written(&self, record: &mut Record) {
         self.peer_on_states(record, |state, list| {
-            cloned(&self.program, state, |_, next, cost| list.push((next, cost)));
+            cloned(&self.program, state, false, |_, next, cost| list.push((next, cost)));
         });
     }
 
     fn peer_pruned(&self, record: &mut Record) {
         self.peer_on_states(record, |state, list| {
-            cloned(&self.program, state, |action, mut next, cost| {
-                if !self.program.is_dead_end(&next, action) {
-                    self.program.make_canonical(&mut next);
-                    list.push((next, cost));
-                }
+            cloned(&self.program, state, true, |_, mut next, cost| {
+                self.program.make_canonical(&mut next);
+                list.push((next, cost));
             });
         });
     }
@@ -153,9 +167,10 @@ impl<P: Program> Case<P> {
             let bytes = postcard::to_slice(state, &mut buffer).expect("a state fits the buffer");
             (Box::<[u8]>::from(&*bytes), program.estimate(state), program.is_goal(state))
         };
-        let start = pack(&self.start);
+        let (start, mut state) = (pack(&self.start), self.start.clone());
         let fill = |(bytes, ..): &(Box<[u8]>, u32, bool), list: &mut List<_>| {
-            let state = postcard::from_bytes(bytes).expect("a packed state");
+            let mut reader = postcard::Deserializer::from_bytes(bytes);
+            Deserialize::deserialize_in_place(&mut reader, &mut state).expect("a packed state");
             lent(program, &state, true, |_, next, cost| {
                 if P::HAS_SYMMETRY {
                     let mut next = next.clone();

@@ -165,7 +165,7 @@ fn scrambles(bench: &Bench<'_>) -> Vec<(&'static Cube, Coordinates)> {
     let mut random = fastrand::Rng::with_seed(13);
     let mut scramble =
         || (0..60).fold(SOLVED, |at, _| cube.turned(&at, random.usize(..cube.turns)));
-    (0..bench.pick(3, 100)).map(|_| (cube, scramble())).collect()
+    (0..bench.pick(3, 200)).map(|_| (cube, scramble())).collect()
 }
 
 fn ours<'a, const PRUNES: bool, H: Heuristic<Turns<'static, PRUNES>>>(
@@ -240,7 +240,7 @@ fn by_hand(bench: &mut Bench<'_>) {
 }
 
 pub fn workloads() -> Vec<Workload> {
-    let title = "100 cubes, first phase, coordinates, IDA*";
+    let title = "200 cubes, first phase, coordinates, IDA*";
     vec![
         Workload::new("cube-samecode", title, same_code).under(Section::SameCode),
         Workload::new("cube-features", title, features).under(Section::Features),

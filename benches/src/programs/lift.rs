@@ -38,8 +38,8 @@ impl Program for Building {
         let (elements, floors, rides) = if is_small {
             (2, [vec![Chip(0), Chip(1)], vec![Generator(0)], vec![Generator(1)], vec![]], 11)
         } else {
-            let ground = (0..4).map(Generator).chain([Chip(2), Chip(3)]).collect();
-            (4, [ground, vec![Chip(0), Chip(1)], vec![], vec![]], 35)
+            let ground = (0..5).map(Generator).chain((2..5).map(Chip)).collect();
+            (5, [ground, vec![Chip(0), Chip(1)], vec![], vec![]], 47)
         };
         let items = floors.into_iter().map(BTreeSet::from_iter).collect();
         (Self { elements }, Floors { lift: 0, items }, rides)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use search_core::{AStar, Query};
 
 use super::columns::Case;
-use super::program::{Cloned, Lent, Program};
+use super::program::{Lent, Program};
 use crate::{Contender, Section, Workload};
 
 type Facts = BTreeMap<String, i32>;
@@ -49,9 +49,12 @@ impl Program for Planner {
 
     fn instance(is_small: bool) -> (Self, Facts, u32) {
         // Wood, stone and an axe cost 8. A sword adds 4 for wood, 6 for stone, 2 for a pick, 2 for
-        // a fire, 6 for ore, 4 for iron and 3 for itself. A meal adds 5.
-        let (wanted, cost): (Amounts, _) =
-            if is_small { (&[("axe", 1)], 8) } else { (&[("sword", 1), ("meal", 1)], 40) };
+        // a fire, 6 for ore, 4 for iron and 3 for itself. A meal adds 5, and a hut 15.
+        let (wanted, cost): (Amounts, _) = if is_small {
+            (&[("axe", 1)], 8)
+        } else {
+            (&[("sword", 1), ("meal", 1), ("hut", 1)], 55)
+        };
         (Self { wanted }, nothing(), cost)
     }
 
@@ -89,20 +92,21 @@ pub fn short_plan() -> Vec<Workload> {
     let same_code = Workload::new("short-plan-samecode", title, |bench| {
         let case = &Case::<Planner>::new(true);
         bench.race([
-            Contender::ours("as written", |record| case.solve(&Cloned(&case.program), record)),
+            Contender::ours("as written", |record| case.solve(&case.cloned(false), record)),
             Contender::peer("pathfinding", |record| case.peer_as_written(record)),
         ]);
     });
     let features = Workload::new("short-plan-features", title, |bench| {
         let (case, mut engine) = (&Case::<Planner>::new(true), AStar::new().packed());
         let space = Lent { program: &case.program, prunes: false };
-        let ours = Contender::ours("packed, one engine for all", |record| {
+        let ours = Contender::ours("packed, engine reused", |record| {
             let query = Query::from_start(case.start.clone())
                 .goal(|facts| case.program.is_goal(facts))
                 .heuristic(|facts| case.program.estimate(facts));
             case.note(engine.search(&space, query), record);
         });
         bench.race([
+            Contender::ours("plain states", |record| case.solve(&case.cloned(false), record)),
             ours,
             Contender::peer("pathfinding plain states", |record| case.peer_as_written(record)),
             Contender::peer("pathfinding states as bytes", |record| case.peer_on_bytes(record)),

@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// One instance of a puzzle. It is solved by BFS unless a constant says otherwise.
-pub trait Program: Sized + 'static {
-    type State: Clone + Eq + Hash + Debug + Serialize + DeserializeOwned;
+pub trait Program: Sized + Sync + 'static {
+    type State: Clone + Eq + Hash + Debug + Send + Sync + Serialize + DeserializeOwned;
     type Action: Copy + PartialEq;
 
     /// Whether moves differ in cost, which takes Dijkstra.
@@ -53,23 +53,25 @@ pub trait Program: Sized + 'static {
     fn make_canonical(&self, _state: &mut Self::State) {}
 }
 
-/// The successors as people first write them: clone the state, and change the clone.
+/// The successors as people first write them: clone the state, and change the clone. Dead ends are
+/// left out if `prunes`.
 #[inline]
 pub fn cloned<P: Program>(
     program: &P,
     state: &P::State,
+    prunes: bool,
     mut each: impl FnMut(P::Action, P::State, u32),
 ) {
     program.actions(state, |action, cost| {
         let mut next = state.clone();
         program.apply(&mut next, action);
-        if program.is_legal(&next) {
+        if program.is_legal(&next) && !(prunes && program.is_dead_end(&next, action)) {
             each(action, next, cost);
         }
     });
 }
 
-/// The successors from one working copy, less the dead ends if `prunes`.
+/// The same successors, from one working copy.
 #[inline]
 pub fn lent<P: Program>(
     program: &P,
@@ -87,7 +89,10 @@ pub fn lent<P: Program>(
     });
 }
 
-pub struct Cloned<'a, P>(pub &'a P);
+pub struct Cloned<'a, P> {
+    pub program: &'a P,
+    pub prunes: bool,
+}
 
 impl<P: Program> StateSpace for Cloned<'_, P> {
     type State = P::State;
@@ -95,7 +100,9 @@ impl<P: Program> StateSpace for Cloned<'_, P> {
     type Cost = u32;
 
     fn successors(&self, state: &P::State, out: &mut impl Moves<Self>) {
-        cloned(self.0, state, |action, next, cost| out.push_weighted(action, next, cost));
+        cloned(self.program, state, self.prunes, |action, next, cost| {
+            out.push_weighted(action, next, cost)
+        });
     }
 }
 
@@ -125,7 +132,7 @@ pub fn replay<P: Program>(program: &P, start: &P::State, actions: &[P::Action]) 
     let (mut state, mut total) = (start.clone(), 0);
     for &taken in actions {
         let mut found = None;
-        cloned(program, &state, |action, next, cost| {
+        cloned(program, &state, false, |action, next, cost| {
             if action == taken {
                 found = Some((next, cost));
             }

@@ -13,7 +13,7 @@ const LARGE: &str = "\
 # $ $ $ #
 #  ## # #
 # $#  ..#
-#@    ..#
+#@  $...#
 #########";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -77,7 +77,7 @@ impl Program for Level {
     const HAS_SYMMETRY: bool = true;
 
     fn instance(is_small: bool) -> (Self, Position, u32) {
-        let (text, pushes) = if is_small { (SMALL, 4) } else { (LARGE, 20) };
+        let (text, pushes) = if is_small { (SMALL, 4) } else { (LARGE, 21) };
         let cells = text.replace('\n', "");
         let all = |symbol| cells.match_indices(symbol).map(|(cell, _)| cell).collect();
         let mut level = Self {

@@ -25,9 +25,7 @@ fn race(bench: &mut Bench<'_>) {
     let query = || Query::from_start(start.clone()).goal(|position| position.boxes == level.goals);
     let naive = || Bfs::new().search(&pushes, query());
 
-    let estimate = |position: &Position| -> u32 {
-        position.boxes.iter().filter_map(|&cell| level.to_goal[cell]).sum()
-    };
+    let estimate = |position: &Position| level.estimate(position);
     let guided = || AStar::new().search(&pushes, query().heuristic(estimate));
 
     let bound = |position: &Position| -> Option<u32> {

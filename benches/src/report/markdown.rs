@@ -51,11 +51,15 @@ fn comparison_header(ratio: &str) -> String {
     format!("workload|ours / peer|median time|expansions|peak heap|set-up|{ratio}")
 }
 
-/// A line for each of our contenders with each peer.
+/// A line for each of our contenders with each peer; with features, for the fastest of each side.
 fn comparison(row: &Row<'_>) -> Vec<Line> {
     let side = |is_peer: bool| {
         let members = row.figures.iter().filter(|figures| (figures.role == Role::Peer) == is_peer);
-        let members: Vec<_> = members.map(Some).collect();
+        let is_shown = |figures: &&Figures| {
+            row.workload.section != Section::Features
+                || row.best(figures.role).is_some_and(|best| best.name == figures.name)
+        };
+        let members: Vec<_> = members.filter(is_shown).map(Some).collect();
         if members.is_empty() { vec![None] } else { members }
     };
     let mut lines = Vec::new();
