@@ -1,5 +1,5 @@
-//! Build mining robots so as to open the most geodes. The puzzle, the large blueprint and its 12 geodes in
-//! 24 minutes are Advent of Code's, 2022, day 19.
+//! Build mining robots so as to open the most geodes. The puzzle, the blueprint and its 56 geodes in
+//! 32 minutes are Advent of Code's, 2022, day 19.
 //!
 //! A minute costs the geodes that a geode robot would have opened, had one been built in it.
 
@@ -40,14 +40,10 @@ impl Program for Blueprint {
     const IS_ON_HEAP: bool = false;
 
     fn instance(is_small: bool) -> (Self, Factory, u32) {
-        let (prices, minutes_left, geodes) = match is_small {
-            true => ([[4, 0, 0], [2, 0, 0], [3, 14, 0], [2, 0, 7]], 19, 1),
-            false => ([[2, 0, 0], [3, 0, 0], [3, 8, 0], [3, 0, 12]], 24, 12),
-        };
-        let most_used =
-            [0, 1, 2].map(|at| prices.iter().fold(0, |most, price| price[at].max(most)));
+        let (minutes_left, geodes) = if is_small { (19, 1) } else { (32, 56) };
+        let prices = [[4, 0, 0], [2, 0, 0], [3, 14, 0], [2, 0, 7]];
         let start = Factory { minutes_left, robots: [1, 0, 0], stock: [0; 3] };
-        (Self { prices, most_used }, start, most_geodes(minutes_left) - geodes)
+        (Self { prices, most_used: [4, 14, 7] }, start, most_geodes(minutes_left) - geodes)
     }
 
     fn is_goal(&self, state: &Factory) -> bool {

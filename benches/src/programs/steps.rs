@@ -33,7 +33,8 @@ fn race(bench: &mut Bench<'_>) {
     };
     let pruned = || AStar::new().search(&pushes, query().heuristic_or_dead_end(bound));
 
-    let classes = Symmetric::in_place(&pushes, |position: &mut _| level.make_canonical(position));
+    let canonical = |position: &mut Position| level.make_canonical(position);
+    let classes = Symmetric::in_place(&pushes, canonical);
     let by_class = || AStar::new().search(&classes, query().heuristic_or_dead_end(bound));
 
     let lent = space_from_fn(|position: &Position, out| {
@@ -44,9 +45,10 @@ fn race(bench: &mut Bench<'_>) {
             level.undo(&mut next, position, push);
         });
     });
+    let lent = Symmetric::in_place(lent, canonical);
     let packed = || AStar::new().packed().search(&lent, query().heuristic_or_dead_end(bound));
 
-    let threaded = || AStar::new().par_search(&pushes, query().heuristic_or_dead_end(bound));
+    let threaded = || AStar::new().par_search(&classes, query().heuristic_or_dead_end(bound));
 
     let bits = Bits::new(level);
     let small = space_from_fn(|&(boxes, region): &(u64, u64), out| {
