@@ -2,30 +2,22 @@
 
 use std::time::Duration;
 
-use criterion::{Criterion, SamplingMode};
-use statespace_benches::{Record, Size, workloads};
+use criterion::Criterion;
+use statespace_benches::{Disagreement, Size, register, workloads};
 
-fn main() {
+fn main() -> Result<(), Disagreement> {
     // `cargo test --all-targets` runs this too, without the flag.
     let size =
         if std::env::args().any(|flag| flag == "--bench") { Size::Brief } else { Size::Small };
     let mut criterion = Criterion::default()
         .sample_size(10)
-        .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_millis(1500))
+        .nresamples(5000)
+        .warm_up_time(Duration::from_millis(200))
+        .measurement_time(Duration::from_millis(800))
         .configure_from_args();
     for workload in workloads().iter().filter(|workload| workload.section.compares_engines()) {
-        let mut group = criterion.benchmark_group(&workload.name);
-        group.sampling_mode(SamplingMode::Flat);
-        workload.enter(size, |contenders, _| {
-            for mut contender in contenders {
-                let mut record = Record::timed();
-                group.bench_function(contender.name.clone(), |bencher| {
-                    bencher.iter(|| contender.run(&mut record));
-                });
-            }
-        });
-        group.finish();
+        register(workload, size, &mut criterion)?;
     }
     criterion.final_summary();
+    Ok(())
 }

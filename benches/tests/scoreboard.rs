@@ -36,10 +36,8 @@ fn complaint(ours: &'static [Option<f64>], peer: &'static [Option<f64>]) -> Opti
 #[test]
 fn answers_may_differ_only_by_rounding() {
     assert_eq!(complaint(&[Some(0.1 + 0.2), None], &[Some(0.3), None]), None);
-    assert_eq!(
-        complaint(&[None, Some(3.0)], &[None, Some(4.0)]).unwrap(),
-        "in row, B answered query 1 with Some(4.0) and A with Some(3.0)"
-    );
+    let message = complaint(&[None, Some(3.0)], &[None, Some(4.0)]).unwrap();
+    assert!(message.starts_with("in row, the answers to query 1 disagree: B found"), "{message}");
     assert!(complaint(&[Some(0.0)], &[None]).is_some());
     assert!(complaint(&[Some(1.0)], &[]).is_some());
 }

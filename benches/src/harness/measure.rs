@@ -1,16 +1,15 @@
-//! Running a workload's contenders in turn, and checking that they agree.
+//! A workload's contenders as solvers of `search-bench`, which times and checks them.
 
 use std::time::{Duration, Instant};
 
+use search_bench::Answer;
+use search_bench::harness::{Rounds, Solver};
+
 use super::contender::{Contender, Record, Role};
-use super::heap::peak_during;
 use super::workload::{Facts, Size, Workload};
 
 /// A quick run is repeated until a sample lasts this long.
 const SAMPLE: Duration = Duration::from_millis(100);
-
-/// Sums of floats differ with the order of their terms.
-const TOLERANCE: f64 = 1e-9;
 
 /// How to measure.
 #[derive(Clone, Debug)]
@@ -42,12 +41,11 @@ impl Settings {
     }
 }
 
-/// A contender's answer differs from the first contender's, or from what the workload states.
+/// A contender's answers differ from another's, or from what the workload states.
 #[derive(Debug, thiserror::Error)]
-#[error("in {workload}, {contender} {cause}")]
+#[error("in {workload}, {cause}")]
 pub struct Disagreement {
     workload: String,
-    contender: String,
     cause: String,
 }
 
@@ -115,94 +113,103 @@ impl Row<'_> {
     }
 }
 
-/// Measures a workload.
-///
-/// Each contender first runs untimed, to count its heap and expansions and to warm it up. Then
-/// they take turns, and the turn to go first rotates. Every sample's answers are checked.
+/// Measures a workload, and checks that its contenders agree.
 pub fn measure<'a>(workload: &'a Workload, settings: &Settings) -> Result<Row<'a>, Disagreement> {
     let began = Instant::now();
     let mut row = Ok(Row { workload, set_up: 0.0, units: None, figures: Vec::new() });
     workload.enter(settings.size, |mut contenders, facts| {
         let set_up = began.elapsed().as_secs_f64();
         contenders.retain(|contender| settings.admits(contender));
-        let mut judge = Judge { workload, facts, first: None };
-        let figures = race(&mut contenders, &mut judge, settings);
+        let figures = race(contenders.into_iter().map(Runner::new).collect(), facts, settings);
         row = figures.map(|figures| Row { workload, set_up, units: facts.units, figures });
     });
-    row
+    row.map_err(|cause| Disagreement { workload: workload.name.clone(), cause })
+}
+
+/// Checks that a workload's contenders agree, and has criterion time them.
+pub fn register(
+    workload: &Workload,
+    size: Size,
+    criterion: &mut criterion::Criterion,
+) -> Result<(), Disagreement> {
+    let mut result = Ok(());
+    workload.enter(size, |contenders, _| {
+        let mut runners: Vec<_> = contenders.into_iter().map(Runner::new).collect();
+        let solvers = runners.iter_mut().collect();
+        result = search_bench::harness::register(criterion, &workload.name, solvers).map(drop);
+    });
+    let workload = workload.name.clone();
+    result.map_err(|error| Disagreement { workload, cause: error.to_string() })
 }
 
 fn race(
-    contenders: &mut [Contender<'_>],
-    judge: &mut Judge<'_>,
-    settings: &Settings,
-) -> Result<Vec<Figures>, Disagreement> {
-    let mut all = Vec::new();
-    for contender in contenders.iter_mut() {
-        let (mut record, mut peak_heap) = (Record::untimed(), None);
-        if settings.only.is_none() {
-            peak_heap = Some(peak_during(|| contender.run(&mut record)));
-            judge.check(contender, &record)?;
-        }
-        all.push(Figures {
-            name: contender.name.clone(),
-            role: contender.role,
-            seconds: Vec::new(),
-            expanded: record.expanded,
-            stored: record.stored,
-            peak_heap,
-            longest_slices: Vec::new(),
-        });
-    }
-    let is_repeated = settings.only.is_none() && settings.size == Size::Full;
-    let mut record = Record::timed();
-    for round in 0..settings.rounds {
-        for turn in 0..contenders.len() {
-            let at = (round + turn) % contenders.len();
-            let (began, mut runs) = (Instant::now(), 0.0);
-            while runs == 0.0 || is_repeated && began.elapsed() < SAMPLE {
-                contenders[at].run(&mut record);
-                all[at].longest_slices.extend(record.longest_slice.map(|time| time.as_secs_f64()));
-                runs += 1.0;
-            }
-            all[at].seconds.push(began.elapsed().as_secs_f64() / runs);
-            judge.check(&contenders[at], &record)?;
-        }
-    }
-    Ok(all)
-}
-
-/// Holds each run to the answers of the first.
-struct Judge<'a> {
-    workload: &'a Workload,
+    mut runners: Vec<Runner<'_>>,
     facts: Facts,
-    first: Option<(String, Vec<Option<f64>>)>,
+    settings: &Settings,
+) -> Result<Vec<Figures>, String> {
+    let mut rounds = Rounds { count: settings.rounds, sample: Duration::ZERO };
+    if settings.only.is_some() {
+        // The first run stands for a round.
+        rounds.count = rounds.count.saturating_sub(1);
+        runners.iter_mut().for_each(|runner| runner.untimed = Record::timed());
+    } else if settings.size == Size::Full {
+        rounds.sample = SAMPLE;
+    }
+    let table = rounds.measure(runners.iter_mut().collect()).map_err(|error| error.to_string())?;
+    let queries = table.rows().iter().map(|row| row.answers().len()).max();
+    let figures = |(runner, row): (Runner<'_>, &search_bench::Row<f64>)| {
+        let Runner { contender: Contender { name, role, .. }, untimed, longest_slices, .. } =
+            runner;
+        let Record { expanded, stored, .. } = untimed;
+        match expanded.zip(facts.expansions) {
+            _ if Some(row.answers().len()) != queries => Err(format!("{name} left out answers")),
+            Some((made, due)) if made != due => {
+                Err(format!("{name} expanded {made} states instead of {due}"))
+            }
+            _ => {
+                let seconds = row.times().iter().map(Duration::as_secs_f64).collect();
+                let peak_heap = row.peak_bytes().filter(|_| settings.only.is_none());
+                Ok(Figures { name, role, seconds, expanded, stored, peak_heap, longest_slices })
+            }
+        }
+    };
+    runners.into_iter().zip(table.rows()).map(figures).collect()
 }
 
-impl Judge<'_> {
-    fn check(&mut self, contender: &Contender<'_>, record: &Record) -> Result<(), Disagreement> {
-        let answers = &record.answers;
-        let (first, expected) =
-            self.first.get_or_insert_with(|| (contender.name.clone(), answers.clone()));
-        let differs = |(a, b): (&Option<f64>, &Option<f64>)| match a.zip(*b) {
-            Some((a, b)) => (a - b).abs() > TOLERANCE * a.abs(),
-            None => a != b,
-        };
-        let cause = if answers.len() != expected.len() {
-            format!("gave {} answers and {first} gave {}", answers.len(), expected.len())
-        } else if let Some(at) = answers.iter().zip(&*expected).position(differs) {
-            format!(
-                "answered query {at} with {:?} and {first} with {:?}",
-                answers[at], expected[at]
-            )
-        } else if let Some((made, due)) = record.expanded.zip(self.facts.expansions)
-            && made != due
-        {
-            format!("expanded {made} states instead of {due}")
+/// A contender, with what it reported.
+struct Runner<'a> {
+    contender: Contender<'a>,
+    untimed: Record,
+    timed: Record,
+    was_timed: bool,
+    longest_slices: Vec<f64>,
+}
+
+impl<'a> Runner<'a> {
+    fn new(contender: Contender<'a>) -> Self {
+        let (untimed, timed) = (Record::untimed(), Record::timed());
+        Self { contender, untimed, timed, was_timed: false, longest_slices: Vec::new() }
+    }
+}
+
+impl Solver<f64> for &mut Runner<'_> {
+    fn name(&self) -> String {
+        self.contender.name.clone()
+    }
+
+    fn run(&mut self, is_timed: bool) -> Result<(), search_bench::Error> {
+        self.was_timed = is_timed;
+        if is_timed {
+            self.contender.run(&mut self.timed);
+            self.longest_slices.extend(self.timed.longest_slice.map(|time| time.as_secs_f64()));
         } else {
-            return Ok(());
-        };
-        let (workload, contender) = (self.workload.name.clone(), contender.name.clone());
-        Err(Disagreement { workload, contender, cause })
+            self.contender.run(&mut self.untimed);
+        }
+        Ok(())
+    }
+
+    fn answers(&self) -> Vec<Answer<f64>> {
+        let last = if self.was_timed { &self.timed } else { &self.untimed };
+        last.answers.iter().copied().map(Answer::from).collect()
     }
 }

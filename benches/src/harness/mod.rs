@@ -1,7 +1,6 @@
 //! What a workload is, and how it is measured. It knows no puzzle.
 
 pub mod contender;
-pub mod heap;
 pub mod measure;
 pub mod peer;
 pub mod trial;

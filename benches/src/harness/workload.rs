@@ -7,7 +7,7 @@ use super::contender::{Contender, Role};
 pub enum Size {
     /// Small enough for a test.
     Small,
-    /// Full, less the longest queries: criterion runs everything at least eleven times.
+    /// Full, unless a run would take seconds: criterion runs everything at least eleven times.
     Brief,
     /// As its title says.
     Full,
@@ -127,8 +127,9 @@ impl Bench<'_> {
         if self.size == Size::Small { small } else { full }
     }
 
-    pub(crate) fn is_brief(&self) -> bool {
-        self.size == Size::Brief
+    /// As [`pick`](Self::pick), with a size between the two for criterion.
+    pub(crate) fn pick_of<T>(&self, small: T, brief: T, full: T) -> T {
+        if self.size == Size::Brief { brief } else { self.pick(small, full) }
     }
 
     /// States that every contender must expand exactly this many states.

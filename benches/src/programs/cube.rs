@@ -15,7 +15,9 @@ use crate::{Bench, Contender, Section, Workload};
 
 /// For U, R, F, D, L and B: the ring of corners that a quarter turn moves, the twist that a corner
 /// gains on arriving at each, the ring of edges, and whether they flip.
-const FACES: [([usize; 4], [u8; 4], [usize; 4], u8); 6] = [
+type Face = ([usize; 4], [u8; 4], [usize; 4], u8);
+
+const FACES: [Face; 6] = [
     ([0, 1, 2, 3], [0, 0, 0, 0], [0, 1, 2, 3], 0),
     ([0, 3, 7, 4], [2, 1, 2, 1], [0, 11, 4, 8], 0),
     ([0, 4, 5, 1], [1, 2, 1, 2], [1, 8, 5, 9], 1),

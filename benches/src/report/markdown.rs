@@ -139,16 +139,8 @@ fn or_dash(cell: Option<String>) -> String {
     cell.unwrap_or_else(|| "–".to_owned())
 }
 
-/// Padded, so that it also reads well in a terminal.
 fn table(header: &str, mut lines: Vec<Line>) -> String {
     lines.iter_mut().flatten().for_each(|cell| *cell = cell.replace('|', "\\|"));
     lines.insert(0, header.split('|').map(str::to_owned).collect());
-    let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
-    let widths: Vec<usize> = (0..lines[0].len()).filter_map(width).collect();
-    lines.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-    let render = |line: &Line| {
-        let cells = line.iter().zip(&widths).map(|(cell, &width)| format!("| {cell:width$} "));
-        cells.collect::<String>() + "|\n"
-    };
-    lines.iter().map(render).collect()
+    search_bench::harness::layout::markdown(lines)
 }

@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-use thousands::Separable;
+pub use search_bench::harness::units::count;
 
 /// Three significant digits, or all of the whole part.
 pub fn figure(value: f64) -> String {
@@ -22,8 +22,4 @@ pub fn time(seconds: f64) -> String {
 
 pub fn bytes(bytes: usize) -> String {
     if bytes < 1000 { format!("{bytes} B") } else { scaled(bytes as f64, ["B", "kB", "MB", "GB"]) }
-}
-
-pub fn count(count: u64) -> String {
-    count.separate_with_commas()
 }

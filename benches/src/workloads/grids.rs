@@ -102,7 +102,7 @@ impl Exits {
 }
 
 fn race(bench: &mut Bench<'_>) {
-    let (maps, count) = (maps(bench.pick(48, 512)), bench.pick(3, 20));
+    let (maps, count) = (maps(bench.pick(48, 512)), bench.pick_of(3, 3, 20));
     let trial = Trial::across(maps.iter().flat_map(|grid| routes(grid, count)));
     let exits = maps.each_ref().map(Exits::of);
     let cases = trial.cases().iter().enumerate();

@@ -124,7 +124,7 @@ fn no_index(bench: &mut Bench<'_>) {
 }
 
 fn seven_wheels(bench: &mut Bench<'_>) {
-    let lock = lock_with_dead_ends(bench.pick(3, 7));
+    let lock = lock_with_dead_ends(bench.pick_of(3, 5, 7));
     let trial = Trial::new(&lock, [(lock.start(), farthest(&lock))]);
     bench.race_with([trial.engine(Bfs::new()), trial.bfs(neighbours::<_, 14>)], || {
         [

@@ -56,7 +56,7 @@ impl StateSpace for Pancakes {
 }
 
 fn pancakes(bench: &mut Bench<'_>) {
-    let space = Pancakes(bench.pick(6, 10));
+    let space = Pancakes(bench.pick_of(6, 9, 10));
     let trial = Trial::new(&space, [(space.sorted(), Pancakes::NOWHERE)]);
     bench.expect_expansions(space.stacks());
     let peer = trial.bfs(|space, &stack| space.flips(stack).map(|(_, next)| next));
@@ -93,7 +93,7 @@ impl Reversible for Hanoi {
 }
 
 fn hanoi(bench: &mut Bench<'_>) {
-    let discs = bench.pick(4, 9);
+    let discs = bench.pick_of(4, 8, 9);
     let trial = Trial::new(&Hanoi, [(vec![0; discs], vec![3; discs])]);
     bench.race_with([trial.engine(Bfs::new()), trial.bfs(neighbours::<_, 6>)], || {
         [

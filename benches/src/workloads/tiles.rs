@@ -17,6 +17,9 @@ const KORF: [[u8; 16]; 3] = [
 /// The top three rows are scrambled, lightly enough for a test.
 const EASY: [[u8; 16]; 1] = [[4, 2, 6, 3, 8, 0, 1, 7, 10, 9, 5, 11, 12, 13, 14, 15]];
 
+/// Korf's twelfth board, of 45 moves, which is among his easiest.
+const KORF_12: [[u8; 16]; 1] = [[14, 1, 9, 6, 4, 8, 12, 5, 7, 2, 3, 0, 10, 11, 13, 15]];
+
 pub fn workloads() -> [Workload; 3] {
     [
         Workload::new("tiles-astar", "15-puzzle (Korf's 2, 4 and 8), Manhattan, A*", best_first)
@@ -28,7 +31,7 @@ pub fn workloads() -> [Workload; 3] {
 }
 
 fn boards(bench: &Bench<'_>) -> &'static [[u8; 16]] {
-    if bench.is_brief() { &KORF[..1] } else { bench.pick(&EASY[..], &KORF) }
+    bench.pick_of(&EASY[..], &KORF_12, &KORF)
 }
 
 fn board(tiles: &[u8; 16]) -> Board {

@@ -9,7 +9,7 @@ use search_core::{Beam, Moves, Query, StateSpace};
 use crate::{Bench, Contender, Section, Workload};
 
 pub fn workload() -> Workload {
-    Workload::new("beam-tour", "a tour of 50 towns, width 10,000", race).judged(Section::Rpid, 3.0)
+    Workload::new("beam-tour", "a tour of 50 towns, width 10,000", race).under(Section::Rpid)
 }
 
 /// A tour starts at town 0, and visits that one last.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use search_bench::{Answer, Row};
 use search_core::{Cost, Outcome, Path, Stats};
 use space_grid::{Cell, GridPath};
 
@@ -66,6 +67,8 @@ pub struct Report {
     pub engine: Option<Engine>,
     /// Under `--compare`, each engine's own report.
     pub compared: Vec<Report>,
+    /// Those reports side by side.
+    pub table: Option<String>,
     /// The number of shortest paths, in decimal.
     pub count: Option<String>,
     /// The states of every shortest path, or of the k shortest.
@@ -87,6 +90,7 @@ impl Report {
             stats,
             engine,
             compared,
+            table: None,
             count,
             paths,
             graph,
@@ -149,6 +153,20 @@ impl Report {
             Ending::Found { route, .. } => Some(route),
             _ => None,
         }
+    }
+
+    /// This report as a row of a comparison.
+    pub fn row(&self) -> Row<f64> {
+        use search_bench::Ending::{Cheapest, Stopped, Unproved, Unreachable};
+        let ending = match &self.ending {
+            Ending::Found { optimal: true, .. } => Cheapest,
+            Ending::Found { .. } => Unproved,
+            Ending::Unreachable { .. } => Unreachable,
+            Ending::Stopped { reason, .. } => Stopped(reason.clone()),
+        };
+        let (cost, moves) = self.route().map(|route| (route.cost, route.moves())).unzip();
+        let answer = Answer::from_parts(ending, cost, moves, Some(self.stats));
+        Row::from_parts(self.engine.map_or("", Engine::name), vec![answer], vec![self.stats.time])
     }
 
     /// Counts further work on the same query.

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use clap::builder::{ArgPredicate, RangedU64ValueParser};
 use clap::{Args, ValueEnum};
+use search_bench::Table;
+use search_bench::harness::DEFAULT_TIME;
 use search_core::{Limits, StopReason};
 
 use crate::context::Context;
@@ -12,9 +14,6 @@ use crate::failure::{Failure, Result};
 use crate::interrupt;
 use crate::output::terminal;
 use crate::report::{Ending, Report};
-
-/// What each engine gets under `--compare`, unless there is a `--timeout`.
-const COMPARE_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Args, Clone, Copy)]
 pub struct Choice {
@@ -119,12 +118,14 @@ impl Solver<'_> {
             (report.status() as u8, unproved, report.engine != Some(best))
         };
         let lead = compared.iter().min_by_key(merit).expect("one engine always applies").clone();
+        let table = Table::from_rows(compared.iter().map(Report::row).collect());
+        let table = Some(table.map_err(Failure::bad_input)?.to_string());
         if interrupt::is_set() {
             let ending =
                 Ending::Stopped { reason: StopReason::Cancelled.to_string(), partial: None };
-            return Ok(Report { compared, ending, ..lead });
+            return Ok(Report { compared, table, ending, ..lead });
         }
-        Ok(Report { compared, ..lead })
+        Ok(Report { compared, table, ..lead })
     }
 
     /// This solver's share of the limits, for work that follows `spent` on the same query.
@@ -142,7 +143,7 @@ impl Solver<'_> {
         let Plan { context, choice, costs_vary, .. } = *self.plan;
         let mut limits = self.limits(engine.name(), Duration::ZERO);
         if choice.compare && context.settings.timeout.is_none() {
-            limits = limits.max_time(COMPARE_TIME);
+            limits = limits.max_time(DEFAULT_TIME);
         }
         // A comparison is fair on one thread, since only two of the engines can use more.
         let parallel = matches!(engine, Engine::Bfs | Engine::Idastar)

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::time::Duration;
 
+pub use search_bench::harness::units::{cost, count, size, time};
 use search_core::Stats;
-use thousands::Separable;
 
 /// Reads `4096`, `200M`, `1.5GB` or `2 GiB`. Every unit is a power of 1024.
 pub fn parse_size(text: &str) -> Result<usize, &'static str> {
@@ -21,32 +21,10 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
-pub fn size(bytes: usize) -> String {
-    bytesize::ByteSize(bytes as u64).to_string()
-}
-
-pub fn time(time: Duration) -> String {
-    match time.as_secs_f64() {
-        seconds if seconds < 0.001 => format!("{:.3} ms", seconds * 1000.0),
-        seconds if seconds < 1.0 => format!("{:.1} ms", seconds * 1000.0),
-        seconds => format!("{seconds:.2} s"),
-    }
-}
-
-/// A whole number with thousands separators: `1,234,567`.
-pub fn count(number: impl Display) -> String {
-    number.separate_with_commas()
-}
-
 /// A count and what it counts: `1 move`, `1,200 moves`.
 pub fn counted(number: impl Display, noun: &str) -> String {
     let number = count(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
-}
-
-/// A cost to five decimals, less its trailing zeros.
-pub fn cost(cost: f64) -> String {
-    format!("{cost:.5}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 pub fn stats(stats: &Stats) -> String {

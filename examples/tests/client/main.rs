@@ -7,10 +7,13 @@
 mod adapters;
 mod analysis;
 mod checker;
+mod cluster;
+mod comparison;
 mod engines;
 mod graph;
 mod grid;
 mod ladder;
+mod large;
 mod lock;
 mod ring;
 mod text;

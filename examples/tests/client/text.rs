@@ -33,3 +33,10 @@ fn rows() -> Test {
     assert_eq!(text.rows(b',').next().unwrap()?, (1, vec!["a", "b,c"]));
     Ok(())
 }
+
+#[test]
+fn tables() {
+    let text = Text::from("from,to\nhot,dot\n");
+    let table: statespace_text::Table<'_> = text.table(|record| record.line() == 1);
+    assert_eq!((table.headings().len(), table.rows().len(), table.notes().len()), (1, 1, 0));
+}

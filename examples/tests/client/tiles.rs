@@ -83,3 +83,10 @@ fn named_goals_and_boards_in_rows() -> Test {
     assert_eq!([tables.estimate(&position), threaded.estimate(&position)], [1, 1]);
     Ok(())
 }
+
+#[test]
+fn beam_scores() -> Test {
+    let tiles = Tiles::new(&Board::ordered(3, 3)?)?;
+    assert_eq!(space_tiles::BeamScore::new(&Board::ordered(3, 3)?).of(&tiles.goal(), 7), 7.0);
+    Ok(())
+}

@@ -1,11 +1,11 @@
 //! Results for people to read.
 
-use comfy_table::{CellAlignment, Table, presets};
+use search_bench::harness::layout;
 use search_core::Stats;
 
 use super::terminal::{BAD, FAINT, GOOD, STRONG, UNSURE, paint, printable};
 use crate::report::{Ending, Report, Route};
-use crate::units::{self, count, counted};
+use crate::units::{self, counted};
 
 /// The path as `draw` gives it, how the search ended, and the work that it took.
 pub fn report(report: &Report, draw: impl FnOnce(&Route) -> String) -> String {
@@ -17,10 +17,10 @@ pub fn report(report: &Report, draw: impl FnOnce(&Route) -> String) -> String {
         _ => String::new(),
     };
     text += &(verdict(report) + "\n");
-    match report.engine {
-        _ if !report.compared.is_empty() => format!("{}\n{text}", comparison(&report.compared)),
+    match (&report.table, report.engine) {
+        (Some(table), _) => format!("{}\n{text}", with_header(table)),
         _ if report.stats == Stats::default() => text,
-        engine => text + &work(engine.map_or("work", |engine| engine.name()), &report.stats),
+        (_, engine) => text + &work(engine.map_or("work", |engine| engine.name()), &report.stats),
     }
 }
 
@@ -75,36 +75,13 @@ pub fn verdict(report: &Report) -> String {
     text
 }
 
-fn comparison(reports: &[Report]) -> String {
-    let mut rows = vec![
-        ["engine", "outcome", "moves", "cost", "expanded", "memory", "time"].map(String::from),
-    ];
-    rows.extend(reports.iter().map(|report| {
-        let or_dash = |show: fn(&Route) -> String| report.route().map_or("-".into(), show);
-        let unproved = matches!(report.ending, Ending::Found { optimal: false, .. });
-        [
-            report.engine.map_or("", |engine| engine.name()).into(),
-            if unproved { "found, unproved" } else { report.status().name() }.into(),
-            or_dash(|route| count(route.moves())),
-            or_dash(|route| units::cost(route.cost)),
-            count(report.stats.expanded),
-            units::size(report.stats.peak_bytes),
-            units::time(report.stats.time),
-        ]
-    }));
-    table(&rows, |column| column < 2)
-}
-
 /// Rows in aligned columns, under the first as their header.
 pub fn table<const N: usize>(rows: &[[String; N]], is_left: impl Fn(usize) -> bool) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).add_rows(rows);
-    for column in table.column_iter_mut() {
-        let side = if is_left(column.index) { CellAlignment::Left } else { CellAlignment::Right };
-        column.set_padding((0, 2)).set_cell_alignment(side);
-    }
-    let text = table.trim_fmt();
-    let (header, body) = text.split_once('\n').unwrap_or((&text, ""));
+    with_header(&layout::text(&rows.iter().map(Vec::from).collect::<Vec<_>>(), is_left))
+}
+
+fn with_header(table: &str) -> String {
+    let (header, body) = table.split_once('\n').unwrap_or((table, ""));
     format!("{}\n{body}\n", paint(STRONG, header))
 }
 
@@ -118,10 +95,12 @@ pub fn row(labels: &[(&str, String)], report: &Result<Report, String>, outline: 
         // The message about a row that could not be read names its line.
         Err(message) if labels.is_empty() => format!("{} {message}\n", paint(BAD, "error:")),
         Err(message) => format!("{label}: {} {message}\n", paint(BAD, "error:")),
-        Ok(report) if report.compared.is_empty() => {
+        Ok(report @ Report { table: Some(table), .. }) => {
+            format!("{label}: {}\n{}\n", verdict(report), with_header(table))
+        }
+        Ok(report) => {
             let outline = outline(report).map(|outline| format!(": {outline}")).unwrap_or_default();
             format!("{label}: {}{outline}\n", verdict(report))
         }
-        Ok(report) => format!("{label}: {}\n{}\n", verdict(report), comparison(&report.compared)),
     }
 }

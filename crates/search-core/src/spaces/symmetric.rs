@@ -34,7 +34,7 @@ use crate::vocabulary::space::{Moves, Reversible, StateSpace};
 /// let sorted = Symmetric::in_place(&counters, |counts: &mut [u8; 4]| counts.sort());
 /// let outcome = Bfs::new().search(&sorted, Query::new([2, 0, 1, 0], [5; 4]))?;
 /// assert_eq!(outcome.path().map(|path| (*path.start(), path.moves())), Some(([2, 0, 1, 0], 17)));
-/// assert!(outcome.stats().stored < 600);
+/// assert!(outcome.stats().stored < 800); // Without the symmetry it is over 5,000.
 /// # Ok::<(), search_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]

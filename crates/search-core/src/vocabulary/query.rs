@@ -1,5 +1,7 @@
 //! One question to put to a space.
 
+use std::time::Duration;
+
 use super::goal::{Goal, NoGoal, Starts, TargetList, Targets};
 use super::guide::{FromQuery, FromSpace};
 use super::heuristic::{OrDeadEnd, Zero};
@@ -213,6 +215,16 @@ impl<T, C, G, H, O> Query<T, C, G, H, O> {
         let targets = G::IS_LISTED.then(|| targets.as_slice().to_vec());
         let is_goal = move |state: &T| goal.is_reached(&TargetList::new([]), state);
         (starts.into_vec(), targets, is_goal, max_cost, self.limits)
+    }
+
+    /// For `search-bench`: limits the query to `time`, unless it limits time or expansions itself.
+    /// Also gives its limit on time, and whether that is the default.
+    #[doc(hidden)]
+    pub fn with_default_time(mut self, time: Duration) -> (Self, Option<Duration>, bool) {
+        let Limits { time: own, deadline, expansions, .. } = &mut self.limits;
+        let is_default = own.is_none() && deadline.is_none() && *expansions == u64::MAX;
+        let time = if is_default { Some(*own.insert(time)) } else { *own };
+        (self, time, is_default)
     }
 
     pub(crate) fn without_heuristic(self) -> Query<T, C, G, FromQuery, O> {

@@ -2,16 +2,25 @@
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::hint::black_box;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 
 static IS_COUNTING: AtomicBool = AtomicBool::new(false);
 static HELD: AtomicIsize = AtomicIsize::new(0);
 static PEAK: AtomicIsize = AtomicIsize::new(0);
 
-/// The system's allocator, which counts bytes during untimed runs and otherwise only reads a flag.
+/// The system's allocator, with a count that lets a table show the whole heap.
 ///
-/// Counting allocators that cannot be switched off would slow whichever side allocates more.
-/// Unless this is the `#[global_allocator]`, every peak is zero.
+/// Without it, the table shows what each engine reports, which leaves out the memory that states
+/// own and all that a closure takes. It counts only in the run that is not timed, so it does not slow
+/// the solver that allocates more. It counts on every thread, so run one comparison at a time.
+///
+/// ```
+/// #[global_allocator]
+/// static ALLOCATOR: search_bench::CountingAllocator = search_bench::CountingAllocator;
+/// # fn main() {}
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
 pub struct CountingAllocator;
 
 #[inline]
@@ -48,12 +57,18 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 }
 
-/// The most bytes by which `work` grew the heap, on all threads together.
-pub fn peak_during(work: impl FnOnce()) -> usize {
+/// The result of `work`, and the most bytes by which it grew the heap, if they can be counted.
+pub fn peak_during<R>(work: impl FnOnce() -> R) -> (R, Option<usize>) {
+    let is_installed = counted(|| drop(black_box(Box::new(0_u8)))).1 > 0;
+    let (result, peak) = counted(work);
+    (result, is_installed.then_some(peak))
+}
+
+fn counted<R>(work: impl FnOnce() -> R) -> (R, usize) {
     HELD.store(0, Relaxed);
     PEAK.store(0, Relaxed);
     IS_COUNTING.store(true, Relaxed);
-    work();
+    let result = work();
     IS_COUNTING.store(false, Relaxed);
-    PEAK.load(Relaxed) as usize
+    (result, PEAK.load(Relaxed) as usize)
 }
