@@ -1,5 +1,5 @@
-//! A heuristic that overestimates makes A* return a dearer path, and nothing in the search shows
-//! it. The checker does.
+//! A heuristic that overestimates makes A* return a path that costs too much, and nothing in the
+//! search shows it. The checker does.
 
 use search_core::{AStar, Checker, Query, Rule, space_from_fn};
 

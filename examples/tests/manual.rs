@@ -41,16 +41,24 @@ fn relative_links(page: &str) -> Vec<&str> {
         .collect()
 }
 
+/// Pages whose Rust is quoted from a program that is tested elsewhere.
+const QUOTING: [(&str, &str); 2] = [
+    ("writing-a-space.md", "examples/pancakes.rs"),
+    ("making-a-search-fast.md", "benches/src/programs/steps.rs"),
+];
+
 #[test]
-fn the_tutorial_quotes_its_program() {
-    let (page, program) = (read("docs/writing-a-space.md"), read("examples/pancakes.rs"));
-    let program: Vec<_> = program.lines().map(str::trim).collect();
-    let blocks = rust_blocks(&page);
-    assert!(!blocks.is_empty());
-    for block in blocks {
-        let lines: Vec<_> = block.trim().lines().map(str::trim).collect();
-        let is_quoted = program.windows(lines.len()).any(|window| window == lines);
-        assert!(is_quoted, "not in pancakes.rs:{block}");
+fn the_tutorials_quote_their_programs() {
+    for (page, file) in QUOTING {
+        let (page, program) = (read(format!("docs/{page}")), read(file));
+        let program: Vec<_> = program.lines().map(str::trim).collect();
+        let blocks = rust_blocks(&page);
+        assert!(!blocks.is_empty());
+        for block in blocks {
+            let lines: Vec<_> = block.trim().lines().map(str::trim).collect();
+            let is_quoted = program.windows(lines.len()).any(|window| window == lines);
+            assert!(is_quoted, "not in {file}:{block}");
+        }
     }
 }
 
@@ -59,7 +67,8 @@ fn every_other_page_with_rust_is_a_doctest() {
     let doctests = read("examples/manual.rs");
     for page in pages(&root().join("docs")) {
         let name = page.file_name().unwrap().to_str().unwrap();
-        if name != "writing-a-space.md" && !rust_blocks(&read(&page)).is_empty() {
+        let is_quoting = QUOTING.iter().any(|&(quoting, _)| quoting == name);
+        if !is_quoting && !rust_blocks(&read(&page)).is_empty() {
             assert!(doctests.contains(&format!("\"../docs/{name}\"")), "{name} is not tested");
         }
     }

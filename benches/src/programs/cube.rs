@@ -13,10 +13,11 @@ use search_core::{
 use crate::harness::peer::{cost, peer};
 use crate::{Bench, Contender, Section, Workload};
 
-/// For U, R, F, D, L and B: the ring of corners that a quarter turn moves, the twist that a corner
-/// gains on arriving at each, the ring of edges, and whether they flip.
+/// The ring of corners that a quarter turn moves, the twist that a corner gains on arriving at each,
+/// the ring of edges, and whether they flip.
 type Face = ([usize; 4], [u8; 4], [usize; 4], u8);
 
+/// U, R, F, D, L and B.
 const FACES: [Face; 6] = [
     ([0, 1, 2, 3], [0, 0, 0, 0], [0, 1, 2, 3], 0),
     ([0, 3, 7, 4], [2, 1, 2, 1], [0, 11, 4, 8], 0),
