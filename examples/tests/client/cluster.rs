@@ -8,9 +8,10 @@ use crate::ring::Ring;
 
 #[test]
 fn jobs_on_disk() -> Test {
-    let folder = tempfile::tempdir()?;
+    let (folder, elsewhere) = (tempfile::tempdir()?, tempfile::tempdir()?);
     let job = Job::new(folder.path(), "a ring").threads(1).on_note(|_| ());
     assert_eq!(job.census(&Ring, [0], Limits::none())?.layers(), [1, 2, 2, 2, 2, 2, 1]);
+    let job = Job::new(elsewhere.path(), "a ring");
     assert_eq!(job.search(&Ring, Query::new(0, 4))?.path().map(|path| path.moves()), Some(4));
     assert!(Job::new(folder.path(), "another job").census(&Ring, [0], Limits::none()).is_err());
 

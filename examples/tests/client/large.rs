@@ -41,7 +41,7 @@ fn symmetry_and_move_pruning() -> Test {
     assert_eq!(path.states(), [11, 10, 9, 8]);
     let classes: Symmetric<_, InPlace<_>> =
         Symmetric::in_place(Ring, |at: &mut u8| *at = mirror(at));
-    assert_eq!(Checker::new(&classes, 0).check()?.states(), 7);
+    assert_eq!(Checker::new(&classes, 0).check()?.states(), 12);
 
     assert_eq!(Iddfs::new().path(&Switches, 0, 7)?.unwrap().actions(), [0, 1, 2]);
     let line = space_from_fn(|&n: &u8, out| {

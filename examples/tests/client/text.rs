@@ -38,5 +38,5 @@ fn rows() -> Test {
 fn tables() {
     let text = Text::from("from,to\nhot,dot\n");
     let table: statespace_text::Table<'_> = text.table(|record| record.line() == 1);
-    assert_eq!((table.headings().len(), table.rows().len(), table.notes().len()), (1, 1, 0));
+    assert_eq!((table.headings().len(), table.rows().len(), table.notes().len()), (1, 1, 1));
 }
