@@ -29,6 +29,7 @@ pub struct Answer<C> {
     ending: Ending,
     cost: Option<C>,
     moves: Option<usize>,
+    lower_bound: Option<C>,
     stats: Option<Stats>,
 }
 
@@ -50,7 +51,8 @@ impl<C: Cost> Answer<C> {
         moves: Option<usize>,
         stats: Option<Stats>,
     ) -> Self {
-        Self { ending, cost, moves, stats }
+        let lower_bound = cost.filter(|_| ending == Ending::Cheapest);
+        Self { ending, cost, moves, lower_bound, stats }
     }
 
     /// How the work ended.
@@ -68,6 +70,11 @@ impl<C: Cost> Answer<C> {
         self.moves
     }
 
+    /// A cost that no path is below, if the solver proved one.
+    pub fn lower_bound(&self) -> Option<C> {
+        self.lower_bound
+    }
+
     /// The work done, if an engine did it.
     pub fn stats(&self) -> Option<&Stats> {
         self.stats.as_ref()
@@ -75,6 +82,11 @@ impl<C: Cost> Answer<C> {
 
     pub(crate) fn is_stopped(&self) -> bool {
         matches!(self.ending, Ending::Stopped(_))
+    }
+
+    /// The same answer, without what it claims to have proved.
+    pub(crate) fn without_proof(&self) -> Self {
+        Self { ending: Ending::Unproved, ..self.clone() }
     }
 
     /// Whether `other` has a path that this answer has proved not to exist.
@@ -108,7 +120,8 @@ impl<T, A, C: Cost> From<Outcome<T, A, C>> for Answer<C> {
             Outcome::Stopped { reason, .. } => Ending::Stopped(reason.to_string()),
         };
         let (cost, moves) = outcome.path().map(|path| (path.cost(), path.moves())).unzip();
-        Self::from_parts(ending, cost, moves, Some(*outcome.stats()))
+        let (lower_bound, stats) = (outcome.lower_bound(), Some(*outcome.stats()));
+        Self { ending, cost, moves, lower_bound, stats }
     }
 }
 

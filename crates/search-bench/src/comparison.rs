@@ -7,7 +7,7 @@ use search_core::{Cost, Engine, FromSpace, Goal, NoScore, Outcome, Query, StateS
 
 use crate::answer::{Answer, Ending};
 use crate::engines::{ClosureSolver, EngineSolver, QueryOf, Task, Tasks};
-use crate::error::Error;
+use crate::error::{Cause, Error};
 use crate::harness::{Rounds, Solver};
 use crate::table::Table;
 
@@ -52,8 +52,9 @@ impl<'a, S: StateSpace, G, H, O> Comparison<'a, S, G, H, O> {
     /// Adds your own solver. It gets a query's place in the list, and returns one of these:
     ///
     /// - an `Option` of the least cost, where `None` says that there is no path;
-    /// - what an engine's `search` or `par_search` returns;
-    /// - an [`Answer`], to say that a path is unproved or that the solver gave up.
+    /// - an [`Outcome`];
+    /// - an [`Answer`], to say that a path is unproved or that the solver gave up;
+    /// - a `Result` of any of those, such as what `search` or `par_search` returns.
     ///
     /// Nothing can stop a closure, so it must keep to limits of its own.
     ///
@@ -131,6 +132,9 @@ fn notes<C: Cost>(table: &Table<C>, states_own_memory: bool) -> Vec<String> {
             Ending::Stopped(reason) => Some(format!("{} stopped: {reason}.", row.name())),
             _ => None,
         }));
+        if row.ran_out_of_time && !row.was_stopped() {
+            notes.push(format!("{} was still looking for better at the time limit.", row.name()));
+        }
     }
     if states_own_memory && table.rows().iter().any(|row| row.peak_heap.is_none()) {
         let note = "Memory leaves out what unpacked states own: search_bench::CountingAllocator counts it.";
@@ -154,26 +158,32 @@ impl<S: StateSpace, G, H, O> fmt::Debug for Comparison<'_, S, G, H, O> {
 /// What the closure given to [`Comparison::solver`] may return.
 #[diagnostic::on_unimplemented(
     message = "a solver cannot return `{Self}`",
-    note = "return an `Option<{C}>` of the least cost, the result of an engine's `search`, or an `Answer`"
+    note = "return an `Option<{C}>` of the least cost, an `Outcome`, an `Answer`, or a `Result` of one"
 )]
 pub trait IntoAnswer<C> {
-    fn into_answer(self) -> Result<Answer<C>, search_core::Error>;
+    fn into_answer(self) -> Result<Answer<C>, Cause>;
 }
 
 impl<C: Cost> IntoAnswer<C> for Answer<C> {
-    fn into_answer(self) -> Result<Self, search_core::Error> {
+    fn into_answer(self) -> Result<Self, Cause> {
         Ok(self)
     }
 }
 
 impl<C: Cost> IntoAnswer<C> for Option<C> {
-    fn into_answer(self) -> Result<Answer<C>, search_core::Error> {
+    fn into_answer(self) -> Result<Answer<C>, Cause> {
         Ok(self.into())
     }
 }
 
-impl<T, A, C: Cost> IntoAnswer<C> for Result<Outcome<T, A, C>, search_core::Error> {
-    fn into_answer(self) -> Result<Answer<C>, search_core::Error> {
-        self.map(Answer::from)
+impl<T, A, C: Cost> IntoAnswer<C> for Outcome<T, A, C> {
+    fn into_answer(self) -> Result<Answer<C>, Cause> {
+        Ok(self.into())
+    }
+}
+
+impl<C, R: IntoAnswer<C>, E: Into<Cause>> IntoAnswer<C> for Result<R, E> {
+    fn into_answer(self) -> Result<Answer<C>, Cause> {
+        self.map_err(Into::into)?.into_answer()
     }
 }

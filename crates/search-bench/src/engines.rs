@@ -6,7 +6,7 @@ use std::time::Duration;
 use search_core::{Cost, Engine, Goal, Outcome, Query, StateSpace, StopReason};
 
 use crate::answer::Answer;
-use crate::error::Error;
+use crate::error::{Cause, Error};
 use crate::harness::{DEFAULT_TIME, Solver};
 
 /// An engine is given no more queries once the default time has stopped it this often.
@@ -78,7 +78,7 @@ where
             let outcome = outcome.map_err(|cause| Error::Search {
                 query,
                 solver: self.engine.label(),
-                cause,
+                cause: cause.into(),
             })?;
             // An improving engine that runs out of time is not stopped if it has a path.
             let is_late = matches!(outcome, Outcome::Stopped { reason: StopReason::Time, .. })
@@ -116,7 +116,7 @@ impl<F, C> ClosureSolver<F, C> {
 
 impl<F, C: Cost> Solver<C> for ClosureSolver<F, C>
 where
-    F: FnMut(usize) -> Result<Answer<C>, search_core::Error>,
+    F: FnMut(usize) -> Result<Answer<C>, Cause>,
 {
     fn name(&self) -> String {
         self.name.clone()

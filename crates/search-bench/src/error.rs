@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+pub type Cause = Box<dyn std::error::Error + Send + Sync>;
+
 /// Why a comparison has no table. Queries are counted from 0.
 #[non_exhaustive]
 pub enum Error {
@@ -23,7 +25,7 @@ pub enum Error {
         /// The solver's name.
         solver: String,
         /// Its error.
-        cause: search_core::Error,
+        cause: Cause,
     },
     /// There are no queries, or no engines.
     Empty,
@@ -35,9 +37,9 @@ impl fmt::Display for Error {
             Self::Disagreement { query, solvers: [first, second], answers: [claim, path] } => {
                 write!(
                     f,
-                    "the answers to query {query} disagree: {first} found {claim}, but {second} found \
-                 {path}. A heuristic that overestimates, or a wrong predecessor, index or symmetry, \
-                 does this: search_core::Checker finds those"
+                    "the answers to query {query} disagree: {first} claims {claim}, but {second} \
+                     found {path}. A heuristic that overestimates, or a wrong predecessor, index or \
+                     symmetry, does this: search_core::Checker finds those"
                 )
             }
             Self::Search { query, solver, cause } => {

@@ -14,12 +14,13 @@ pub struct Row<C> {
     pub(crate) answers: Vec<Answer<C>>,
     pub(crate) times: Vec<Duration>,
     pub(crate) peak_heap: Option<usize>,
+    pub(crate) ran_out_of_time: bool,
 }
 
 impl<C: Cost> Row<C> {
     #[doc(hidden)]
     pub fn from_parts(name: &str, answers: Vec<Answer<C>>, times: Vec<Duration>) -> Self {
-        Self { name: name.to_owned(), answers, times, peak_heap: None }
+        Self { name: name.to_owned(), answers, times, peak_heap: None, ran_out_of_time: false }
     }
 
     /// The engine with its settings, such as `A*, weight 2`, or the name given to a closure.
@@ -81,7 +82,7 @@ impl<C: Cost> Row<C> {
             let mut pairs = wrong.answers.iter().zip(&right.answers).enumerate();
             if let Some((query, (claim, path))) = pairs.find(|(_, (a, b))| a.is_refuted_by(b)) {
                 let solvers = [wrong.name.clone(), right.name.clone()];
-                let answers = [claim.to_string(), path.to_string()];
+                let answers = [claim.to_string(), path.without_proof().to_string()];
                 return Err(Error::Disagreement { query, solvers, answers });
             }
         }

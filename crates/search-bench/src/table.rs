@@ -67,12 +67,16 @@ impl<C: Cost> Table<C> {
         };
         let if_used =
             |cells: Vec<String>| cells[1..].iter().any(|it| it != MISSING).then_some(cells);
+        let has_gaps = self
+            .rows
+            .iter()
+            .any(|row| self.gap(row).is_some_and(|gap| gap > 0.0 || is_unproved(row)));
         let columns = [
             Some(column("engine", &|row| Some(row.name.clone()))),
             Some(column("outcome", &|row| Some(outcome(row)))),
             Some(column("moves", &|row| row.moves().map(units::count))),
             Some(column("cost", &total_cost)),
-            if_used(column("gap", &|row| self.gap_cell(row))),
+            has_gaps.then(|| column("gap", &|row| self.gap_cell(row))),
             Some(column("expanded", &|row| row.expanded().map(units::count))),
             Some(column("memory", &|row| row.peak_bytes().map(units::size))),
             Some(column("time", &|row| Some(units::time(row.time())))),
@@ -82,14 +86,29 @@ impl<C: Cost> Table<C> {
         (0..=self.rows.len()).map(line).collect()
     }
 
-    /// A path that is proved best has no gap, unless it is best by moves and costs more.
+    /// Where the cheapest path is unproved, the gap lies between that to the best path and that to
+    /// the best lower bound.
     fn gap_cell(&self, row: &Row<C>) -> Option<String> {
-        let is_unproved = row.answers.iter().any(|it| *it.ending() == Ending::Unproved);
-        let gap = self.gap(row).filter(|&gap| is_unproved || gap > 0.0)?;
+        let least = self.gap(row)? * 100.0;
         let is_proved = |query| self.answers_to(query).any(|it| *it.ending() == Ending::Cheapest);
-        let sign = if found(row).all(|(query, _)| is_proved(query)) { "" } else { "≥ " };
-        Some(format!("{sign}{:.1}%", gap * 100.0))
+        if found(row).all(|(query, _)| is_proved(query)) {
+            return Some(format!("{least:.1}%"));
+        }
+        let (mut own, mut bound) = (0.0, 0.0);
+        for (query, cost) in found(row) {
+            let bounds = self.answers_to(query).filter_map(|it| it.lower_bound()?.magnitude());
+            (own, bound) = (own + cost.magnitude()?, bound + bounds.fold(0.0, f64::max));
+        }
+        let most = (own / bound - 1.0) * 100.0;
+        Some(match most.is_finite() && most >= least {
+            true => format!("{least:.1}–{most:.1}%"),
+            false => format!("≥ {least:.1}%"),
+        })
     }
+}
+
+fn is_unproved<C: Cost>(row: &Row<C>) -> bool {
+    row.answers.iter().any(|it| *it.ending() == Ending::Unproved)
 }
 
 /// The queries for which `row` has a path, with its cost.
@@ -99,9 +118,11 @@ fn found<C: Cost>(row: &Row<C>) -> impl Iterator<Item = (usize, C)> {
 
 fn outcome<C: Cost>(row: &Row<C>) -> String {
     let count = |is_it: fn(&Answer<C>) -> bool| row.answers.iter().filter(|it| is_it(it)).count();
-    let is_unproved = count(|it| *it.ending() == Ending::Unproved) > 0;
     let kinds = [
-        (count(|it| it.cost().is_some()), if is_unproved { "found, unproved" } else { "found" }),
+        (
+            count(|it| it.cost().is_some()),
+            if is_unproved(row) { "found, unproved" } else { "found" },
+        ),
         (count(|it| *it.ending() == Ending::Unreachable), "unreachable"),
         (count(Answer::is_stopped), "stopped"),
     ];

@@ -48,7 +48,7 @@ fn the_table_has_each_engines_totals_and_gap() {
     let lines: Vec<_> = text.lines().map(words).collect();
     let header = "engine outcome moves cost gap expanded memory time spread";
     assert_eq!(lines[0].join(" "), header);
-    assert_eq!(lines[1][..5], ["A*", "2 found; 1 unreachable", "4", "10", "-"]);
+    assert_eq!(lines[1][..5], ["A*", "2 found; 1 unreachable", "4", "10", "0.0%"]);
     assert_eq!(lines[2][2..5], ["2", "12", "20.0%"]);
     assert_eq!(lines[3][1..5], ["2 found, unproved; 1 unreachable", "2", "12", "20.0%"]);
 }
@@ -63,6 +63,26 @@ fn a_gap_is_only_a_floor_if_nothing_proves_the_cheapest() {
     let lines: Vec<_> = markdown.lines().collect();
     assert!(lines[2].starts_with(r"| a \| \*b\* ") && lines[2].contains("≥ 25.0%"), "{markdown}");
     assert!(lines[3].starts_with(r"| a \| \*b\* (2) "), "{markdown}");
+}
+
+#[test]
+fn a_lower_bound_makes_the_gap_a_range() {
+    let query = || Query::new(0, 3).heuristic(|&at| [5, 3, 2, 0][usize::from(at)]);
+    let comparison = Comparison::new(&Roads, [query()]).rounds(0).engine(Greedy::new());
+    let table = comparison.solver("mine", |_| Answer::unproved(8)).run().unwrap();
+    assert_eq!(table.rows()[0].answers()[0].lower_bound(), Some(5));
+    let text = table.to_string();
+    let gaps: Vec<_> = text.lines().skip(1).take(2).map(|line| words(line)[4]).collect();
+    assert_eq!(gaps, ["25.0–100.0%", "0.0–60.0%"]);
+}
+
+#[test]
+fn a_solver_may_return_an_outcome_or_fail_with_any_error() {
+    let comparison = || Comparison::new(&Roads, [Query::new(0, 3)]).rounds(0);
+    let outcome = |_| Dijkstra::new().search(&Roads, Query::new(0, 3)).unwrap();
+    assert_eq!(comparison().solver("mine", outcome).run().unwrap().rows()[0].cost(), Some(8));
+    let error = comparison().solver("mine", |_| "x".parse::<u32>().map(Some)).run().unwrap_err();
+    assert_eq!(error.to_string(), "mine failed on query 0: invalid digit found in string");
 }
 
 #[test]

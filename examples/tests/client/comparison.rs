@@ -26,6 +26,7 @@ fn engines_and_closures() -> Test {
 
     let answer: &Answer<Toll> = &row.answers()[0];
     assert_eq!((answer.cost(), answer.moves()), (Some(Toll(4)), Some(4)));
+    assert_eq!(answer.lower_bound(), Some(Toll(4)));
     assert!(answer.stats().is_some() && answer.ending() == &Ending::Cheapest);
     assert_eq!(Answer::from(Bfs::new().search(&Ring, query())?).ending(), &Ending::FewestMoves);
     assert_eq!(Answer::<Toll>::from(None).ending(), &Ending::Unreachable);

@@ -124,10 +124,11 @@ fn first_runs<C: Cost, S: Solver<C>>(solvers: Vec<S>) -> Result<FirstRuns<C, S>,
         let began = Instant::now();
         let (result, peak_heap) = peak_during(|| solver.run(false));
         let times = vec![result.map(|()| began.elapsed())?];
-        let row = Row { name, answers: solver.answers(), times, peak_heap };
+        let ran_out_of_time = solver.ran_out_of_time();
+        let row = Row { name, answers: solver.answers(), times, peak_heap, ran_out_of_time };
         rows.iter().try_for_each(|earlier| row.check_against(earlier))?;
         rows.push(row);
-        kept.push(Some(solver).filter(|solver| !solver.ran_out_of_time()));
+        kept.push((!ran_out_of_time).then_some(solver));
     }
     Ok((rows, kept))
 }

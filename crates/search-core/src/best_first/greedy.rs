@@ -23,6 +23,9 @@ use crate::vocabulary::space::{Informed, StateSpace};
 /// so it finds a path if there is one and the states fit in memory. The path is never said to be
 /// optimal. The outcome's lower bound holds if the heuristic never overestimates.
 ///
+/// States that tie are expanded oldest first. So an estimate that stays level for many moves makes
+/// it breadth-first there: give it a finer score, or use a [`Beam`](crate::Beam).
+///
 /// ```
 /// use search_core::{Greedy, Query, space_from_fn};
 ///

@@ -150,8 +150,9 @@ impl<S: StateSpace> HeuristicCheck<'_, S> {
                 {
                     return self.report(Rule::InconsistentHeuristic, id, estimate, report, || {
                         format!(
-                            " and {} for {}, but the move {} costs only {}; `BidirectionalAStar` \
-                             needs consistency, and `allow_inconsistent` turns this rule off{}",
+                            " and {} for {}, but the move {} costs only {}; this is often a sign \
+                             of an overestimate. If there is none, only `BidirectionalAStar` needs \
+                             consistency, and `allow_inconsistent` turns this rule off{}",
                             name(&next),
                             self.graph.name(nearer),
                             self.path(vec![id, nearer]),

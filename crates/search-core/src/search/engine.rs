@@ -116,6 +116,10 @@ pub type RunOf<E, S, L = Plain> =
     <E as Algorithm<L>>::Run<<S as StateSpace>::State, <S as StateSpace>::Cost>;
 
 /// An engine's own loop, and what it knows when the loop has ended.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot take this query",
+    note = "only `Greedy` and `Beam` take a query with a `score`"
+)]
 pub trait Advance<S: StateSpace, G, H, O = NoScore, L: Layout = Plain>: Algorithm<L> {
     /// After [`Interrupt::Pause`] it is called again, and takes up where it was.
     #[doc(hidden)]
@@ -268,7 +272,8 @@ macro_rules! packed_form {
     ($engine:ident) => {
         #[cfg(feature = "serde")]
         impl $engine {
-            /// The same engine, storing its states as bytes. See [`Packed`](crate::Packed).
+            /// The same engine, storing its states as bytes. It needs the `serde` feature: see
+            /// [`Packed`](crate::Packed).
             #[must_use]
             pub fn packed(self) -> $crate::search::packed::Packed<Self> {
                 $crate::search::packed::Packed(self)

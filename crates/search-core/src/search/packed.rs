@@ -22,7 +22,8 @@ use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::Stats;
 
-/// An engine that stores its states as bytes, made by the engine's `packed`.
+/// An engine that stores its states as bytes, made by the engine's `packed`. It needs the `serde`
+/// feature.
 ///
 /// It suits states that own memory, such as a `Vec`, a `String` or a `BTreeSet`. They take far
 /// less room and are quicker to hash and compare, the byte limit counts all of them, and a search

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::stats::Progress;
+use super::stats::{Progress, Stats};
 use crate::tuning::Tuning;
 
 type Report = Arc<Mutex<dyn FnMut(&Progress) + Send>>;
@@ -106,6 +106,16 @@ impl Limits {
     #[doc(hidden)]
     pub fn with_low_thresholds(self) -> Self {
         Self { tuning: &Tuning::LOW, ..self }
+    }
+
+    /// What is left of the expansions and the time after this work, for `space-grid`.
+    #[doc(hidden)]
+    pub fn after(self, spent: &Stats) -> Self {
+        let expansions = match self.expansions {
+            u64::MAX => u64::MAX,
+            most => most.saturating_sub(spent.expanded),
+        };
+        Self { expansions, time: self.time.map(|time| time.saturating_sub(spent.time)), ..self }
     }
 
     /// The limits on expansions, states, bytes and depth, for `search-cluster`.

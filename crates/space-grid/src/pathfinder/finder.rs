@@ -99,6 +99,8 @@ impl Pathfinder {
     ///
     /// With jump points, those are the states that are counted. The limits do not cover the
     /// tables or their repair. A limit on depth counts single moves, so it makes the search A*.
+    /// An unreachable target is known without a search, so the outcome has no `closest` path: use
+    /// [`path_towards`](Self::path_towards).
     pub fn search(
         &mut self,
         start: Cell,

@@ -1,6 +1,6 @@
 //! One query to a pathfinder: the choice between jump points and plain A*, and what each needs.
 
-use search_core::{Limits, Outcome, OutcomeOf, Query};
+use search_core::{Limits, Outcome, OutcomeOf, Query, Stats};
 
 use super::tables::Tables;
 use crate::cell::Cell;
@@ -22,6 +22,11 @@ impl Request {
     pub fn new(start: Cell, target: Cell, limits: Limits) -> Self {
         let (.., depth) = limits.counts();
         Self { start, target, limits, limits_depth: depth != usize::MAX }
+    }
+
+    /// Takes the work of an abandoned search off the limits.
+    pub fn charge(&mut self, spent: &Stats) {
+        self.limits = std::mem::take(&mut self.limits).after(spent);
     }
 
     /// The engine would take a limit on depth for one on jumps, so that rules them out.

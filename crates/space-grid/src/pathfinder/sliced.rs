@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use search_core::{AStar, Informed, Limits, OutcomeOf, Search};
+use search_core::{AStar, Informed, Limits, OutcomeOf, Search, Stats};
 
 use super::finder::Pathfinder;
 use super::request::{Request, cell_by_cell};
@@ -15,9 +15,10 @@ use crate::jump_points::space::Node;
 /// A search that runs in slices, made by [`Pathfinder::start`].
 ///
 /// It borrows nothing, and is handed its pathfinder at each slice. Any number can be under way,
-/// and other queries and edits may come between slices. After an edit it starts again, with its
-/// limits afresh, so its path suits the grid as it is when the path is returned. If an edit puts a
-/// wall on the start or the target, the outcome is `Unreachable`.
+/// and other queries and edits may come between slices. After an edit it starts again, so its path
+/// suits the grid as it is when the path is returned. Limits on time and expansions cover all its
+/// attempts, and statistics only the last. If an edit puts a wall on the start or the target, the
+/// outcome is `Unreachable`.
 ///
 /// ```
 /// use std::time::Duration;
@@ -89,10 +90,13 @@ impl PathSearch {
         finder: &mut Pathfinder,
         slice: Slice,
     ) -> Result<Option<OutcomeOf<Grid>>, Error> {
-        let (request, Pathfinder { tables, engine }) = (&self.request, finder);
+        let (request, Pathfinder { tables, engine }) = (&mut self.request, finder);
         let mut search = match std::mem::replace(&mut self.phase, Phase::Ended) {
             Phase::Paused { search, version } if version == tables.version() => search,
-            Phase::Paused { search, .. } => Paused::new(search.into_engine(), request, tables),
+            Phase::Paused { search, .. } => {
+                request.charge(&search.stats());
+                Paused::new(search.into_engine(), request, tables)
+            }
             // It takes the pathfinder's engine with its memory, and returns it at the end.
             Phase::Fresh => Paused::new(std::mem::take(engine), request, tables),
             Phase::Ended => return Err(search_core::Error::SearchEnded.into()),
@@ -123,6 +127,13 @@ impl Paused {
         match request.uses_jump_points(tables) {
             true => Self::JumpPoints(Box::new(engine.start(request.query(tables)))),
             false => Self::Cells(Box::new(engine.start(request.query(tables)))),
+        }
+    }
+
+    fn stats(&self) -> Stats {
+        match self {
+            Self::Cells(search) => search.stats(),
+            Self::JumpPoints(search) => search.stats(),
         }
     }
 

@@ -272,3 +272,17 @@ fn the_longest_sides_work_to_their_ends() {
         assert_eq!(grid.smooth(&path), [start, target]);
     }
 }
+
+#[test]
+fn a_limit_ends_a_sliced_search_that_edits_keep_restarting() {
+    let grid = Grid::from_fn(40, 40, Movement::FourWay, |_| Terrain::OPEN).unwrap();
+    let mut finder = Pathfinder::new(grid);
+    let limits = Limits::none().max_expansions(30).max_depth(1000);
+    let mut search = finder.start(Cell::new(0, 0), Cell::new(39, 39), limits).unwrap();
+    let ended = (0..100).find_map(|frame| {
+        let door = if frame % 2 == 0 { Terrain::Wall } else { Terrain::OPEN };
+        finder.set(Cell::new(39, 0), door).unwrap();
+        Some((frame, search.step(&mut finder, 4).unwrap()?))
+    });
+    assert!(matches!(ended, Some((7, Outcome::Stopped { .. }))), "{ended:?}");
+}
