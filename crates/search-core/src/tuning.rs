@@ -189,8 +189,8 @@ pub mod threads {
     pub const ROUND_SHARE: u64 = 16;
     /// A round that one thread would finish sooner is not shared.
     pub const SHORTEST_ROUND: Duration = Duration::from_micros(40);
-    /// The slower of one thread and many is tried again after this many rounds.
-    pub const RETRY_ROUNDS: u32 = 32;
+    /// The slower of one thread and many is tried again after this many rounds, then twice as many.
+    pub const RETRY_ROUNDS: u32 = 4;
     /// How long IDA* threads work between two looks at the limits.
     pub const IDA_ROUND: Duration = Duration::from_millis(2);
     /// IDA* subtrees begin no deeper than this.

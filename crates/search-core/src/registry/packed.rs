@@ -7,6 +7,8 @@ use std::borrow::Cow;
 use std::fmt::{Debug, Display};
 use std::ops::Range;
 
+use postcard::Error::SerializeBufferFull;
+use postcard::ser_flavors::Flavor;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -93,6 +95,39 @@ impl Arena {
     }
 }
 
+/// Writes into a buffer. Most numbers and letters are one byte, for which `postcard`'s own writer
+/// would call `memcpy`.
+struct Writer<'a> {
+    buffer: &'a mut [u8],
+    written: usize,
+}
+
+impl Flavor for Writer<'_> {
+    type Output = usize;
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        *self.buffer.get_mut(self.written).ok_or(SerializeBufferFull)? = byte;
+        self.written += 1;
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        if let [byte] = *bytes {
+            return self.try_push(byte);
+        }
+        let end = self.written + bytes.len();
+        self.buffer.get_mut(self.written..end).ok_or(SerializeBufferFull)?.copy_from_slice(bytes);
+        self.written = end;
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<usize> {
+        Ok(self.written)
+    }
+}
+
 fn read_number(bytes: &[u8]) -> usize {
     let mut word = [0; 8];
     word[..NUMBER].copy_from_slice(&bytes[..NUMBER]);
@@ -172,9 +207,10 @@ impl<T: Clone + Eq + Debug + Serialize + DeserializeOwned> Codec<T> for Bytes {
     ) -> Result<(Range<usize>, Option<Cow<'a, T>>), Interrupt> {
         let start = arena.pending_end;
         arena.pending_end += loop {
-            match postcard::to_slice(&*state, &mut arena.pending[start..]) {
-                Ok(bytes) => break bytes.len(),
-                Err(postcard::Error::SerializeBufferFull) => lengthen(&mut arena.pending, memory)?,
+            let writer = Writer { buffer: &mut arena.pending[start..], written: 0 };
+            match postcard::serialize_with_flavor(&*state, writer) {
+                Ok(written) => break written,
+                Err(SerializeBufferFull) => lengthen(&mut arena.pending, memory)?,
                 Err(error) => return Err(broken(&*state, error).into()),
             }
         };

@@ -86,24 +86,37 @@ impl<X: Send> Workers<X> {
             return true;
         }
         let is_long = |alone| Duration::from_secs_f64(alone * count as f64) >= SHORTEST_ROUND;
-        let Some(alone) = self.pace[0].filter(|&alone| count > 1 && is_long(alone)) else {
+        if count < 2 || !self.pace[0].is_some_and(is_long) {
             return false;
-        };
+        }
         self.rounds += 1;
         let is_retry = self.rounds >= self.patience;
         if is_retry {
             (self.rounds, self.patience) = (0, self.patience.saturating_mul(2));
         }
-        rayon::current_num_threads() > 1
-            && self.pace[1].is_none_or(|shared| (shared < alone) != is_retry)
+        rayon::current_num_threads() > 1 && self.do_threads_gain() != is_retry
     }
 
     /// Ends a round of `count` nodes.
     pub fn end(&mut self, count: usize, was_shared: bool) {
-        let pace = self.clock.time().as_secs_f64() / count.max(1) as f64;
+        self.note_pace(self.clock.time().as_secs_f64() / count.max(1) as f64, was_shared);
+    }
+
+    fn note_pace(&mut self, pace: f64, was_shared: bool) {
+        let did_gain = self.do_threads_gain();
         let known = &mut self.pace[usize::from(was_shared)];
-        // One round may be slowed by a page fault or a rebuild, so a slow one counts for little.
-        *known = Some(known.map_or(pace, |known| (known + pace.min(2.0 * known)) / 2.0));
+        // A page fault, a rebuild or the start of the pool can only slow a round. So a quick one is
+        // believed at once, and a slow one counts for little.
+        *known = Some(known.map_or(pace, |known| pace.min(1.25 * known)));
+        if self.do_threads_gain() != did_gain {
+            (self.rounds, self.patience) = (0, RETRY_ROUNDS);
+        }
+    }
+
+    /// True also while they are untried.
+    fn do_threads_gain(&self) -> bool {
+        let [alone, shared] = self.pace;
+        alone.zip(shared).is_none_or(|(alone, shared)| shared < alone)
     }
 
     /// Has the threads `fill` shares that cover the nodes `0..count`.
@@ -175,5 +188,33 @@ impl<X: Send> Workers<X> {
             self.shares.push(share);
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vocabulary::limits::Limits;
+
+    /// How many of 100 rounds are shared, if an expansion takes 5 µs alone and `shared` on threads.
+    fn shared_rounds(mut shared: impl FnMut() -> f64 + Send) -> usize {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        pool.install(|| {
+            let (mut workers, monitor) =
+                (Workers::<u8>::default(), Monitor::new(Limits::none(), 0));
+            let round = |_: &u8| {
+                let is_shared = workers.begin(256, &monitor);
+                workers.note_pace(if is_shared { shared() } else { 5e-6 }, is_shared);
+                is_shared
+            };
+            (0..100).filter(round).count()
+        })
+    }
+
+    #[test]
+    fn threads_are_used_where_they_gain_even_after_a_slow_start() {
+        let mut first = Some(1e-4);
+        assert!(shared_rounds(|| first.take().unwrap_or(3e-6)) > 85);
+        assert!(shared_rounds(|| 8e-6) < 10);
     }
 }
