@@ -37,7 +37,7 @@ fn complaint(ours: &'static [Option<f64>], peer: &'static [Option<f64>]) -> Opti
 fn answers_may_differ_only_by_rounding() {
     assert_eq!(complaint(&[Some(0.1 + 0.2), None], &[Some(0.3), None]), None);
     let message = complaint(&[None, Some(3.0)], &[None, Some(4.0)]).unwrap();
-    assert!(message.starts_with("in row, the answers to query 1 disagree: B found"), "{message}");
+    assert!(message.starts_with("in row, the answers to query 1 disagree: B claims"), "{message}");
     assert!(complaint(&[Some(0.0)], &[None]).is_some());
     assert!(complaint(&[Some(1.0)], &[]).is_some());
 }

@@ -8,7 +8,7 @@ pub struct Tuning {
     pub cached_cells: usize,
     /// Up to this many ranks a mark is a byte, and beyond it a bit (five- and seven-dial locks).
     pub byte_marks: usize,
-    /// Breadth-first search makes this many expansions before it makes room ahead (tiny searches).
+    /// A hashed breadth-first search makes room ahead after this many expansions (tiny searches).
     pub first_expansions: usize,
     /// A guided search with fewer states expands tied nodes one by one (15-puzzle).
     pub guided_ties: usize,
@@ -104,12 +104,14 @@ pub const CHECKED_PACKINGS: u32 = 16;
 pub const BATCH: (usize, usize) = (256, 32 << 10);
 /// The same while the registry fits the cache (8-puzzle).
 pub const SMALL_BATCH: (usize, usize) = (32, 2 << 10);
-/// The most breadth-first expansions between two tests for a goal (locks).
-pub const CHUNK: usize = 64;
+/// The breadth-first expansions between two tests for a goal: the fewest if states are small (word
+/// ladders), and the most (locks).
+pub const CHUNK: (usize, usize) = (8, 64);
 /// The loop that never allocates serves states with up to this many moves (word ladders).
 pub const HEADROOM: usize = 64;
-/// If fewer than one successor in this many is new, a branch on that is predictable (locks).
-pub const FEW_NEW: u64 = 4;
+/// If fewer than one successor in this many is new, a branch on that is predictable (locks). The
+/// second number is a margin, so that a short run proves nothing (word ladders).
+pub const FEW_NEW: (u64, u64) = (4, 96);
 /// How many expansions ahead a space is told what is coming (word ladders).
 pub const PREFETCH_AHEAD: usize = 4;
 /// How many tied nodes are expanded together (15-puzzle, Dijkstra on the 11-puzzle).

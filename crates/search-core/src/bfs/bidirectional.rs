@@ -135,9 +135,12 @@ fn meeting<T: Clone + Debug, C: Cost, L: Codec<T>, I: StateIndex<T>>(
             .is_some_and(|place| place.is_free())
     };
     // Each arm is compiled for its own kind of key.
-    let found = match ranking {
-        Some(index) => own.examine(|form| is_held(Some(index), form)),
-        None => own.examine(|form| is_held(None, form)),
+    let found = match (ranking, other.byte_marks()) {
+        (Some(index), Some(marks)) => {
+            own.examine(|form| marks.get(key(Some(index), form) as usize) != Some(&0))
+        }
+        (Some(index), None) => own.examine(|form| is_held(Some(index), form)),
+        (None, _) => own.examine(|form| is_held(None, form)),
     };
     let Some(here) = found else { return Ok(None) };
     let form = own.registry.form(here);

@@ -167,7 +167,7 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         Ok(())
     }
 
-    /// Expands one chunk of the layer. A chunk is at most a quarter of the work so far, which bounds
+    /// Expands one chunk of the layer. A chunk is about a quarter of the work so far, which bounds
     /// what is wasted after a goal has appeared. Chunks do not depend on pauses, so neither do
     /// results.
     #[inline]
@@ -216,7 +216,8 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
     #[inline]
     fn chunk_end(&mut self) -> usize {
         if self.next >= self.chunk_end {
-            self.chunk_end = self.layer.end.min(self.next + (1 + self.next / 4).min(CHUNK));
+            let least = if batch::is_small::<T>() { CHUNK.0 } else { 1 };
+            self.chunk_end = self.layer.end.min(self.next + (least + self.next / 4).min(CHUNK.1));
         }
         self.chunk_end
     }
@@ -304,7 +305,9 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         end: usize,
         monitor: &mut Monitor,
     ) -> bool {
-        if self.is_irregular || self.next < monitor.limits.tuning.first_expansions {
+        // A start often has far more moves than other states, and a tiny search needs no more room.
+        let first = if ranking.is_some() { 1 } else { monitor.limits.tuning.first_expansions };
+        if self.is_irregular || self.next < first {
             return false;
         }
         let before = self.registry.len();
@@ -322,8 +325,8 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         );
         let new = self.registry.len() - before;
         self.next += run.parents;
-        (self.few_are_new, self.is_irregular) =
-            (new as u64 * FEW_NEW < run.generated, run.has_given_up);
+        self.few_are_new = new as u64 * FEW_NEW.0 + FEW_NEW.1 < run.generated;
+        self.is_irregular = run.has_given_up;
         monitor.stored += new;
         monitor.expanded += run.parents as u64;
         monitor.generated += run.generated;
@@ -354,8 +357,9 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
                 },
             );
             monitor.count_expansion(generated);
-            if result.is_err() || self.next == end || self.registry.len() >= self.registry.room {
-                return result;
+            result?;
+            if self.next == end || self.registry.len() >= self.registry.room {
+                return Ok(());
             }
         }
     }

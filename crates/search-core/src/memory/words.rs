@@ -3,6 +3,13 @@
 
 /// The same memory as bytes.
 #[inline]
+pub fn as_bytes(words: &[u32]) -> &[u8] {
+    // SAFETY: the slices cover the same memory, and any bytes are valid as either type.
+    unsafe { std::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)) }
+}
+
+/// The same memory as bytes that can be changed.
+#[inline]
 pub fn as_bytes_mut(words: &mut [u32]) -> &mut [u8] {
     // SAFETY: the slices cover the same memory, and any bytes are valid as either type.
     unsafe { std::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), size_of_val(words)) }

@@ -204,8 +204,15 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
             return Ok(());
         }
         host.memory().reserve(&mut self.sorted, 1)?;
-        let at = self.sorted.iter().rposition(|other| entry.precedes(other)).map_or(0, |at| at + 1);
-        self.sorted.insert(at, entry);
+        let mut at = self.sorted.len();
+        self.sorted.push(Entry::BLANK);
+        // One step of an insertion sort. Most entries pass too few others to pay for a `memmove`.
+        let sorted = &mut self.sorted[..];
+        while at > 0 && !entry.precedes(&sorted[at - 1]) {
+            sorted[at] = sorted[at - 1];
+            at -= 1;
+        }
+        sorted[at] = entry;
         if self.sorted.len() - at > LONGEST_SHIFT
             || self.sorted.len() > host.tuning().sorted_entries
         {

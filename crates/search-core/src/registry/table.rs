@@ -13,6 +13,7 @@ use crate::memory::account::{Memory, extend_path};
 use crate::memory::hints::prefetch;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::memory::segmented::Segmented;
+use crate::memory::words::as_bytes;
 use crate::registry::cells::{Place, guess, home, probe};
 use crate::registry::layout::{Codec, Layout, Plain};
 use crate::registry::marks;
@@ -208,6 +209,12 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
             return Some(probe(&self.cells, key, |id| is_sought(id, self.nodes.get(id))));
         }
         Some(place)
+    }
+
+    /// The mark of each rank, if marks are bytes.
+    #[inline]
+    pub fn byte_marks(&self) -> Option<&[u8]> {
+        as_bytes(&self.cells).get(..self.ranks.filter(|_| !IDS && self.marks_are_bytes)?)
     }
 
     /// As `locate`, with the error.
