@@ -188,7 +188,8 @@ where
         }
         let BeamPass { kept, candidates, .. } = pass;
         L::forget_pending(&mut candidates.registry.arena);
-        let (pending, state) = L::pack(&mut candidates.registry.arena, state, &mut monitor.memory)?;
+        let bytes = L::pack(&mut candidates.registry.arena, &state, &mut monitor.memory)?;
+        let (pending, state) = L::make_pending(bytes, state);
         let form = L::pending(&candidates.registry.arena, &pending);
         let key = L::hash(form);
         let earlier = kept.registry.probe(false, key, form)?.id();

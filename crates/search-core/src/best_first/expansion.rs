@@ -263,8 +263,9 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
         (parent, state): (Parent<S::Cost>, &S::State),
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
-        let back =
-            search.registry.state_before(parent.id).filter(|_| batch::is_small::<S::State>());
+        // A guided search makes few moves that are known, but for the one back to the parent.
+        let skips_back = !E::IS_BLIND && batch::is_small::<S::State>();
+        let back = search.registry.state_before(parent.id).filter(|_| skips_back);
         let (back, mut generated) = (back.cloned(), 0);
         let result = expand(
             self.space,
@@ -277,7 +278,8 @@ impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E,
                     self.flush(batch, search, monitor)?;
                 }
                 let (is_back, arena) = (back.as_ref() == Some(&*next), &mut search.registry.arena);
-                let (pending, _) = L::pack(arena, next, &mut monitor.memory)?;
+                let bytes = L::pack(arena, &next, &mut monitor.memory)?;
+                let (pending, _) = L::make_pending(bytes, next);
                 let key = L::hash(L::pending(arena, &pending));
                 search.registry.prefetch_cell(key);
                 batch::push_unless(

@@ -172,7 +172,8 @@ where
     ) -> Result<(), Interrupt> {
         let arena = &mut self.registry.arena;
         L::forget_pending(arena);
-        let (pending, state) = L::pack(arena, state, &mut monitor.memory)?;
+        let bytes = L::pack(arena, &state, &mut monitor.memory)?;
+        let (pending, state) = L::make_pending(bytes, state);
         let key = Registry::<T, C, true, L>::key(ranking, L::pending(arena, &pending));
         let (from, action) = from.unzip();
         let live = Live { parent: from, action, state: state.as_deref() };
@@ -308,7 +309,8 @@ where
             return Err(reason.into());
         }
         for state in self.overflowed.iter().filter(|_| self.incumbent.is_none()) {
-            let (pending, _) = L::pack(&mut self.registry.arena, Cow::Borrowed(state), memory)?;
+            let bytes = L::pack(&mut self.registry.arena, state, memory)?;
+            let (pending, _) = L::make_pending(bytes, Cow::Borrowed(state));
             if self.registry.find(index, L::pending(&self.registry.arena, &pending))?.is_none() {
                 return Err(max_cost
                     .map_or_else(|| Error::overflow(state).into(), |_| StopReason::Cost.into()));

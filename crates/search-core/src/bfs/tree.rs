@@ -159,7 +159,8 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
         let ranking = self.registry.ranking(index.as_ref())?;
         for start in starts {
             let start = representative(space, Cow::Borrowed(start));
-            let successor = self.pack(ranking, start, NO_PARENT, is_goal, monitor)?;
+            let bytes = L::pack(&mut self.registry.arena, &start, &mut monitor.memory)?;
+            let successor = self.successor(ranking, (bytes, start), NO_PARENT, is_goal);
             self.store_if_new(ranking.is_some(), successor, monitor)?;
             L::forget_pending(&mut self.registry.arena);
         }
@@ -197,7 +198,8 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
             self.registry.restore(&state);
             let mut generated = 0;
             let result = expand(space, &state, &mut generated, |action, next, cost| {
-                let successor = self.pack(None::<&NoIndex>, next, parent, &|_| false, monitor)?;
+                let bytes = L::pack(&mut self.registry.arena, &next, &mut monitor.memory)?;
+                let successor = self.successor(None::<&NoIndex>, (bytes, next), parent, &|_| false);
                 let count = self.registry.len();
                 match self.store_if_new(false, successor, monitor)? {
                     None => first_moves.keep(count as Id, action, cost),
@@ -277,23 +279,17 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
     }
 
     #[inline(always)]
-    fn pack(
-        &mut self,
+    fn successor(
+        &self,
         ranking: Option<&impl StateIndex<T>>,
-        state: Cow<'_, T>,
+        (bytes, state): (Range<usize>, Cow<'_, T>),
         parent: Id,
         is_goal: &impl Fn(&T) -> bool,
-        monitor: &mut Monitor,
-    ) -> Result<Successor<L::Pending<T>>, Interrupt> {
-        let arena = &mut self.registry.arena;
-        let (pending, live) = L::pack(arena, state, &mut monitor.memory)?;
-        let key = Registry::<T, (), false, L>::key(ranking, L::pending(arena, &pending));
-        Ok(Successor {
-            pending,
-            key,
-            parent,
-            is_packed_goal: live.is_some_and(|live| is_goal(&live)),
-        })
+    ) -> Successor<L::Pending<T>> {
+        let (pending, live) = L::make_pending(bytes, state);
+        let key =
+            Registry::<T, (), false, L>::key(ranking, L::pending(&self.registry.arena, &pending));
+        Successor { pending, key, parent, is_packed_goal: live.is_some_and(|live| is_goal(&live)) }
     }
 
     /// Expands some of the nodes before `end` in the loop that never allocates, if that applies.
@@ -352,7 +348,8 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
                 &mut generated,
                 #[inline(always)]
                 |_, next, _| {
-                    let successor = self.pack(ranking, next, parent, &|_| false, monitor)?;
+                    let bytes = L::pack(&mut self.registry.arena, &next, &mut monitor.memory)?;
+                    let successor = self.successor(ranking, (bytes, next), parent, &|_| false);
                     self.store_if_new(ranking.is_some(), successor, monitor).map(drop)
                 },
             );
@@ -408,7 +405,8 @@ impl<T: Clone + Eq + Debug, C: Cost, L: Codec<T>> Tree<T, C, L> {
                         self.flush(ranking.is_some(), &mut batch, monitor)?;
                     }
                     let is_back = back.as_ref() == Some(&*next);
-                    let successor = self.pack(ranking, next, parent, is_goal, monitor)?;
+                    let bytes = L::pack(&mut self.registry.arena, &next, &mut monitor.memory)?;
+                    let successor = self.successor(ranking, (bytes, next), parent, is_goal);
                     self.registry.prefetch_cell(successor.key);
                     batch::push_unless(&mut batch, is_back, successor);
                     Ok(())

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::ops::Range;
 
 use crate::memory::account::Memory;
 use crate::memory::pool::Reusable;
@@ -55,13 +56,20 @@ pub trait Layout: Sized + 'static {
 
 /// A layout that can hold states of type `T`.
 pub trait Codec<T: Clone>: Layout {
-    /// Makes `state` pending, and gives it back if the pending form does not hold it.
-    #[allow(clippy::type_complexity)]
-    fn pack<'a>(
+    /// Writes the bytes of `state`, if the layout has any, and says where they are.
+    fn pack(
         arena: &mut Self::Arena,
-        state: Cow<'a, T>,
+        state: &T,
         memory: &mut Memory,
-    ) -> Result<(Self::Pending<T>, Option<Cow<'a, T>>), Interrupt>;
+    ) -> Result<Range<usize>, Interrupt>;
+
+    /// Makes a state pending after `pack`, and gives it back if the pending form does not hold it.
+    /// It is a step of its own because a state that passes through a `Result` is copied in odd
+    /// pieces, which stalls the processor.
+    fn make_pending(
+        bytes: Range<usize>,
+        state: Cow<'_, T>,
+    ) -> (Self::Pending<T>, Option<Cow<'_, T>>);
 
     /// Makes a state of another registry the only pending one.
     fn copy(
@@ -122,12 +130,13 @@ impl Layout for Plain {
 
 impl<T: Clone + Eq + Hash + Debug> Codec<T> for Plain {
     #[inline]
-    fn pack<'a>(
-        _: &mut (),
-        state: Cow<'a, T>,
-        _: &mut Memory,
-    ) -> Result<(T, Option<Cow<'a, T>>), Interrupt> {
-        Ok((state.into_owned(), None))
+    fn pack(_: &mut (), _: &T, _: &mut Memory) -> Result<Range<usize>, Interrupt> {
+        Ok(0..0)
+    }
+
+    #[inline(always)]
+    fn make_pending(_: Range<usize>, state: Cow<'_, T>) -> (T, Option<Cow<'_, T>>) {
+        (state.into_owned(), None)
     }
 
     #[inline]

@@ -200,25 +200,26 @@ impl Layout for Bytes {
 
 impl<T: Clone + Eq + Debug + Serialize + DeserializeOwned> Codec<T> for Bytes {
     #[inline]
-    fn pack<'a>(
-        arena: &mut Arena,
-        state: Cow<'a, T>,
-        memory: &mut Memory,
-    ) -> Result<(Range<usize>, Option<Cow<'a, T>>), Interrupt> {
+    fn pack(arena: &mut Arena, state: &T, memory: &mut Memory) -> Result<Range<usize>, Interrupt> {
         let start = arena.pending_end;
         arena.pending_end += loop {
             let writer = Writer { buffer: &mut arena.pending[start..], written: 0 };
-            match postcard::serialize_with_flavor(&*state, writer) {
+            match postcard::serialize_with_flavor(state, writer) {
                 Ok(written) => break written,
                 Err(SerializeBufferFull) => lengthen(&mut arena.pending, memory)?,
-                Err(error) => return Err(broken(&*state, error).into()),
+                Err(error) => return Err(broken(state, error).into()),
             }
         };
         if arena.checked < CHECKED_PACKINGS {
             arena.checked += 1;
-            check_round_trip(&*state)?;
+            check_round_trip(state)?;
         }
-        Ok((start..arena.pending_end, Some(state)))
+        Ok(start..arena.pending_end)
+    }
+
+    #[inline]
+    fn make_pending(bytes: Range<usize>, state: Cow<'_, T>) -> (Range<usize>, Option<Cow<'_, T>>) {
+        (bytes, Some(state))
     }
 
     #[inline]
