@@ -10,7 +10,7 @@ use super::expansion::{Batch, Job, Worker, with_representative};
 use super::table::PatternTable;
 use crate::memory::account::Host;
 use crate::search::monitor::{Monitor, Slice};
-use crate::tuning::{PATTERN_ROUND, RANKS_PER_SPARE_BYTE};
+use crate::tuning::{PATTERN_GROUP, PATTERN_ROUND, RANKS_PER_SPARE_BYTE};
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::limits::Limits;
@@ -210,8 +210,12 @@ where
             let done = match share(job, &batch, workers, monitor)? {
                 Some(done) => done,
                 None => {
-                    let (granted, worker) =
-                        (monitor.grant(batch.len().min(PATTERN_ROUND))?, &mut workers[0]);
+                    // A whole group at the least, or its cache misses would not overlap.
+                    let group =
+                        monitor.limits.expansions.saturating_sub(before).min(PATTERN_GROUP as u64);
+                    let granted =
+                        monitor.grant(PATTERN_ROUND)?.max(group as usize).min(batch.len());
+                    let worker = &mut workers[0];
                     let ended =
                         job.expand::<false>(batch.part(0..granted), worker, &mut monitor.memory);
                     worker.report(monitor)?;
