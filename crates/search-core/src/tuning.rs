@@ -193,6 +193,8 @@ pub mod threads {
     pub const SHORTEST_ROUND: Duration = Duration::from_micros(40);
     /// The slower of one thread and many is tried again after this many rounds, then twice as many.
     pub const RETRY_ROUNDS: u32 = 4;
+    /// One slow round raises the known time of an expansion by at most this factor.
+    pub const MOST_SLOWDOWN: f64 = 1.25;
     /// How long IDA* threads work between two looks at the limits.
     pub const IDA_ROUND: Duration = Duration::from_millis(2);
     /// IDA* subtrees begin no deeper than this.

@@ -234,12 +234,7 @@ impl Monitor {
 
     /// What is left of the limits on expansions, states and time.
     pub fn remaining(&self) -> Limits {
-        Limits {
-            expansions: self.limits.expansions.saturating_sub(self.expanded),
-            states: self.states_left(),
-            time: self.limits.time.map(|max| max.saturating_sub(self.clock.time())),
-            ..self.limits.clone()
-        }
+        Limits { states: self.states_left(), ..self.limits.clone().after(&self.stats()) }
     }
 
     /// A monitor for one thread of this search. It watches the clock and the cancel flag.

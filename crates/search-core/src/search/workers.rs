@@ -11,7 +11,7 @@ use std::time::Duration;
 use crate::search::clock::Stopwatch;
 use crate::search::monitor::Monitor;
 use crate::tuning::threads::{
-    LAYER_ROUND, RETRY_ROUNDS, ROUND_SHARE, SHARE_BYTES, SHARES, SHORTEST_ROUND,
+    LAYER_ROUND, MOST_SLOWDOWN, RETRY_ROUNDS, ROUND_SHARE, SHARE_BYTES, SHARES, SHORTEST_ROUND,
 };
 use crate::vocabulary::error::Interrupt;
 
@@ -107,7 +107,7 @@ impl<X: Send> Workers<X> {
         let known = &mut self.pace[usize::from(was_shared)];
         // A page fault, a rebuild or the start of the pool can only slow a round. So a quick one is
         // believed at once, and a slow one counts for little.
-        *known = Some(known.map_or(pace, |known| pace.min(1.25 * known)));
+        *known = Some(known.map_or(pace, |known| pace.min(MOST_SLOWDOWN * known)));
         if self.do_threads_gain() != did_gain {
             (self.rounds, self.patience) = (0, RETRY_ROUNDS);
         }

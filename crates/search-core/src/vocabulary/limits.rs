@@ -108,7 +108,7 @@ impl Limits {
         Self { tuning: &Tuning::LOW, ..self }
     }
 
-    /// What is left of the expansions and the time after this work, for `space-grid`.
+    /// What is left of the expansions and the time after this work. Public for `space-grid`.
     #[doc(hidden)]
     pub fn after(self, spent: &Stats) -> Self {
         let expansions = match self.expansions {
