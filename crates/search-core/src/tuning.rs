@@ -7,30 +7,35 @@ pub struct Tuning {
     /// A hash table with more cells misses the cache, so lookups are prefetched (11-puzzle).
     pub cached_cells: usize,
     /// Up to this many ranks a mark is a byte, and beyond it a bit (five- and seven-dial locks).
+    /// Only a byte can show that two states share a rank, so debug builds use more of them.
     pub byte_marks: usize,
-    /// A hashed breadth-first search makes room ahead after this many expansions (tiny searches).
-    pub first_expansions: usize,
+    /// A best-first search turns to its kernel once it has this many nodes (tiny searches).
+    pub first_nodes: usize,
     /// A guided search with fewer states expands tied nodes one by one (15-puzzle).
     pub guided_ties: usize,
-    /// The most entries that the open list keeps sorted (grid A*, road graphs).
+    /// The most entries that the open list sorts by insertion (grid A*, road graphs).
     pub sorted_entries: usize,
+    /// Up to this many nodes are scanned for a bound when a search ends. A larger search renews
+    /// its bound as it goes (slices of 2 ms).
+    pub scanned_nodes: usize,
     /// The items that a long job handles between two looks at the clock (slices of 1 ms).
     pub step: usize,
-    /// Threads join IDA* after an iteration of this many expansions (15-puzzle).
+    /// Threads join a depth-first search after this many expansions (15-puzzle).
     pub threaded_iteration: u64,
     /// Threads share a census or pattern table layer of at least this many states (pocket cube).
     pub threaded_layer: usize,
-    /// Whether threads are used even where timing shows that they lose.
+    /// Whether threads are used even where they would lose.
     pub forces_threads: bool,
 }
 
 impl Tuning {
     pub const DEFAULT: Self = Self {
         cached_cells: 1 << 17,
-        byte_marks: 1 << 19,
-        first_expansions: 12,
+        byte_marks: if cfg!(debug_assertions) { 1 << 22 } else { 1 << 19 },
+        first_nodes: 32,
         guided_ties: 1 << 18,
-        sorted_entries: 4096,
+        sorted_entries: 32,
+        scanned_nodes: 1 << 18,
         step: 1 << 10,
         threaded_iteration: 10_000,
         threaded_layer: 4096,
@@ -40,9 +45,10 @@ impl Tuning {
     pub const LOW: Self = Self {
         cached_cells: 0,
         byte_marks: 0,
-        first_expansions: 1,
+        first_nodes: 1,
         guided_ties: 0,
-        sorted_entries: 4,
+        sorted_entries: 2,
+        scanned_nodes: 6,
         step: 2,
         threaded_iteration: 2,
         threaded_layer: 2,
@@ -61,6 +67,13 @@ pub const SMALL_BUFFER: usize = 64 << 10;
 pub const LARGE_BUFFER: usize = 4 << 20;
 /// Kept buffers are freed if they would take more than one part in this many of a byte limit.
 pub const KEPT_SHARE: usize = 16;
+/// A search asks the system how much memory is left once it has taken this many bytes. Asking takes
+/// about 100 µs.
+pub const FIRST_INQUIRY: usize = 8 << 20;
+/// A search leaves one part in this many of the system's memory, and at most this many bytes.
+pub const SYSTEM_RESERVE: (u64, u64) = (8, 2 << 30);
+/// What states own is weighed once in this many states, or in this many bytes if that is sooner.
+pub const OWNED_SAMPLES: (usize, usize) = (61, 64 << 10);
 
 // The registry.
 
@@ -94,9 +107,11 @@ pub fn hashed_load(cells: usize) -> (usize, usize) {
 pub const SCANNED_TARGETS: usize = 8;
 /// Copying or comparing a state of up to this many bytes costs less than a mispredicted branch.
 pub const SMALL_STATE: usize = 32;
-/// A packed search unpacks its first states again, to check that they survive.
+/// A packed search makes a round trip with its first states, and then with one in this many.
 #[cfg(feature = "serde")]
-pub const CHECKED_PACKINGS: u32 = 16;
+pub const CHECKED_PACKINGS: (u64, u64) = (16, if cfg!(debug_assertions) { 1 } else { 509 });
+/// In a debug build, an audit may ask for moves this often, and this often more for each state.
+pub const AUDITED_CALLS: (usize, usize) = (4096, 4);
 
 // Expansion.
 
@@ -107,8 +122,8 @@ pub const SMALL_BATCH: (usize, usize) = (32, 2 << 10);
 /// The breadth-first expansions between two tests for a goal: the fewest if states are small (word
 /// ladders), and the most (locks).
 pub const CHUNK: (usize, usize) = (8, 64);
-/// The loop that never allocates serves states with up to this many moves (word ladders).
-pub const HEADROOM: usize = 64;
+/// The breadth-first kernel wants room for this many states, at first and later (word ladders).
+pub const HEADROOM: (usize, usize) = (16, 64);
 /// If fewer than one successor in this many is new, a branch on that is predictable (locks). The
 /// second number is a margin, so that a short run proves nothing (word ladders).
 pub const FEW_NEW: (u64, u64) = (4, 96);
@@ -118,6 +133,10 @@ pub const PREFETCH_AHEAD: usize = 4;
 pub const TIES: usize = 16;
 /// A depth-first search removes duplicates among more successors of one state than this.
 pub const MANY_SIBLINGS: usize = 64;
+/// The states in one bucket of a transposition table, and in its first allocation.
+pub const TRANSPOSITIONS: (usize, usize) = (4, 256);
+/// The size of the table that branch and bound takes for dominance, unless it is given one (tours).
+pub const DOMINANCE_TABLE: usize = 1 << 20;
 /// A search of up to this many states keeps their actions (a game planner).
 pub const KEPT_MOVES: usize = 64;
 /// A layered walk of an undirected space forgets old layers once they hold this many states.
@@ -129,13 +148,12 @@ pub const CENSUS_GROUP: usize = 32;
 
 /// The entries in one block of a bucket.
 pub const BLOCK: usize = 16;
-/// Up to this many entries are sorted by insertion.
-pub const INSERTION_SORTED: usize = 12;
-/// If a new entry passes more sorted ones than this, fewer are kept sorted.
-pub const LONGEST_SHIFT: usize = 32;
-/// The fewest and the most buckets.
-pub const BUCKETS: (usize, usize) = (1024, 4096);
-/// The buckets span this many times the spread of the lower entries.
+/// Entries of closed nodes are dropped from buckets of up to this many. In larger ones, looking
+/// at the nodes would miss the cache.
+pub const FILTERED_ENTRIES: usize = 1024;
+/// The buckets of the outermost rung for each entry, and the most buckets of any rung.
+pub const BUCKETS: (usize, usize) = (8, 4096);
+/// The outermost rung spans this many times the spread of its first entries.
 pub const BUCKET_SPAN: f64 = 8.0;
 
 // Improving searches, set by the 24-puzzle.
@@ -147,6 +165,9 @@ pub const FIRST_WIDTH: usize = 16;
 /// For each unit of width, the layers that a widening pass may go without a better priority, and
 /// the layers that it may go in all.
 pub const LAYERS_PER_WIDTH: (usize, usize) = (8, 1024);
+
+/// A beam that has met no state twice drops its dead branches once it holds this many states.
+pub const FIRST_COLLECTION: usize = 1024;
 
 // Pattern tables.
 
@@ -191,13 +212,13 @@ pub mod threads {
     pub const ROUND_SHARE: u64 = 16;
     /// A round that one thread would finish sooner is not shared.
     pub const SHORTEST_ROUND: Duration = Duration::from_micros(40);
-    /// The slower of one thread and many is tried again after this many rounds, then twice as many.
-    pub const RETRY_ROUNDS: u32 = 4;
-    /// One slow round raises the known time of an expansion by at most this factor.
-    pub const MOST_SLOWDOWN: f64 = 1.25;
-    /// How long IDA* threads work between two looks at the limits.
-    pub const IDA_ROUND: Duration = Duration::from_millis(2);
-    /// IDA* subtrees begin no deeper than this.
+    /// How many lookups ahead the storing thread prefetches.
+    pub const CACHE_MISSES: usize = 16;
+    /// Where a move takes this long, storing it is a small part of the work.
+    pub const COSTLY_MOVE: Duration = Duration::from_nanos(150);
+    /// How long depth-first threads work between two looks at the limits.
+    pub const DEPTH_FIRST_ROUND: Duration = Duration::from_millis(2);
+    /// The top of a depth-first search is split this many levels down at the most.
     pub const DEEPEST_SUBTREE: usize = 64;
     /// The most words of a two-bit census that a thread scans between two looks at the limits.
     pub const CENSUS_WORDS: usize = 1 << 15;

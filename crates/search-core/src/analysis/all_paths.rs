@@ -7,7 +7,7 @@ use super::count::PathCount;
 use super::simple_paths::SimplePaths;
 use crate::best_first::astar::{AStar, Dijkstra};
 use crate::best_first::evaluator::Weighted;
-use crate::best_first::expansion::Expander;
+use crate::best_first::relax::Expander;
 use crate::best_first::search::BestFirst;
 use crate::memory::account::Host;
 use crate::memory::pool::BufferPool;
@@ -21,6 +21,7 @@ use crate::vocabulary::error::{Error, Interrupt, name};
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::guide::Guide;
 use crate::vocabulary::heuristic::Lifted;
+use crate::vocabulary::options::{AnyOptions, Minimizing, WithoutDominance, WithoutScore};
 use crate::vocabulary::query::Query;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::{Stats, StopReason};
@@ -32,8 +33,8 @@ use crate::vocabulary::stats::{Stats, StopReason};
 /// free, and it ends at the first goal that it meets. A space's [symmetry](crate::Symmetric) is
 /// ignored.
 ///
-/// Float costs tie when neither [clearly exceeds](Cost::clearly_exceeds) the other: a move lies on
-/// a shortest path if it reaches its state within one part in 10⁹ (10⁵ for `f32`) of the best cost.
+/// Float costs tie only within the rounding that their sums incurred: 0.1 + 0.2 + 0.3 ties with
+/// 0.3 + 0.2 + 0.1, and exact sums must be equal.
 /// A move that costs something must also lead to a state that costs more than the one it leaves.
 ///
 /// ```
@@ -65,23 +66,33 @@ impl Dijkstra {
     /// A limit gives [`Error::Stopped`]. The paths through cycles of free moves have to be counted
     /// one by one. If that takes more than 20 million steps, beyond 16 for each move, the error is
     /// [`Error::ZeroCostCycle`]: ten states that are all joined by free moves are about the most.
-    pub fn all_paths<S: StateSpace, G: Goal<S::State>, H>(
+    pub fn all_paths<
+        S: StateSpace,
+        G: Goal<S::State>,
+        H,
+        O: AnyOptions<S::State, S::Cost> + WithoutScore + WithoutDominance + Minimizing,
+    >(
         &mut self,
         space: &S,
-        query: Query<S::State, S::Cost, G, H>,
+        query: Query<S::State, S::Cost, G, H, O>,
     ) -> Result<AllPaths<S::State, S::Cost>, Error> {
-        all_paths(self.pool(), space, query.without_heuristic())
+        all_paths(self.pool(), space, query.without_heuristic().without_options())
     }
 }
 
 impl AStar {
     /// As [`Dijkstra::all_paths`], from fewer states. The engine's weight is not used.
-    pub fn all_paths<S: StateSpace, G: Goal<S::State>, H: Guide<S>>(
+    pub fn all_paths<
+        S: StateSpace,
+        G: Goal<S::State>,
+        H: Guide<S>,
+        O: AnyOptions<S::State, S::Cost> + WithoutScore + WithoutDominance + Minimizing,
+    >(
         &mut self,
         space: &S,
-        query: Query<S::State, S::Cost, G, H>,
+        query: Query<S::State, S::Cost, G, H, O>,
     ) -> Result<AllPaths<S::State, S::Cost>, Error> {
-        all_paths(self.pool(), space, query)
+        all_paths(self.pool(), space, query.without_options())
     }
 }
 

@@ -27,10 +27,14 @@ pub struct Census<T> {
 }
 
 impl<T> Census<T> {
-    /// A census that `search-cluster` took.
-    #[doc(hidden)]
-    pub fn new(layers: Vec<u64>, deepest: Vec<T>, stop: Option<StopReason>, stats: Stats) -> Self {
-        Self { layers, deepest, stopped: stop, stats }
+    /// The result of a census of your own. Each argument is what the method of that name gives.
+    pub fn new(
+        layers: Vec<u64>,
+        deepest: Vec<T>,
+        stopped: Option<StopReason>,
+        stats: Stats,
+    ) -> Self {
+        Self { layers, deepest, stopped, stats }
     }
 
     /// The size of each finished layer, starting with the starts.
@@ -192,7 +196,9 @@ where
             }
             match index.unrank(rank) {
                 None => return Ok(false),
-                Some(state) if state != *start => return Err(Error::BrokenIndex { rank }.into()),
+                Some(state) if state != *start => {
+                    return Err(Error::broken_index(rank, &[start, &state]).into());
+                }
                 Some(_) => {}
             }
         }

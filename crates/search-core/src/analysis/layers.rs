@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::bfs::tree::Tree;
+use crate::search::audit;
 use crate::search::monitor::{Monitor, Slice};
 use crate::tuning::FORGOTTEN_STATES;
 use crate::vocabulary::error::{Error, Interrupt};
@@ -104,6 +105,7 @@ pub fn next_layer<S: StateSpace>(
     // rebuilding the table, so it waits until a fair share can go.
     if space.is_undirected() && previous > FORGOTTEN_STATES && previous >= tree.registry.len() / 16
     {
+        audit::undirected(space, tree.states(0..previous))?;
         tree.forget_before(previous, &mut monitor.memory);
         monitor.forget(previous);
     }

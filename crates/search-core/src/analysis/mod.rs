@@ -12,4 +12,5 @@ pub mod par_census;
 pub mod pattern;
 pub mod shortest_moves;
 pub mod simple_paths;
+pub mod to_goal;
 pub mod two_bits;

@@ -19,7 +19,7 @@ use crate::vocabulary::space::StateSpace;
 ///
 /// The result is the same. With two bits a state, the limits on time and states and the cancel
 /// flag are read between batches, of at most 2²⁰ expansions for each thread.
-pub fn par_census<S: StateSpace<State: Send + Sync> + Sync>(
+pub fn par_census<S: StateSpace<State: Send + Sync, Cost: Send + Sync> + Sync>(
     space: &S,
     starts: impl IntoIterator<Item = S::State>,
     limits: Limits,

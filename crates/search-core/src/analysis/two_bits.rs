@@ -95,7 +95,7 @@ impl TwoBits {
         let mut generated = 0;
         for &rank in group {
             let Some(state) = index.unrank(rank) else {
-                return Err(Error::BrokenIndex { rank }.into());
+                return Err(Error::broken_index(rank, &[]).into());
             };
             expand(
                 space,
@@ -108,6 +108,11 @@ impl TwoBits {
                         return Err(
                             Error::rank_out_of_range(next.into_owned(), rank, self.count).into()
                         );
+                    }
+                    if cfg!(debug_assertions)
+                        && let Some(other) = index.unrank(rank).filter(|other| *other != *next)
+                    {
+                        return Err(Error::broken_index(rank, &[&other, &next]).into());
                     }
                     prefetch(&self.words, rank / PER_WORD);
                     ranks.push(rank);

@@ -1,7 +1,7 @@
 //! A*, and Dijkstra's algorithm as A* with no heuristic.
 
-use crate::best_first::evaluator::{Blind, Weighted};
-use crate::best_first::expansion::Expander;
+use crate::best_first::evaluator::{Blind, Gains, Weighted};
+use crate::best_first::relax::Expander;
 use crate::best_first::search::BestFirst;
 use crate::memory::pool::BufferPool;
 use crate::registry::layout::{Codec, Layout};
@@ -10,16 +10,17 @@ use crate::search::engine::{
 };
 use crate::search::monitor::Monitor;
 use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::Error;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::guide::Guide;
+use crate::vocabulary::heuristic::estimate_of;
+use crate::vocabulary::options::{AnyOptions, Minimizing, WithoutScore};
 use crate::vocabulary::query::ProblemOf;
-use crate::vocabulary::score::NoScore;
-use crate::vocabulary::space::{Informed, StateSpace};
+use crate::vocabulary::space::{Heuristic, Informed, StateSpace};
 
 /// A*: the cheapest path, guided by a heuristic.
 ///
-/// The heuristic, from an [`Informed`] space or from the query, must never overestimate. It need
+/// The heuristic, from an [`Informed`] space or from the query, must be admissible: it never overestimates. It need
 /// not be consistent: a state is reopened when a cheaper way to it turns up. Ties go to the larger g,
 /// though a large search may take several at once.
 ///
@@ -48,12 +49,13 @@ impl Default for AStar {
     }
 }
 
-entry_points!(AStar, path: [Informed], search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>]);
+entry_points!(AStar, path: [Informed], search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>], options: [WithoutScore]);
 packed_form!(AStar);
 
 impl AStar {
     /// Orders states by g + `weight` × h. That is usually much quicker; the path costs at most
-    /// `weight` times the optimum, and the outcome says that it is not proved optimal.
+    /// `weight` times the optimum, and the outcome says that it is not proved optimal. A query that
+    /// maximises is solved exactly, whatever the weight.
     ///
     /// A search fails with [`Error::InvalidWeight`] unless `weight` is finite and at least 1.
     #[must_use]
@@ -82,12 +84,10 @@ pub struct Dijkstra {
     pool: BufferPool,
 }
 
-entry_points!(Dijkstra, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H]);
+entry_points!(Dijkstra, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H], options: [WithoutScore, Minimizing]);
 packed_form!(Dijkstra);
 
 impl Settings for AStar {
-    const MINIMISES_COST: bool = true;
-
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
@@ -101,19 +101,17 @@ impl Settings for AStar {
         }
     }
 
-    fn label(&self) -> String {
+    fn describe(&self) -> String {
         if self.weight == 1.0 { "A*".into() } else { format!("A*, weight {}", self.weight) }
     }
 }
 
 impl Settings for Dijkstra {
-    const MINIMISES_COST: bool = true;
-
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
 
-    fn label(&self) -> String {
+    fn describe(&self) -> String {
         "Dijkstra".into()
     }
 }
@@ -126,39 +124,57 @@ impl<L: Layout> Algorithm<L> for Dijkstra {
     type Run<T, C: Cost> = BestFirst<T, C, L>;
 }
 
-impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>, L: Codec<S::State>> Advance<S, G, H, NoScore, L>
+impl<S: StateSpace, G: Goal<S::State>, H: Guide<S>, O, L: Codec<S::State>> Advance<S, G, H, O, L>
     for AStar
+where
+    O: AnyOptions<S::State, S::Cost> + WithoutScore,
 {
     fn advance(
         &self,
         search: &mut RunOf<Self, S, L>,
         space: &S,
-        problem: &ProblemOf<S, G, H>,
+        problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
     ) -> Verdict<S> {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
-        let expander =
-            Expander { space, problem, evaluator: Weighted { heuristic, weight: self.weight } };
-        expander.solve(search, monitor)
+        if O::MAXIMIZES {
+            let evaluator =
+                Gains { top: top_gain::<S>(&heuristic, &problem.starts), bound: heuristic };
+            return Expander { space, problem, evaluator }.solve(search, monitor);
+        }
+        Expander { space, problem, evaluator: Weighted { heuristic, weight: self.weight } }
+            .solve(search, monitor)
     }
 
     fn closest(search: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>> {
         search.closest(is_exhausted)
     }
 
-    fn lower_bound(&self, search: &RunOf<Self, S, L>) -> Option<S::Cost> {
-        search.lower_bound(self.weight == 1.0)
+    fn bound(&self, search: &RunOf<Self, S, L>) -> Option<S::Cost> {
+        search.bound(self.weight == 1.0 && !O::MAXIMIZES)
+    }
+
+    fn incumbent(search: &RunOf<Self, S, L>) -> Result<Option<Vec<S::State>>, Interrupt> {
+        search.best_goal.map(|goal| search.registry.path_to(goal)).transpose()
     }
 }
 
-impl<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>> Advance<S, G, H, NoScore, L>
-    for Dijkstra
+/// A gain that few nodes' f will pass: twice the bound of the first starts.
+pub fn top_gain<S: StateSpace>(bound: &impl Heuristic<S>, starts: &[S::State]) -> S::Cost {
+    let bounds = starts.iter().take(64).filter_map(|start| estimate_of(bound, start));
+    let highest = bounds.fold(S::Cost::ZERO, |a, b| if b > a { b } else { a });
+    highest.checked_add(highest).unwrap_or(highest)
+}
+
+impl<S: StateSpace, G: Goal<S::State>, H, O, L: Codec<S::State>> Advance<S, G, H, O, L> for Dijkstra
+where
+    O: AnyOptions<S::State, S::Cost> + WithoutScore + Minimizing,
 {
     fn advance(
         &self,
         search: &mut RunOf<Self, S, L>,
         space: &S,
-        problem: &ProblemOf<S, G, H>,
+        problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
     ) -> Verdict<S> {
         let expander = Expander { space, problem, evaluator: Blind };
@@ -169,7 +185,7 @@ impl<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>> Advance<S, G, H, N
         search.closest(is_exhausted)
     }
 
-    fn lower_bound(&self, search: &RunOf<Self, S, L>) -> Option<S::Cost> {
-        search.lower_bound(true)
+    fn bound(&self, search: &RunOf<Self, S, L>) -> Option<S::Cost> {
+        search.bound(true)
     }
 }

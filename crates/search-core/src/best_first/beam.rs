@@ -1,8 +1,10 @@
 //! Beam search, at one width or wider and wider.
 
-use crate::best_first::beam_pass::{BeamPass, BeamRules};
+use crate::best_first::beam_layers::BeamPass;
+use crate::best_first::beam_pass::BeamRules;
 use crate::best_first::evaluator::Scored;
-use crate::best_first::improving::{Improving, Incumbent};
+use crate::best_first::improving::Improving;
+use crate::best_first::relax::Expander;
 use crate::memory::pool::BufferPool;
 use crate::registry::layout::{Codec, Layout};
 use crate::search::engine::{
@@ -14,15 +16,15 @@ use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::guide::Guide;
+use crate::vocabulary::options::AnyOptions;
 use crate::vocabulary::query::ProblemOf;
-use crate::vocabulary::score::Score;
 use crate::vocabulary::space::{Heuristic, Informed, StateSpace};
 
 /// Beam search: a good path through a space that is too large to search whole.
 ///
-/// It goes layer by layer, and keeps only the best states of each: those with the lowest g + h, or
+/// It goes layer by layer, and keeps only the best states of each: those with the best g + h, or
 /// the lowest [`score`](crate::Query::score) if the query has one. It detects duplicates, prunes
-/// what cannot beat its best path, and holds about width × depth states. The heuristic must never
+/// what cannot beat its best path, and holds at most about width × depth states. The heuristic must never
 /// overestimate; a score may be anything.
 ///
 /// Without a [`width`](Self::width) it doubles the width until it proves its answer or meets a
@@ -49,7 +51,8 @@ pub struct Beam {
 entry_points!(
     Beam,
     path: [Informed],
-    search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>, O: Score<S::State, S::Cost>] score: O
+    search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>],
+    options: []
 );
 packed_form!(Beam);
 
@@ -65,7 +68,6 @@ impl Beam {
     }
 
     /// Runs the passes. `expand` expands some of the present layer.
-    #[allow(clippy::type_complexity)]
     pub(crate) fn run<'a, S, G, H, O, L, E>(
         &self,
         run: &mut RunOf<Self, S, L>,
@@ -73,22 +75,27 @@ impl Beam {
         monitor: &mut Monitor,
         mut expand: impl FnMut(
             &mut BeamPass<S::State, S::Cost, L>,
-            &mut Incumbent<S::State, S::Cost>,
             &mut Monitor,
         ) -> Result<(), Interrupt>,
     ) -> Verdict<S>
     where
         S: StateSpace,
         G: Goal<S::State>,
-        O: Score<S::State, S::Cost>,
+        O: AnyOptions<S::State, S::Cost>,
         L: Codec<S::State>,
         E: Heuristic<S>,
     {
-        run.improve(monitor, |Improving { pass, passes_done, incumbent, .. }, monitor| {
-            let widened = FIRST_WIDTH.saturating_mul(2_usize.saturating_pow(*passes_done as u32));
-            (pass.width, pass.is_widening) = (self.width.unwrap_or(widened), self.width.is_none());
-            rules.run_pass(pass, incumbent, monitor, &mut expand)
-        })
+        run.improve(
+            O::OBJECTIVE,
+            monitor,
+            |Improving { pass, passes_done, incumbent, .. }, monitor| {
+                let widened =
+                    FIRST_WIDTH.saturating_mul(2_usize.saturating_pow(*passes_done as u32));
+                (pass.width, pass.is_widening) =
+                    (self.width.unwrap_or(widened), self.width.is_none());
+                rules.run_pass(pass, incumbent, monitor, &mut expand)
+            },
+        )
     }
 }
 
@@ -98,12 +105,10 @@ pub fn beam_rules<'a, S: StateSpace, G, H: Guide<S>, O>(
     problem: &'a ProblemOf<S, G, H, O>,
 ) -> BeamRules<'a, S, impl Heuristic<S>, G, H, O> {
     let heuristic = problem.guide.toward(space, problem.targets.as_slice());
-    BeamRules { space, problem, evaluator: Scored { heuristic, score: &problem.score } }
+    Expander { space, problem, evaluator: Scored { heuristic, options: &problem.options } }
 }
 
 impl Settings for Beam {
-    const MINIMISES_COST: bool = true;
-
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
@@ -112,7 +117,7 @@ impl Settings for Beam {
         if self.width == Some(0) { Err(Error::InvalidWidth) } else { Ok(()) }
     }
 
-    fn label(&self) -> String {
+    fn describe(&self) -> String {
         self.width.map_or_else(|| "beam, widening".into(), |width| format!("beam, width {width}"))
     }
 }
@@ -126,7 +131,7 @@ where
     S: StateSpace,
     G: Goal<S::State>,
     H: Guide<S>,
-    O: Score<S::State, S::Cost>,
+    O: AnyOptions<S::State, S::Cost>,
     L: Codec<S::State>,
 {
     fn advance(
@@ -137,16 +142,18 @@ where
         monitor: &mut Monitor,
     ) -> Verdict<S> {
         let rules = beam_rules(space, problem);
-        self.run(run, &rules, monitor, |pass, incumbent, monitor| {
-            rules.expand_next(pass, incumbent, monitor)
-        })
+        self.run(run, &rules, monitor, |pass, monitor| rules.expand_next(pass, monitor))
     }
 
     fn closest(run: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>> {
         run.closest(is_exhausted)
     }
 
-    fn lower_bound(&self, run: &RunOf<Self, S, L>) -> Option<S::Cost> {
-        run.lower_bound()
+    fn bound(&self, run: &RunOf<Self, S, L>) -> Option<S::Cost> {
+        run.bound(O::OBJECTIVE)
+    }
+
+    fn incumbent(run: &RunOf<Self, S, L>) -> Result<Option<Vec<S::State>>, Interrupt> {
+        Ok(run.pass.path_to_goal()?.or_else(|| run.incumbent.states()))
     }
 }

@@ -1,18 +1,19 @@
 //! Bidirectional A* by the BAE* rule (Sadhukhan 2013; Alcázar, Riddle and Barley 2020).
 
-use std::borrow::Cow;
 use std::fmt::Debug;
 
 use crate::best_first::evaluator::Known;
+use crate::best_first::relax::{Expander, Move};
 use crate::best_first::search::{BestFirst, Parent};
 use crate::memory::pool::BufferPool;
 use crate::registry::layout::{Codec, Layout};
 use crate::registry::node::Id;
+use crate::search::audit::{self, Prices};
 use crate::search::engine::{
-    Advance, Algorithm, Ending, RunOf, Settings, Verdict, entry_points, packed_form,
+    Advance, Algorithm, Claim, Ending, RunOf, Settings, Verdict, entry_points, packed_form,
 };
 use crate::search::monitor::Monitor;
-use crate::search::replay::{Given, cheapest_move};
+use crate::search::replay::check_prices;
 use crate::search::two_sided::{TwoSided, join};
 use crate::spaces::reversed::Reversed;
 use crate::vocabulary::cost::{Cost, is_infinite, least};
@@ -21,23 +22,22 @@ use crate::vocabulary::goal::{Goal, NamedTargets};
 use crate::vocabulary::guide::Guide;
 use crate::vocabulary::heuristic::estimate_of;
 use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::options::{AnyOptions, Minimizing, WithoutDominance, WithoutScore};
 use crate::vocabulary::query::ProblemOf;
-use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::{Heuristic, Informed, Reversible, StateSpace};
-use crate::vocabulary::visit::{expand, representative};
+use crate::vocabulary::visit::expand;
 
 /// Bidirectional A*: the cheapest path, often from fewer states than A* when the heuristic is weak.
 ///
-/// It needs a [`Reversible`] space, named targets and *consistent* heuristics; an inconsistency
-/// that it meets is an error. It cannot see one that lies where it does not search, and may then
-/// call a path optimal that is not: test the heuristic with the [`Checker`](crate::Checker).
+/// It needs a [`Reversible`] space, named targets and admissible heuristics. The estimate back to the
+/// start comes from [`Informed::heuristic_from`] or
+/// [`Query::heuristic_from`](crate::Query::heuristic_from). A heuristic that is not zero at its own
+/// goal is ignored.
 ///
-/// The estimate back to the start comes from
-/// [`Informed::heuristic_from`] or [`Query::heuristic_from`](crate::Query::heuristic_from). A
-/// heuristic that is not zero at its own goal is ignored.
-///
-/// Each side orders by 2g + h(to its goal) − h(back to its start), and the search ends when the
-/// best path costs no more than half the sum of the two least priorities (the BAE* rule). With
+/// If both heuristics are [consistent](Heuristic::is_consistent), each side orders by
+/// 2g + h(to its goal) − h(back to its start), and the search ends when the best path costs no more
+/// than half the sum of the two least priorities (the BAE* rule). Otherwise each side is an A*, and
+/// the search ends when either has proved the best path. With
 /// [`Query::uninformed`](crate::Query::uninformed) it is bidirectional Dijkstra.
 ///
 /// ```
@@ -61,7 +61,8 @@ pub struct BidirectionalAStar {
 entry_points!(
     BidirectionalAStar,
     path: [Reversible + Informed],
-    search: [S: Reversible, H: Guide<S>, G: Goal<S::State> + NamedTargets]
+    search: [S: Reversible, H: Guide<S>, G: Goal<S::State> + NamedTargets],
+    options: [WithoutScore, WithoutDominance, Minimizing]
 );
 packed_form!(BidirectionalAStar);
 
@@ -84,13 +85,11 @@ struct Meeting<C> {
 }
 
 impl Settings for BidirectionalAStar {
-    const MINIMISES_COST: bool = true;
-
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
 
-    fn label(&self) -> String {
+    fn describe(&self) -> String {
         "bidirectional A*".into()
     }
 
@@ -103,50 +102,73 @@ impl<L: Layout> Algorithm<L> for BidirectionalAStar {
     type Run<T, C: Cost> = TwoSided<BestFirst<T, C, L>, Notes<C>>;
 }
 
-impl<S: Reversible, G: NamedTargets, H: Guide<S>, L: Codec<S::State>> Advance<S, G, H, NoScore, L>
+impl<S: Reversible, G, H: Guide<S>, O, L: Codec<S::State>> Advance<S, G, H, O, L>
     for BidirectionalAStar
+where
+    G: Goal<S::State> + NamedTargets,
+    O: AnyOptions<S::State, S::Cost> + WithoutScore + WithoutDominance + Minimizing,
 {
     fn advance(
         &self,
         TwoSided { forward, backward, notes }: &mut RunOf<Self, S, L>,
         space: &S,
-        problem: &ProblemOf<S, G, H>,
+        problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
     ) -> Verdict<S> {
         let (starts, targets) = (&problem.starts[..], problem.targets.as_slice());
-        let to_target = zero_at(targets, |ends| problem.guide.toward(space, ends))?;
-        let to_start = zero_at(starts, |ends| problem.guide.back_to(space, ends))?;
+        let to_target = Estimator::new(targets, |ends| problem.guide.toward(space, ends))?;
+        let to_start = Estimator::new(starts, |ends| problem.guide.back_to(space, ends))?;
+        let is_consistent = to_target.is_consistent::<S>() && to_start.is_consistent::<S>();
+        let (to_target, to_start) =
+            (|state: &_| to_target.of::<S>(state), |state: &_| to_start.of::<S>(state));
         let (index, reversed) = (space.state_index(), Reversed::new(space));
-        let ahead = Side { space, to_goal: &to_target, to_origin: &to_start, is_forward: true };
-        let behind =
-            Side { space: &reversed, to_goal: &to_start, to_origin: &to_target, is_forward: false };
+        let ahead = Side {
+            rules: Expander { space, problem, evaluator: Known::unrated() },
+            to_goal: &to_target,
+            to_origin: &to_start,
+            is_forward: true,
+            is_consistent,
+        };
+        let behind = Side {
+            rules: Expander { space: &reversed, problem, evaluator: Known::unrated() },
+            to_goal: &to_start,
+            to_origin: &to_target,
+            is_forward: false,
+            is_consistent,
+        };
         let Notes { best, is_backward_turn } = notes;
-        ahead.seed(starts, problem.max_cost, (forward, backward), best, monitor)?;
-        behind.seed(targets, problem.max_cost, (backward, forward), best, monitor)?;
+        ahead.seed(starts, forward, backward, best, monitor)?;
+        behind.seed(targets, backward, forward, best, monitor)?;
 
         let finished = loop {
             let Some(first) = forward.peek(monitor)? else { break &mut *forward };
             let Some(last) = backward.peek(monitor)? else { break &mut *backward };
-            if best.is_some_and(|best| is_at_most_mean(best.cost, first.priority, last.priority)) {
+            let is_proved = |cost| match is_consistent {
+                true => is_at_most_mean(cost, first.priority, last.priority),
+                false => cost <= first.priority || cost <= last.priority,
+            };
+            if best.is_some_and(|best| is_proved(best.cost)) {
                 break &mut *forward;
             }
             monitor.grant_at(|| {
                 Some((first.priority.magnitude()? + last.priority.magnitude()?) / 2.0)
             })?;
             if *is_backward_turn {
-                backward.registry.prepare(index.as_ref(), monitor)?;
-                behind.expand(backward.close(last), (backward, forward), best, monitor)?;
+                behind.rules.prepare(backward, index.as_ref(), monitor)?;
+                behind.expand(backward.close(last), backward, forward, best, monitor)?;
             } else {
-                forward.registry.prepare(index.as_ref(), monitor)?;
-                ahead.expand(forward.close(first), (forward, backward), best, monitor)?;
+                ahead.rules.prepare(forward, index.as_ref(), monitor)?;
+                ahead.expand(forward.close(first), forward, backward, best, monitor)?;
             }
             *is_backward_turn ^= true;
         };
-        let Some(best) = *best else {
+        if best.is_none() {
             finished.check_exhausted(index.as_ref(), problem.max_cost, &mut monitor.memory)?;
-            return Ok(Ending::Exhausted);
-        };
-        for side in [&*forward, &*backward] {
+        }
+        audit::predecessors(space, backward.registry.closed_states(), Prices::Matter)?;
+        audit::undirected(space, forward.registry.closed_states())?;
+        let Some(best) = *best else { return Ok(Ending::Exhausted) };
+        for side in [&forward.pruning, &backward.pruning] {
             if let (Some(reason), Some(ceiling)) = (side.hidden, side.ceiling)
                 && best.cost.clearly_exceeds(ceiling)
             {
@@ -154,13 +176,26 @@ impl<S: Reversible, G: NamedTargets, H: Guide<S>, L: Codec<S::State>> Advance<S,
             }
         }
         // A ranked registry takes two states that share a rank for one.
-        let meeting = forward.registry.view(best.forward)?;
-        if meeting != backward.registry.view(best.backward)? {
-            let rank = index.map_or(0, |index| index.rank(&meeting));
-            return Err(Error::BrokenIndex { rank }.into());
+        let (here, there) =
+            (forward.registry.view(best.forward)?, backward.registry.view(best.backward)?);
+        if here != there {
+            return Err(Error::broken_index(
+                index.map_or(0, |index| index.rank(&here)),
+                &[&here, &there],
+            )
+            .into());
         }
-        check_prices(space, backward, best.backward)?;
-        join((&forward.registry, best.forward), (&backward.registry, best.backward))
+        let is_exact = monitor.reopened == 0;
+        check_prices(
+            space,
+            &backward.registry,
+            backward.registry.ancestry(best.backward),
+            is_exact,
+        )?;
+        let states = join(&forward.registry, best.forward, &backward.registry, best.backward)?;
+        // A float sum that is taken from both ends may differ by any amount of rounding.
+        let cost = if S::Cost::ROUNDS { Claim::Unknown } else { Claim::OrBetter(best.cost) };
+        Ok(Ending::Found { states, cost, optimal: true })
     }
 
     fn closest(run: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>> {
@@ -174,9 +209,9 @@ impl<S: Reversible, G: NamedTargets, H: Guide<S>, L: Codec<S::State>> Advance<S,
 
     /// A path that beats the best meeting has an open node on each side, so either side's least f
     /// bounds it.
-    fn lower_bound(&self, run: &RunOf<Self, S, L>) -> Option<S::Cost> {
-        let (ahead, behind) = (run.forward.lower_bound(false), run.backward.lower_bound(false));
-        let bound = if behind > ahead { behind } else { ahead };
+    fn bound(&self, run: &RunOf<Self, S, L>) -> Option<S::Cost> {
+        let (ahead, behind) = (run.forward.bound(false), run.backward.bound(false));
+        let bound = O::OBJECTIVE.tighter(ahead, behind);
         least(run.notes.best.map(|best| best.cost), bound.filter(|_| run.backward.is_seeded)?)
     }
 }
@@ -184,39 +219,60 @@ impl<S: Reversible, G: NamedTargets, H: Guide<S>, L: Codec<S::State>> Advance<S,
 /// A valid estimate, or `None` for a dead end.
 type Estimate<C> = Result<Option<C>, Fault>;
 
-/// The heuristic for `ends` as a function, or zero if it is not zero there, as the priorities assume.
-fn zero_at<'a, S: StateSpace, E: Heuristic<S>>(
-    ends: &'a [S::State],
-    heuristic_for: impl Fn(&'a [S::State]) -> E,
-) -> Result<impl Fn(&S::State) -> Estimate<S::Cost>, Fault> {
-    let (heuristic, mut is_zero) = (heuristic_for(ends), true);
-    for end in ends {
-        // Asking every end's heuristic about every end would take quadratic time in each slice.
-        let estimate = match ends.len() {
-            1 => estimate_of(&heuristic, end),
-            _ => estimate_of(&heuristic_for(std::slice::from_ref(end)), end),
-        };
-        is_zero &= checked(estimate, end)? == Some(S::Cost::ZERO);
+/// The heuristic for some ends, unless it is not zero there, as the priorities assume.
+struct Estimator<E>(Option<E>);
+
+impl<E> Estimator<E> {
+    fn new<'a, S: StateSpace>(
+        ends: &'a [S::State],
+        heuristic_for: impl Fn(&'a [S::State]) -> E,
+    ) -> Result<Self, Fault>
+    where
+        E: Heuristic<S>,
+    {
+        let (heuristic, mut is_zero) = (heuristic_for(ends), true);
+        for end in ends {
+            // Asking every end's heuristic about every end would take quadratic time in each slice.
+            let estimate = match ends.len() {
+                1 => estimate_of(&heuristic, end),
+                _ => estimate_of(&heuristic_for(std::slice::from_ref(end)), end),
+            };
+            is_zero &= checked(estimate, end)? == Some(S::Cost::ZERO);
+        }
+        Ok(Self(is_zero.then_some(heuristic)))
     }
-    Ok(move |state: &S::State| match is_zero {
-        true => checked(estimate_of(&heuristic, state), state),
-        false => Ok(Some(S::Cost::ZERO)),
-    })
+
+    fn is_consistent<S: StateSpace>(&self) -> bool
+    where
+        E: Heuristic<S>,
+    {
+        self.0.as_ref().is_none_or(E::is_consistent)
+    }
+
+    #[inline]
+    fn of<S: StateSpace>(&self, state: &S::State) -> Estimate<S::Cost>
+    where
+        E: Heuristic<S>,
+    {
+        self.0.as_ref().map_or(Ok(Some(S::Cost::ZERO)), |heuristic| {
+            checked(estimate_of(heuristic, state), state)
+        })
+    }
 }
 
 /// One direction of the search.
-struct Side<'a, S, A, B> {
-    space: &'a S,
+struct Side<'a, S: StateSpace, G, H, O, A, B> {
+    rules: Expander<'a, S, Known<S::Cost, S::Cost>, G, H, O>,
     to_goal: &'a A,
     to_origin: &'a B,
     is_forward: bool,
+    is_consistent: bool,
 }
 
-/// A side's own search, and the other side's.
-type Searches<'a, S, L> = (&'a mut Half<S, L>, &'a Half<S, L>);
 type Half<S, L> = BestFirst<<S as StateSpace>::State, <S as StateSpace>::Cost, L>;
 
-impl<S: StateSpace, A, B> Side<'_, S, A, B>
+impl<S: StateSpace, G: Goal<S::State>, H, O: AnyOptions<S::State, S::Cost>, A, B>
+    Side<'_, S, G, H, O, A, B>
 where
     A: Fn(&S::State) -> Estimate<S::Cost>,
     B: Fn(&S::State) -> Estimate<S::Cost>,
@@ -224,86 +280,100 @@ where
     fn seed<L: Codec<S::State>>(
         &self,
         origins: &[S::State],
-        max_cost: Option<S::Cost>,
-        (own, other): Searches<'_, S, L>,
+        own: &mut Half<S, L>,
+        other: &Half<S, L>,
         best: &mut Option<Meeting<S::Cost>>,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
-        if own.is_seeded {
-            return Ok(());
-        }
-        own.registry.prepare(self.space.state_index().as_ref(), monitor)?;
-        (own.ceiling, own.prunes) = (max_cost, monitor.limits.depth != usize::MAX);
-        for origin in origins {
-            let (origin, zero) = (representative(self.space, Cow::Borrowed(origin)), S::Cost::ZERO);
-            if let Some(h) = (self.to_goal)(&origin)? {
-                self.relax((Parent::NONE, origin, zero), (h, zero), (own, other), best, monitor)?;
-            }
-        }
-        own.is_seeded = true;
-        Ok(())
+        self.rules.seed_by(own, origins, monitor, |own, origin, monitor| {
+            let Some(h) = (self.to_goal)(&origin)? else { return Ok(()) };
+            let rating = Known { estimate: Some(h), priority: h };
+            self.relax(
+                Move::new(Parent::NONE, origin, S::Cost::ZERO),
+                rating,
+                own,
+                other,
+                best,
+                monitor,
+            )
+        })
     }
 
     #[inline]
     fn expand<L: Codec<S::State>>(
         &self,
         parent: Parent<S::Cost>,
-        (own, other): Searches<'_, S, L>,
+        own: &mut Half<S, L>,
+        other: &Half<S, L>,
         best: &mut Option<Meeting<S::Cost>>,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         own.selected_f = parent.g.checked_add(parent.estimate);
-        let state = own.registry.check_out(parent.id)?;
-        own.registry.restore(&state);
-        let (parent_back, mut generated) = ((self.to_origin)(&state)?, 0);
-        let result = expand(self.space, &state, &mut generated, |_, next, cost| {
+        let state = own.registry.view(parent.id)?.into_owned();
+        let back_from = |state: &_| {
+            if self.is_consistent { (self.to_origin)(state) } else { Ok(Some(S::Cost::ZERO)) }
+        };
+        let (parent_back, mut generated) = (back_from(&state)?, 0);
+        let result = expand(self.rules.space, &state, &mut generated, |_, next, cost| {
             // A state that one estimate calls a dead end lies on no path between the ends.
-            let (Some(h), Some(back)) = ((self.to_goal)(&next)?, (self.to_origin)(&next)?) else {
+            let (Some(h), Some(back)) = ((self.to_goal)(&next)?, back_from(&next)?) else {
                 return Ok(());
             };
-            check_consistent((&state, parent.estimate), (&next, h), cost)?;
-            check_consistent((&*next, back), (&state, parent_back.unwrap_or(back)), cost)?;
-            self.relax((parent, next, cost), (h, back), (own, other), best, monitor)
+            let g = parent.g.checked_add(cost).unwrap_or(parent.g);
+            let f = g.checked_add(h).unwrap_or(g);
+            let mut priority = f;
+            if self.is_consistent {
+                check_consistent(&state, parent.estimate, &next, h, cost)?;
+                check_consistent(&*next, back, &state, parent_back.unwrap_or(back), cost)?;
+                // It is f plus the error of the way back. Leaving that error out where the type cannot
+                // hold it only lowers the priority, which delays the end and never makes it wrong.
+                priority = g.checked_sub(back).and_then(|error| f.checked_add(error)).unwrap_or(f);
+            }
+            if best.is_some_and(|best| f >= best.cost) {
+                return Ok(());
+            }
+            self.relax(
+                Move::new(parent, next, cost),
+                Known { estimate: Some(h), priority },
+                own,
+                other,
+                best,
+                monitor,
+            )
         });
-        own.registry.check_in(state);
         own.count_expansion(parent, generated, monitor);
+        monitor.evaluated += generated << u32::from(self.is_consistent);
         result?;
         own.selected_f = None;
         Ok(())
     }
 
-    /// Opens a state that could still beat the best path, and looks for it on the other side.
+    /// Opens a state, and looks for it on the other side.
     #[inline]
     fn relax<L: Codec<S::State>>(
         &self,
-        (parent, state, cost): (Parent<S::Cost>, Cow<'_, S::State>, S::Cost),
-        (h, back): (S::Cost, S::Cost),
-        (own, other): Searches<'_, S, L>,
+        step: Move<'_, S>,
+        rating: Known<S::Cost, S::Cost>,
+        own: &mut Half<S, L>,
+        other: &Half<S, L>,
         best: &mut Option<Meeting<S::Cost>>,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
-        let g = parent.g.checked_add(cost).unwrap_or(parent.g);
-        let f = g.checked_add(h).unwrap_or(g);
-        if best.is_some_and(|best| f >= best.cost) {
-            return Ok(());
-        }
-        // The priority is f plus the error of the way back. Leaving that error out where the type
-        // cannot hold it only lowers the priority, which delays the end and never makes it wrong.
-        let priority = g.checked_sub(back).and_then(|error| f.checked_add(error)).unwrap_or(f);
-        let (index, known) = (self.space.state_index(), Known { estimate: Some(h), priority });
+        let index = self.rules.space.state_index();
         let ranking = own.registry.ranking(index.as_ref())?;
-        own.relax_live((self.space, &known), ranking, (parent, None), (state, cost), monitor)?;
-        let Some(here) = own.opened.take() else { return Ok(()) };
+        let Some(here) = self.rules.with(rating).relax(own, ranking, step, monitor)? else {
+            return Ok(());
+        };
         let Some(there) = other.registry.find(index.as_ref(), own.registry.form(here))? else {
             return Ok(());
         };
-        match g.checked_add(other.g(there)) {
+        match own.g(here).checked_add(other.g(there)) {
             Some(cost) if best.is_none_or(|best| cost < best.cost) => {
                 let (forward, backward) =
                     if self.is_forward { (here, there) } else { (there, here) };
                 *best = Some(Meeting { cost, forward, backward });
             }
-            None if !g.overflows_upward(other.g(there)) => {
+            None if !own.g(here).overflows_upward(other.g(there)) => {
                 return Err(Error::overflow(&own.registry.view(here)?).into());
             }
             _ => {}
@@ -324,8 +394,10 @@ fn checked<C: Cost>(estimate: Option<C>, state: &impl Debug) -> Result<Option<C>
 /// An estimate may fall by no more than the move costs.
 #[inline]
 fn check_consistent<T: Debug, C: Cost>(
-    (state, high): (&T, C),
-    (neighbour, low): (&T, C),
+    state: &T,
+    high: C,
+    neighbour: &T,
+    low: C,
     cost: C,
 ) -> Result<(), Fault> {
     if low.checked_add(cost).is_none_or(|reach| !high.clearly_exceeds(reach)) {
@@ -347,24 +419,4 @@ fn is_at_most_mean<C: Cost>(cost: C, a: C, b: C) -> bool {
             .zip(high.checked_sub(cost))
             .is_some_and(|(below, above)| below <= above),
     }
-}
-
-/// Checks the backward half of the path against `successors`: it is the cheapest only if
-/// `predecessors` priced it truly.
-fn check_prices<S: StateSpace, L: Codec<S::State>>(
-    space: &S,
-    backward: &Half<S, L>,
-    meeting: Id,
-) -> Result<(), Interrupt> {
-    let ids = backward.registry.ancestry(meeting);
-    for (near, far) in ids.clone().zip(ids.skip(1)) {
-        let (from, to) = (backward.registry.view(near)?, backward.registry.view(far)?);
-        let (_, _, cost) =
-            cheapest_move(space, &from, &to, Given::Stored).map_err(Error::after_predecessors)?;
-        let (priced, real) = (backward.g(near), backward.g(far).checked_add(cost));
-        if real.is_none_or(|real| real.clearly_exceeds(priced) || priced.clearly_exceeds(real)) {
-            return Err(Error::MispricedMove { from: name(&from), to: name(&to) }.into());
-        }
-    }
-    Ok(())
 }

@@ -2,32 +2,26 @@
 
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::heuristic::Context;
-use crate::vocabulary::score::Score;
+use crate::vocabulary::options::AnyOptions;
 use crate::vocabulary::space::{Heuristic, StateSpace};
 
 pub trait Evaluator<S: StateSpace> {
     type Priority: Cost;
 
-    /// Whether every estimate is zero and every priority g, so that no state is needed for either.
+    /// Whether every estimate is zero and every priority g.
     const IS_BLIND: bool = false;
 
     /// Whether a closed node is opened again when a cheaper way to it turns up.
     const REOPENS: bool = true;
 
-    /// Whether the search should note which node a move opened.
-    const NOTES_OPENED: bool = false;
+    /// Whether `estimate` counts as an evaluation.
+    const ASKS_HEURISTIC: bool = true;
 
     /// `None` for a dead end.
     fn estimate(&self, state: &S::State, context: Context<'_, S>) -> Option<S::Cost>;
 
-    /// A node's place in the open list, where `f` is `g + h`. Only a blind search may lack the state.
-    fn priority(
-        &self,
-        state: Option<&S::State>,
-        g: S::Cost,
-        h: S::Cost,
-        f: S::Cost,
-    ) -> Self::Priority;
+    /// A node's place in the open list, where `f` is `g + h`.
+    fn priority(&self, state: &S::State, g: S::Cost, h: S::Cost, f: S::Cost) -> Self::Priority;
 
     /// Whether the priority is `f`.
     fn orders_by_f(&self) -> bool {
@@ -48,7 +42,7 @@ impl<S: StateSpace> Evaluator<S> for Blind {
     }
 
     #[inline]
-    fn priority(&self, _: Option<&S::State>, g: S::Cost, _: S::Cost, _: S::Cost) -> S::Cost {
+    fn priority(&self, _: &S::State, g: S::Cost, _: S::Cost, _: S::Cost) -> S::Cost {
         g
     }
 }
@@ -70,7 +64,7 @@ impl<S: StateSpace, E: Heuristic<S>> Evaluator<S> for Weighted<E> {
     /// Priorities that overflow all tie at the type's highest value, so their estimates order them,
     /// as in a greedy search. A cost that cannot be weighted is ordered by `f`.
     #[inline]
-    fn priority(&self, _: Option<&S::State>, g: S::Cost, h: S::Cost, f: S::Cost) -> S::Cost {
+    fn priority(&self, _: &S::State, g: S::Cost, h: S::Cost, f: S::Cost) -> S::Cost {
         if self.weight <= 1.0 {
             return f;
         }
@@ -86,18 +80,39 @@ impl<S: StateSpace, E: Heuristic<S>> Evaluator<S> for Weighted<E> {
     }
 }
 
+/// The order of A* when it maximises: by how far g + h is below `top`. Its proof does not rest on
+/// the order, so it does no harm that some nodes may be above `top`.
+pub struct Gains<E, C> {
+    pub bound: E,
+    pub top: C,
+}
+
+impl<S: StateSpace, E: Heuristic<S>> Evaluator<S> for Gains<E, S::Cost> {
+    type Priority = S::Cost;
+
+    #[inline]
+    fn estimate(&self, state: &S::State, context: Context<'_, S>) -> Option<S::Cost> {
+        self.bound.estimate_with(state, context)
+    }
+
+    #[inline]
+    fn priority(&self, _: &S::State, _: S::Cost, _: S::Cost, f: S::Cost) -> S::Cost {
+        self.top.checked_sub(f).unwrap_or(S::Cost::ZERO)
+    }
+}
+
 /// The order of a greedy search or a beam: by the query's score if it has one, and otherwise by h,
-/// or by g + h if `COUNTS_G`.
+/// or by the best g + h if `COUNTS_G`.
 pub struct Scored<'a, E, O, const COUNTS_G: bool> {
     pub heuristic: E,
-    pub score: &'a O,
+    pub options: &'a O,
 }
 
 impl<S, E, O, const COUNTS_G: bool> Evaluator<S> for Scored<'_, E, O, COUNTS_G>
 where
     S: StateSpace,
     E: Heuristic<S>,
-    O: Score<S::State, S::Cost>,
+    O: AnyOptions<S::State, S::Cost>,
 {
     type Priority = f64;
     const REOPENS: bool = COUNTS_G;
@@ -109,9 +124,11 @@ where
 
     /// Costs without a magnitude all tie here, so their estimates order them.
     #[inline]
-    fn priority(&self, state: Option<&S::State>, g: S::Cost, h: S::Cost, f: S::Cost) -> f64 {
-        let score = state.and_then(|state| self.score.of(state, g));
-        score.or_else(|| if COUNTS_G { f } else { h }.magnitude()).unwrap_or(0.0)
+    fn priority(&self, state: &S::State, g: S::Cost, h: S::Cost, f: S::Cost) -> f64 {
+        let sign = if O::MAXIMIZES { -1.0 } else { 1.0 };
+        self.options
+            .score(state, g)
+            .unwrap_or_else(|| sign * if COUNTS_G { f } else { h }.magnitude().unwrap_or(0.0))
     }
 }
 
@@ -123,7 +140,7 @@ pub struct Known<P, C> {
 
 impl<S: StateSpace, P: Cost> Evaluator<S> for Known<P, S::Cost> {
     type Priority = P;
-    const NOTES_OPENED: bool = true;
+    const ASKS_HEURISTIC: bool = false;
 
     #[inline]
     fn estimate(&self, _: &S::State, _: Context<'_, S>) -> Option<S::Cost> {
@@ -131,7 +148,38 @@ impl<S: StateSpace, P: Cost> Evaluator<S> for Known<P, S::Cost> {
     }
 
     #[inline]
-    fn priority(&self, _: Option<&S::State>, _: S::Cost, _: S::Cost, _: S::Cost) -> P {
+    fn priority(&self, _: &S::State, _: S::Cost, _: S::Cost, _: S::Cost) -> P {
         self.priority
+    }
+}
+
+impl<P: Cost, C> Known<P, C> {
+    /// For the steps of a search that rate no successor.
+    pub fn unrated() -> Self {
+        Self { estimate: None, priority: P::ZERO }
+    }
+}
+
+/// An evaluator with the estimate that another thread has worked out for one successor.
+#[cfg(feature = "parallel")]
+pub struct Rated<'a, E, C> {
+    pub evaluator: &'a E,
+    pub estimate: Option<C>,
+}
+
+#[cfg(feature = "parallel")]
+impl<S: StateSpace, E: Evaluator<S>> Evaluator<S> for Rated<'_, E, S::Cost> {
+    type Priority = E::Priority;
+    const IS_BLIND: bool = E::IS_BLIND;
+    const ASKS_HEURISTIC: bool = false;
+
+    #[inline]
+    fn estimate(&self, _: &S::State, _: Context<'_, S>) -> Option<S::Cost> {
+        self.estimate
+    }
+
+    #[inline]
+    fn priority(&self, state: &S::State, g: S::Cost, h: S::Cost, f: S::Cost) -> E::Priority {
+        self.evaluator.priority(state, g, h, f)
     }
 }

@@ -1,373 +1,344 @@
 //! The best-first loop: select the best open node, stop if it is a goal, and relax its moves.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::mem::needs_drop;
 
 use crate::best_first::evaluator::Evaluator;
-use crate::best_first::search::{BestFirst, Live, Move, Parent};
-use crate::memory::pool::Block;
-use crate::registry::layout::{Codec, Layout};
-use crate::search::batch;
-use crate::search::engine::{Ending, Verdict};
+use crate::best_first::relax::{Expander, Move, SearchOf};
+use crate::best_first::search::Parent;
+use crate::memory::account::Host;
+use crate::registry::layout::Codec;
+use crate::registry::node::Id;
+use crate::search::engine::{Claim, Ending, Verdict};
 use crate::search::first_moves::FirstMoves;
 use crate::search::monitor::Monitor;
+use crate::search::replay::check_no_cycle;
 use crate::tuning::{TIES, nodes_worth_ranking};
-use crate::vocabulary::cost::{Cost, least};
+use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::index::StateIndex;
-use crate::vocabulary::query::ProblemOf;
+use crate::vocabulary::options::AnyOptions;
+use crate::vocabulary::path::Path;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::{expand, representative};
 
-/// The loop over one problem, in the order that `evaluator` sets.
-pub struct Expander<'a, S: StateSpace, E, G, H, O> {
-    pub space: &'a S,
-    pub problem: &'a ProblemOf<S, G, H, O>,
-    pub evaluator: E,
-}
+/// A node that has been closed, if there is one.
+pub type Selected<S> = Result<Option<Parent<<S as StateSpace>::Cost>>, Interrupt>;
 
-pub type SearchOf<S, E, L> =
-    BestFirst<<S as StateSpace>::State, <S as StateSpace>::Cost, L, <E as Evaluator<S>>::Priority>;
-
-type MoveOf<S, L> = Move<<L as Layout>::Pending<<S as StateSpace>::State>, <S as StateSpace>::Cost>;
-
-/// Moves that wait to be relaxed, and where their actions may be kept afterwards.
-struct Batch<'a, S: StateSpace, L: Layout> {
-    moves: Vec<(MoveOf<S, L>, S::Action)>,
-    first_moves: &'a mut FirstMoves<S>,
-}
-
-/// Why a run of expansions ended.
-enum Halt<C> {
-    Goal(Parent<C>),
-    Exhausted,
-    Ranked,
-}
-
-impl<S: StateSpace, E: Evaluator<S>, G: Goal<S::State>, H, O> Expander<'_, S, E, G, H, O> {
-    /// Expands nodes until a goal is the best open one, and closes that without expanding it.
+impl<S, E, G, H, O> Expander<'_, S, E, G, H, O>
+where
+    S: StateSpace,
+    E: Evaluator<S>,
+    G: Goal<S::State>,
+    O: AnyOptions<S::State, S::Cost>,
+{
+    /// Expands what `select` gives, up to a goal. A search that maximises goes on past its goals.
     ///
     /// In A*, while a cheaper path exists one of its nodes is open with a lower f than any goal's.
     /// So the first goal to be selected is the cheapest.
-    pub fn next_goal<L: Codec<S::State>>(
-        &self,
-        search: &mut SearchOf<S, E, L>,
-        monitor: &mut Monitor,
-    ) -> Result<Option<Parent<S::Cost>>, Interrupt> {
-        self.seed(search, monitor)?;
-        self.expand_nodes(search, true, &mut FirstMoves::off(), monitor)
-    }
-
-    /// Searches to the first goal, and says what that proves.
-    pub fn solve<L: Codec<S::State>>(
-        &self,
-        search: &mut SearchOf<S, E, L>,
-        monitor: &mut Monitor,
-    ) -> Verdict<S> {
-        let mut first_moves = FirstMoves::new::<L>(self.space, self.problem.max_cost, monitor);
-        self.seed(search, monitor)?;
-        let goal = self.expand_nodes(search, true, &mut first_moves, monitor)?;
-        match (self.verdict(search, goal, monitor)?, goal) {
-            (Ending::Best(states), Some(goal)) if first_moves.is_on() => {
-                let path = first_moves.path(states, search.registry.ancestry(goal.id));
-                Ok(path.map_or_else(Ending::Best, Ending::BestPath))
-            }
-            (ending, _) => Ok(ending),
-        }
-    }
-
-    /// Expands the selected nodes, and then others if it `selects`. It ends at a goal.
     pub fn expand_nodes<L: Codec<S::State>>(
         &self,
         search: &mut SearchOf<S, E, L>,
-        selects: bool,
         first_moves: &mut FirstMoves<S>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Parent<S::Cost>>, Interrupt> {
+        mut select: impl FnMut(&mut SearchOf<S, E, L>, &mut Monitor) -> Selected<S>,
+    ) -> Selected<S> {
         let index = self.space.state_index();
-        let mut batch = Batch { moves: monitor.memory.retype(&mut search.batch), first_moves };
-        let mut run = || loop {
-            search.registry.prepare(index.as_ref(), monitor)?;
-            let halt = match search.registry.ranking(index.as_ref())? {
-                Some(index) => {
-                    self.run::<L, true>(search, Some(index), selects, &mut batch, monitor)
-                }
-                None => self.run::<L, false>(search, index.as_ref(), selects, &mut batch, monitor),
-            };
-            match halt? {
-                Halt::Goal(goal) => return Ok(Some(goal)),
-                Halt::Exhausted => return Ok(None),
-                Halt::Ranked => {}
+        loop {
+            self.prepare(search, index.as_ref(), monitor)?;
+            if const { !needs_drop::<S::State>() && !L::IS_PACKED && !O::HAS_DOMINANCE && !O::MAXIMIZES }
+            {
+                self.run_kernel(search, index.as_ref(), monitor, &mut select)?;
+                self.prepare(search, index.as_ref(), monitor)?;
             }
-        };
-        let goal = run();
-        search.batch = Block::from_vec(batch.moves);
-        goal
-    }
-
-    /// What the search has proved, given what `next_goal` found.
-    pub fn verdict<L: Codec<S::State>>(
-        &self,
-        search: &mut SearchOf<S, E, L>,
-        goal: Option<Parent<S::Cost>>,
-        monitor: &mut Monitor,
-    ) -> Verdict<S> {
-        let Some(goal) = goal else {
-            let index = self.space.state_index();
-            search.check_exhausted(index.as_ref(), self.problem.max_cost, &mut monitor.memory)?;
-            return Ok(Ending::Exhausted);
-        };
-        let states = search.registry.path_to(goal.id)?;
-        Ok(if self.evaluator.orders_by_f() { Ending::Best(states) } else { Ending::Goal(states) })
-    }
-
-    /// Opens the starts, the first time.
-    pub fn seed<L: Codec<S::State>>(
-        &self,
-        search: &mut SearchOf<S, E, L>,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        if search.is_seeded {
-            return Ok(());
+            let Some(parent) = select(search, monitor)? else { return Ok(None) };
+            if self.visit(search, index.as_ref(), parent, first_moves, monitor)? {
+                return Ok(Some(parent));
+            }
         }
-        let index = self.space.state_index();
-        search.registry.prepare(index.as_ref(), monitor)?;
-        search.ceiling = self.problem.max_cost;
-        search.prunes = monitor.limits.depth != usize::MAX || search.incumbent.is_some();
-        let ranking = search.registry.ranking(index.as_ref())?;
-        for start in &self.problem.starts {
-            let step = (representative(self.space, Cow::Borrowed(start)), S::Cost::ZERO);
-            let rules = (self.space, &self.evaluator);
-            search.relax_live(rules, ranking, (Parent::NONE, None), step, monitor)?;
-        }
-        (search.is_seeded, search.opened) = (true, None);
-        Ok(())
     }
 
-    #[inline(never)]
-    fn run<L: Codec<S::State>, const IS_RANKED: bool>(
+    /// Expands a selected node, or else says that it is a goal.
+    #[inline]
+    pub fn visit<L: Codec<S::State>>(
         &self,
         search: &mut SearchOf<S, E, L>,
         index: Option<&impl StateIndex<S::State>>,
-        selects: bool,
-        batch: &mut Batch<'_, S, L>,
+        parent: Parent<S::Cost>,
+        first_moves: &mut FirstMoves<S>,
         monitor: &mut Monitor,
-    ) -> Result<Halt<S::Cost>, Interrupt> {
-        // A ranked lookup is too short to gain from a batch. A packed successor must be estimated
-        // while the space still lends it.
-        let is_direct = IS_RANKED || (L::IS_PACKED && !E::IS_BLIND);
-        let ranked_from =
-            index.map_or(usize::MAX, |index| nodes_worth_ranking(index.count(), false));
-        let guided_ties = monitor.limits.tuning.guided_ties..ranked_from;
-        loop {
-            if !IS_RANKED && batch.moves.is_empty() {
-                search.registry.prepare(index, monitor)?;
-                if search.registry.ranks.is_some() {
-                    return Ok(Halt::Ranked);
-                }
-                let is_large = search.registry.misses_cache(monitor.limits.tuning.cached_cells);
-                batch::reserve(&mut batch.moves, is_large, &mut monitor.memory)?;
-            }
-            let parent = match search.selected.pop() {
-                Some(parent) => parent,
-                None if !selects => return Ok(Halt::Exhausted),
-                None => match self.select(search, guided_ties.clone(), monitor)? {
-                    Some(parent) => parent,
-                    None => return Ok(Halt::Exhausted),
-                },
-            };
-            let state = search.registry.check_out(parent.id)?;
-            let is_goal = self.problem.is_goal(&state);
-            let mut result = Ok(());
-            if !is_goal {
-                result = monitor.grant_at(|| search.selected_f?.magnitude());
-                result = match result {
-                    Err(_) => search.put_back(parent, result, monitor),
-                    Ok(()) if is_direct => {
-                        let ranking = index.filter(|_| IS_RANKED);
-                        self.expand_directly(search, ranking, (parent, &state), monitor)
-                    }
-                    Ok(()) => self.expand_into(batch, search, (parent, &state), monitor),
-                };
-            }
-            search.registry.check_in(state);
-            let is_last = is_goal || result.is_err() || search.selected.is_empty();
-            if !is_direct && (is_last || batch::is_due(&batch.moves, monitor.states_left())) {
-                self.flush(batch, search, monitor)?;
-            }
-            result?;
-            if is_goal {
-                return Ok(Halt::Goal(parent));
-            }
+    ) -> Result<bool, Interrupt> {
+        let (state, best_goal) = (search.registry.check_out(parent.id)?, search.best_goal);
+        let is_goal = !O::MAXIMIZES && self.problem.is_goal(&state);
+        let result = if is_goal {
+            Ok(())
+        } else {
+            self.expand(search, index, parent, &state, first_moves, monitor)
+        };
+        search.registry.check_in(state);
+        if O::MAXIMIZES {
+            self.check_gains(search, parent.id, &result, monitor)?;
         }
+        result?;
+        if O::MAXIMIZES && search.best_goal != best_goal {
+            monitor.improve(search.pruning.incumbent.and_then(|best| best.value.magnitude()))?;
+        }
+        Ok(is_goal)
+    }
+
+    #[inline]
+    fn expand<L: Codec<S::State>>(
+        &self,
+        search: &mut SearchOf<S, E, L>,
+        index: Option<&impl StateIndex<S::State>>,
+        parent: Parent<S::Cost>,
+        state: &S::State,
+        first_moves: &mut FirstMoves<S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        if let Err(interrupt) = monitor.grant_at(|| search.selected_f?.magnitude()) {
+            monitor.memory.push(&mut search.selected, parent)?;
+            return Err(interrupt);
+        }
+        let (ranking, mut generated) = (search.registry.ranking(index)?, 0);
+        let result = expand(self.space, state, &mut generated, |action, next, cost| {
+            let (step, count) = (
+                Move { parent, from: Some(state), action: Some(&action), state: next, cost },
+                search.registry.len(),
+            );
+            if let Some(id) = self.relax(search, ranking, step, monitor)?
+                && needs_drop::<S::State>()
+                && !L::IS_PACKED
+                && !S::IS_SYMMETRIC
+            {
+                first_moves.keep(id, id as usize == count, action);
+            }
+            Ok(())
+        });
+        search.most_moves = search.most_moves.max(generated);
+        search.count_expansion(parent, generated, monitor);
+        result
+    }
+
+    /// Does what long jobs are due before an expansion.
+    #[inline]
+    pub fn prepare<L: Codec<S::State>>(
+        &self,
+        search: &mut SearchOf<S, E, L>,
+        index: Option<&impl StateIndex<S::State>>,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        if !self.evaluator.orders_by_f() && search.is_seeded {
+            search.renew_bound(monitor)?;
+        }
+        if Self::uses_fronts(monitor) { Ok(()) } else { search.registry.prepare(index, monitor) }
+    }
+
+    /// Now and then, or after an error such as an overflow, looks for a cycle on the way to a node. Once a search is caught in
+    /// one that gains, nearly all of its nodes lie beyond it.
+    #[inline]
+    pub fn check_gains<L: Codec<S::State>>(
+        &self,
+        search: &SearchOf<S, E, L>,
+        id: Id,
+        expanded: &Result<(), Interrupt>,
+        monitor: &Monitor,
+    ) -> Result<(), Interrupt> {
+        if monitor.expanded.is_power_of_two() || matches!(expanded, Err(Interrupt::Fault(_))) {
+            check_no_cycle(&search.registry.path_to(id)?)?;
+        }
+        Ok(())
     }
 
     /// Closes the best open node and gives it. In a search too large for the cache, nodes that tie
     /// with it are selected too, so that their moves can be looked up together.
     #[inline(always)]
-    fn select<L: Codec<S::State>>(
+    pub fn select<L: Codec<S::State>>(
         &self,
         search: &mut SearchOf<S, E, L>,
-        guided_ties: Range<usize>,
+        ranked_from: usize,
         monitor: &mut Monitor,
-    ) -> Result<Option<Parent<S::Cost>>, Interrupt> {
+    ) -> Selected<S> {
+        if let Some(parent) = search.selected.pop() {
+            return Ok(Some(parent));
+        }
         let Some(best) = search.peek(monitor)? else { return Ok(None) };
-        let parent = search.close(best);
-        search.selected_f = parent.g.checked_add(parent.estimate);
-        let tuning = monitor.limits.tuning;
+        let (parent, tuning) = (search.close(best), monitor.limits.tuning);
+        search.selected_f = O::OBJECTIVE.total(parent.g, parent.estimate);
         // Ties change the order of a guided search, so that must not depend on the registry's
         // form. A node with the lowest estimate so far may be on its way straight to a goal.
         let takes_ties = match E::IS_BLIND {
             true => search.registry.misses_cache(tuning.cached_cells),
             false => {
-                guided_ties.contains(&search.registry.len())
+                (tuning.guided_ties..ranked_from).contains(&search.registry.len())
+                    && !O::HAS_DOMINANCE
                     && self.evaluator.orders_by_f()
                     && search.nearest.is_some_and(|(lowest, _)| best.estimate > lowest)
             }
         };
         if takes_ties {
-            search.select_more(TIES - 1, |next| next <= best.priority, monitor)?;
+            Self::select_ties(search, best.priority, monitor)?;
         }
         Ok(Some(parent))
     }
 
-    #[inline(always)]
-    fn expand_directly<L: Codec<S::State>>(
-        &self,
-        search: &mut SearchOf<S, E, L>,
-        ranking: Option<&impl StateIndex<S::State>>,
-        (parent, state): (Parent<S::Cost>, &S::State),
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        let (rules, mut generated) = ((self.space, &self.evaluator), 0);
-        let result = expand(
-            self.space,
-            state,
-            &mut generated,
-            #[inline(always)]
-            |action, next, cost| {
-                let from = (parent, Some((state, &action)));
-                search.relax_live(rules, ranking, from, (next, cost), monitor)
-            },
-        );
-        search.count_expansion(parent, generated, monitor);
-        result
-    }
-
-    #[inline(always)]
-    fn expand_into<L: Codec<S::State>>(
-        &self,
-        batch: &mut Batch<'_, S, L>,
-        search: &mut SearchOf<S, E, L>,
-        (parent, state): (Parent<S::Cost>, &S::State),
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        // A guided search makes few moves that are known, but for the one back to the parent.
-        let skips_back = !E::IS_BLIND && batch::is_small::<S::State>();
-        let back = search.registry.state_before(parent.id).filter(|_| skips_back);
-        let (back, mut generated) = (back.cloned(), 0);
-        let result = expand(
-            self.space,
-            state,
-            &mut generated,
-            #[inline(always)]
-            |action, next, cost| {
-                if batch.moves.len() == batch.moves.capacity() {
-                    search.registry.restore(state);
-                    self.flush(batch, search, monitor)?;
-                }
-                let (is_back, arena) = (back.as_ref() == Some(&*next), &mut search.registry.arena);
-                let bytes = L::pack(arena, &next, &mut monitor.memory)?;
-                let (pending, _) = L::make_pending(bytes, next);
-                let key = L::hash(L::pending(arena, &pending));
-                search.registry.prefetch_cell(key);
-                batch::push_unless(
-                    &mut batch.moves,
-                    is_back,
-                    (Move { pending, key, cost, parent }, action),
-                );
-                Ok(())
-            },
-        );
-        search.count_expansion(parent, generated, monitor);
-        result
-    }
-
+    /// It never pauses, so that the order of the search does not depend on pauses.
     #[inline(never)]
-    fn flush<L: Codec<S::State>>(
-        &self,
-        batch: &mut Batch<'_, S, L>,
+    fn select_ties<L: Codec<S::State>>(
         search: &mut SearchOf<S, E, L>,
+        priority: E::Priority,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
-        if search.registry.misses_cache(monitor.limits.tuning.cached_cells) {
-            for (step, _) in batch.moves.iter() {
-                search.registry.prefetch_match(step.key);
+        for _ in 1..TIES {
+            let Some(next) = search.open.best().filter(|next| next.priority <= priority) else {
+                break;
+            };
+            if search.is_stale(next) {
+                search.open.pop();
+            } else {
+                search
+                    .registry
+                    .node(next.id)
+                    .parent()
+                    .inspect(|&id| search.registry.prefetch_node(id));
+                search.select_too(next, &mut monitor.memory)?;
             }
         }
-        for (step, action) in batch.moves.drain(..) {
-            let live = Live { parent: None, action: Some(&action), state: None };
-            let (cost, count) = (step.cost, search.registry.len());
-            search.relax((self.space, &self.evaluator, false), step, live, monitor)?;
-            if batch.first_moves.is_on() {
-                match search.opened.take() {
-                    Some(id) if id as usize == count => batch.first_moves.keep(id, action, cost),
-                    Some(id) => batch.first_moves.forget(id),
-                    None => {}
-                }
-            }
-        }
-        L::forget_pending(&mut search.registry.arena);
+        search.open.upcoming(TIES).for_each(|next| search.registry.prefetch_node(next.id));
+        search.selected.reverse();
         Ok(())
     }
-}
 
-impl<T: Clone + std::fmt::Debug, C: Cost, L: Codec<T>, P: Cost> BestFirst<T, C, L, P> {
-    /// Selects up to `most` more nodes, for as long as their priorities are wanted. It never pauses,
-    /// so that the order of the search does not depend on pauses.
-    #[inline(never)]
-    pub fn select_more(
-        &mut self,
-        most: usize,
-        is_wanted: impl Fn(P) -> bool,
+    /// Expands nodes until a goal is the best open one, and closes that without expanding it.
+    pub fn next_goal<L: Codec<S::State>>(
+        &self,
+        search: &mut SearchOf<S, E, L>,
+        first_moves: &mut FirstMoves<S>,
         monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        monitor.memory.reserve(&mut self.selected, most + 1)?;
-        while self.selected.len() < most
-            && let Some(next) = self.open.best().filter(|next| is_wanted(next.priority))
+    ) -> Selected<S> {
+        self.seed(search, monitor)?;
+        let ranked_from = self
+            .space
+            .state_index()
+            .map_or(usize::MAX, |index| nodes_worth_ranking(index.count(), false));
+        self.expand_nodes(
+            search,
+            first_moves,
+            monitor,
+            #[inline(always)]
+            |search, monitor| self.select(search, ranked_from, monitor),
+        )
+    }
+
+    /// Searches to the end, and says what that proves.
+    pub fn solve<L: Codec<S::State>>(
+        &self,
+        search: &mut SearchOf<S, E, L>,
+        monitor: &mut Monitor,
+    ) -> Verdict<S> {
+        let (mut first_moves, is_fresh) = (FirstMoves::default(), !search.is_seeded);
+        let goal = self.next_goal(search, &mut first_moves, monitor);
+        // Replay is also what holds a path to the limits.
+        if let Ok(Some(Parent { id, g, .. })) = goal
+            && is_fresh
+            && !search.pruning.is_on
+            && monitor.reopened == 0
+            && let Some(actions) = first_moves.actions(
+                search
+                    .registry
+                    .ancestry(id)
+                    .filter(|&id| search.registry.node(id).parent().is_some()),
+            )
+            && !actions.is_empty()
         {
-            if self.is_stale(next) {
-                self.open.pop();
-                continue;
-            }
-            let parent = self.close(next);
-            self.selected_f =
-                parent.g.checked_add(parent.estimate).into_iter().fold(self.selected_f, least);
-            self.registry.node(parent.id).parent().inspect(|&id| self.registry.prefetch_node(id));
-            self.registry.prefetch_node(parent.id);
-            self.selected.push(parent);
+            let path = Path { states: search.registry.path_to(id)?, actions, cost: g };
+            return Ok(Ending::Replayed { path, optimal: self.evaluator.orders_by_f() });
         }
-        self.open.upcoming(most).for_each(|next| self.registry.prefetch_node(next.id));
-        self.selected.reverse();
-        Ok(())
+        self.verdict(search, goal, monitor)
     }
 
-    /// Keeps a selected node for the next slice, and passes on the interrupt that ended this one.
-    #[cold]
-    pub fn put_back(
-        &mut self,
-        parent: Parent<C>,
-        interrupted: Result<(), Interrupt>,
+    /// What the search has proved, given how its expansions ended.
+    pub fn verdict<L: Codec<S::State>>(
+        &self,
+        search: &mut SearchOf<S, E, L>,
+        ended: Selected<S>,
+        monitor: &mut Monitor,
+    ) -> Verdict<S> {
+        let (goal, optimal) = match (ended, search.best_goal) {
+            (Ok(Some(goal)), _) => (goal.id, self.evaluator.orders_by_f()),
+            (Ok(None), Some(goal)) => {
+                (goal, search.pruning.dropped.is_none_or(|f| !search.pruning.can_improve(f)))
+            }
+            (Err(Interrupt::Stop(_)), Some(goal)) => {
+                (goal, search.bound(false).is_some_and(|f| !search.pruning.can_improve(f)))
+            }
+            (Err(interrupt), _) => return Err(interrupt),
+            (Ok(None), None) => {
+                search.check_exhausted(
+                    self.space.state_index().as_ref(),
+                    self.problem.max_cost,
+                    &mut monitor.memory,
+                )?;
+                return Ok(Ending::Exhausted);
+            }
+        };
+        let (states, g) = (search.registry.path_to(goal)?, search.g(goal));
+        if O::MAXIMIZES {
+            check_no_cycle(&states)?;
+        }
+        let is_exact = monitor.reopened == 0 && !Self::uses_fronts(monitor);
+        Ok(Ending::Found {
+            states,
+            cost: if is_exact { Claim::Exactly(g) } else { Claim::OrBetter(g) },
+            optimal,
+        })
+    }
+
+    /// Sets the rules and opens the starts, the first time.
+    pub fn seed<L: Codec<S::State>>(
+        &self,
+        search: &mut SearchOf<S, E, L>,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
-        monitor.memory.push(&mut self.selected, parent)?;
-        interrupted
+        self.seed_by(search, &self.problem.starts, monitor, |search, start, monitor| {
+            let index = self.space.state_index();
+            let ranking = search.registry.ranking(index.as_ref())?;
+            self.relax(search, ranking, Move::new(Parent::NONE, start, S::Cost::ZERO), monitor)
+                .map(drop)
+        })
     }
 
-    #[inline]
-    pub fn count_expansion(&mut self, parent: Parent<C>, generated: u64, monitor: &mut Monitor) {
-        self.latest = Some((parent.estimate, parent.id));
-        monitor.count_expansion(generated);
+    /// As `seed`, for these `starts`, each of which it hands to `open`.
+    pub fn seed_by<L: Codec<S::State>>(
+        &self,
+        search: &mut SearchOf<S, E, L>,
+        starts: &[S::State],
+        monitor: &mut Monitor,
+        mut open: impl FnMut(
+            &mut SearchOf<S, E, L>,
+            Cow<'_, S::State>,
+            &mut Monitor,
+        ) -> Result<(), Interrupt>,
+    ) -> Result<(), Interrupt> {
+        if search.seeded == 0 {
+            let (pruning, max_cost) = (&mut search.pruning, self.problem.max_cost);
+            (pruning.objective, pruning.ceiling, pruning.max_cost) =
+                (O::OBJECTIVE, max_cost, max_cost);
+            pruning.needs_proof &= !O::MAXIMIZES;
+            pruning.tracks_sums |= max_cost.is_some();
+            pruning.is_on = O::MAXIMIZES
+                || pruning.tracks_sums
+                || pruning.incumbent.is_some()
+                || monitor.limits.depth != usize::MAX;
+        }
+        while let Some(start) = starts.get(search.seeded) {
+            self.prepare(search, self.space.state_index().as_ref(), monitor)?;
+            open(search, representative(self.space, Cow::Borrowed(start)), monitor)?;
+            search.seeded += 1;
+            monitor.handle(1)?;
+        }
+        search.is_seeded = true;
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Greedy best-first search.
 
 use crate::best_first::evaluator::Scored;
-use crate::best_first::expansion::Expander;
+use crate::best_first::relax::Expander;
 use crate::best_first::search::BestFirst;
 use crate::memory::pool::BufferPool;
 use crate::registry::layout::{Codec, Layout};
@@ -12,15 +12,16 @@ use crate::search::monitor::Monitor;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::guide::Guide;
+use crate::vocabulary::options::{AnyOptions, Minimizing, WithoutDominance};
 use crate::vocabulary::query::ProblemOf;
-use crate::vocabulary::score::Score;
 use crate::vocabulary::space::{Informed, StateSpace};
 
 /// Greedy best-first search: some path, often quickly.
 ///
 /// It expands the state with the lowest estimate next, or with the lowest
-/// [`score`](crate::Query::score) if the query has one. It expands each state once and drops none,
-/// so it finds a path if there is one and the states fit in memory. The path is never said to be
+/// [`score`](crate::Query::score) if the query has one. It drops no state, so it finds a path if
+/// there is one and the states fit in memory. It expands each once, unless a limit on cost or depth
+/// makes a better way to one matter. The path is never said to be
 /// optimal. The outcome's lower bound holds if the heuristic never overestimates.
 ///
 /// States that tie are expanded oldest first. So an estimate that stays level for many moves makes
@@ -43,18 +44,17 @@ pub struct Greedy {
 entry_points!(
     Greedy,
     path: [Informed],
-    search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>, O: Score<S::State, S::Cost>] score: O
+    search: [S: StateSpace, G: Goal<S::State>, H: Guide<S>],
+    options: [WithoutDominance, Minimizing]
 );
 packed_form!(Greedy);
 
 impl Settings for Greedy {
-    const MINIMISES_COST: bool = true;
-
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
 
-    fn label(&self) -> String {
+    fn describe(&self) -> String {
         "greedy".into()
     }
 }
@@ -68,7 +68,7 @@ where
     S: StateSpace,
     G: Goal<S::State>,
     H: Guide<S>,
-    O: Score<S::State, S::Cost>,
+    O: AnyOptions<S::State, S::Cost> + WithoutDominance + Minimizing,
     L: Codec<S::State>,
 {
     fn advance(
@@ -79,9 +79,9 @@ where
         monitor: &mut Monitor,
     ) -> Verdict<S> {
         let heuristic = problem.guide.toward(space, problem.targets.as_slice());
-        let evaluator = Scored::<_, _, false> { heuristic, score: &problem.score };
+        let evaluator = Scored::<_, _, false> { heuristic, options: &problem.options };
         let expander = Expander { space, problem, evaluator };
-        search.needs_proof = false;
+        search.pruning.needs_proof = false;
         expander.solve(search, monitor)
     }
 
@@ -89,7 +89,7 @@ where
         search.closest(is_exhausted)
     }
 
-    fn lower_bound(&self, search: &RunOf<Self, S, L>) -> Option<S::Cost> {
-        search.lower_bound(false)
+    fn bound(&self, search: &RunOf<Self, S, L>) -> Option<S::Cost> {
+        search.bound(false)
     }
 }

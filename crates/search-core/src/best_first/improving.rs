@@ -1,12 +1,13 @@
 //! What the improving engines share: passes that each look for a path better than the best so far.
 
 use crate::memory::pool::{Exchange, Reusable};
-use crate::search::engine::{Ending, Run, Verdict};
+use crate::search::engine::{Claim, Ending, Run, Verdict};
 use crate::search::monitor::Monitor;
-use crate::search::replay::replay_found;
-use crate::vocabulary::cost::{Cost, least};
+use crate::search::replay::{Replay, Replayed, check_no_cycle};
+use crate::vocabulary::State;
+use crate::vocabulary::cost::{Cost, Sum};
 use crate::vocabulary::error::Interrupt;
-use crate::vocabulary::query::ProblemOf;
+use crate::vocabulary::objective::Objective;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
 
@@ -15,7 +16,7 @@ pub struct Improving<T, C, P> {
     pub pass: P,
     pub passes_done: usize,
     pub incumbent: Incumbent<T, C>,
-    /// No path costs less than this, unless it costs as much as the incumbent.
+    /// No path is better than both this and the incumbent.
     bound: Option<C>,
     /// The lowest estimate of the earlier passes, and the way there.
     closest: Option<(C, Vec<T>)>,
@@ -23,43 +24,49 @@ pub struct Improving<T, C, P> {
 
 /// The best path so far, and its cost.
 pub struct Incumbent<T, C> {
-    best: Option<(Vec<T>, C)>,
-    is_news: bool,
+    best: Option<(Vec<T>, Sum<C>)>,
+    /// Whether the monitor has yet to hear of it.
+    pub is_news: bool,
 }
 
-impl<T: Clone, C: Cost> Incumbent<T, C> {
-    pub fn cost(&self) -> Option<C> {
-        self.best.as_ref().map(|&(_, cost)| cost)
+impl<T: State, C: Cost> Incumbent<T, C> {
+    pub fn sum(&self) -> Option<Sum<C>> {
+        self.best.as_ref().map(|&(_, sum)| sum)
     }
 
-    /// Takes a path if it keeps to the limits and is better. It is replayed, since a cheaper way to
-    /// one of its states may have changed its cost and its length. False if it passes a limit.
-    pub fn offer<S: StateSpace<State = T, Cost = C>, G, H, O>(
+    pub fn states(&self) -> Option<Vec<T>> {
+        self.best.as_ref().map(|(states, _)| states.clone())
+    }
+
+    /// Takes a path that was `found` at some cost, if it is better. It is replayed, since a cheaper
+    /// way to one of its states may have changed its cost and its length. Gives the limit that it
+    /// passes, if it does.
+    pub fn offer<S: StateSpace<State = T, Cost = C>>(
         &mut self,
         states: Vec<T>,
-        (space, problem): (&S, &ProblemOf<S, G, H, O>),
-        monitor: &Monitor,
-    ) -> Result<bool, Interrupt> {
-        let limits = (monitor.limits.depth, problem.max_cost);
-        let (path, cut) = replay_found(space, &problem.starts, states.clone(), limits)?;
-        if cut.is_none() && self.cost().is_none_or(|best| path.cost() < best) {
-            (self.best, self.is_news) = (Some((states, path.cost())), true);
+        found: C,
+        replay: &Replay<'_, S>,
+    ) -> Result<Option<StopReason>, Interrupt> {
+        if replay.objective == Objective::Maximize {
+            check_no_cycle(&states)?;
         }
-        Ok(cut.is_none())
-    }
-
-    /// Tells the monitor of a new path, which may pause the search.
-    pub fn announce(&mut self, monitor: &mut Monitor) -> Result<(), Interrupt> {
-        match std::mem::take(&mut self.is_news) {
-            true => monitor.improve(self.cost().and_then(C::magnitude)),
-            false => Ok(()),
+        match replay.run(states.clone())? {
+            Replayed { cut: Some(Interrupt::Stop(reason)), .. } => return Ok(Some(reason)),
+            Replayed { cut: Some(overflow), .. } => return Err(overflow),
+            Replayed { path, sum, cut: None } => {
+                replay.confirm(&path, Claim::OrBetter(found))?;
+                if self.sum().is_none_or(|best| replay.objective.is_better(sum.value, best.value)) {
+                    self.best = Some((states, sum));
+                }
+            }
         }
+        Ok(None)
     }
 }
 
 /// How a pass ended.
 pub struct PassEnd<C> {
-    /// The least f of all that it left unexplored; `None` if it left nothing.
+    /// The best f of all that it left unexplored; `None` if it left nothing.
     pub unexplored: Option<C>,
     /// Why no further pass can do better, if none can.
     pub is_last: Option<StopReason>,
@@ -67,8 +74,8 @@ pub struct PassEnd<C> {
 
 /// One pass of an improving engine.
 pub trait Pass<T, C>: Run<T> {
-    /// The least f of all that it has not explored yet, if that is known.
-    fn lower_bound(&self) -> Option<C>;
+    /// The best f of all that it has not explored yet, if that is known.
+    fn bound(&self) -> Option<C>;
 
     /// Its lowest estimate, and the way there.
     fn closest(&self, is_exhausted: bool) -> Option<(C, Vec<T>)>;
@@ -76,51 +83,53 @@ pub trait Pass<T, C>: Run<T> {
     fn clear(&mut self, monitor: &mut Monitor);
 }
 
-impl<T: Clone, C: Cost, P: Pass<T, C>> Improving<T, C, P> {
+impl<T: State, C: Cost, P: Pass<T, C>> Improving<T, C, P> {
     /// Runs passes until the incumbent is proved or a limit is met.
     pub fn improve<S: StateSpace<State = T>>(
         &mut self,
+        objective: Objective,
         monitor: &mut Monitor,
         mut run_pass: impl FnMut(&mut Self, &mut Monitor) -> Result<PassEnd<C>, Interrupt>,
     ) -> Verdict<S> {
+        let is_proved = |run: &Self| {
+            run.bound
+                .zip(run.incumbent.sum())
+                .is_some_and(|(bound, best)| !objective.beats(bound, best))
+        };
         let stop = loop {
-            let end = match self.incumbent.announce(monitor).and_then(|()| run_pass(self, monitor))
-            {
+            if std::mem::take(&mut self.incumbent.is_news) {
+                monitor.improve(self.incumbent.sum().and_then(|best| best.value.magnitude()))?;
+            }
+            let end = match run_pass(self, monitor) {
                 Ok(end) => end,
-                Err(Interrupt::Stop(reason)) => break reason,
+                Err(Interrupt::Stop(reason)) => break Some(reason),
                 Err(other) => return Err(other),
             };
-            let Some(unexplored) = end.unexplored else {
-                let best = self.incumbent.best.clone();
-                return Ok(best.map_or(Ending::Exhausted, |(states, _)| Ending::Best(states)));
-            };
-            self.bound = higher(self.bound, Some(unexplored));
-            if let Some(reason) = end.is_last.or(self.is_proved().then_some(StopReason::Cost)) {
-                break reason;
-            }
-            if self.incumbent.best.is_none() {
+            self.bound = objective.tighter(self.bound, end.unexplored);
+            if end.unexplored.is_none() || is_proved(self) {
+                break None;
+            } else if end.is_last.is_some() {
+                break end.is_last;
+            } else if self.incumbent.best.is_none() {
                 self.closest = self.nearer(self.pass.closest(false));
             }
             self.pass.clear(monitor);
             self.passes_done += 1;
         };
-        match self.incumbent.best.clone() {
-            Some((states, _)) if self.is_proved() => Ok(Ending::Best(states)),
-            Some((states, _)) => Ok(Ending::Goal(states)),
-            None => Err(stop.into()),
+        match (self.incumbent.states(), stop) {
+            (Some(states), _) => Ok(Ending::Found {
+                states,
+                cost: Claim::Unknown,
+                optimal: stop.is_none() || is_proved(self),
+            }),
+            (None, Some(reason)) => Err(reason.into()),
+            (None, None) => Ok(Ending::Exhausted),
         }
     }
 
-    fn is_proved(&self) -> bool {
-        self.incumbent
-            .cost()
-            .zip(self.bound)
-            .is_some_and(|(cost, bound)| !cost.clearly_exceeds(bound))
-    }
-
-    pub fn lower_bound(&self) -> Option<C> {
-        let bound = higher(self.bound, self.pass.lower_bound())?;
-        least(self.incumbent.cost(), bound)
+    pub fn bound(&self, objective: Objective) -> Option<C> {
+        let bound = objective.tighter(self.bound, self.pass.bound())?;
+        objective.best([self.incumbent.sum().map(|best| best.value), Some(bound)])
     }
 
     pub fn closest(&self, is_exhausted: bool) -> Option<Vec<T>> {
@@ -132,10 +141,6 @@ impl<T: Clone, C: Cost, P: Pass<T, C>> Improving<T, C, P> {
             |&(h, _): &(C, _)| self.closest.as_ref().is_none_or(|(lowest, _)| h <= *lowest);
         latest.filter(is_nearer).or_else(|| self.closest.clone())
     }
-}
-
-fn higher<C: Cost>(a: Option<C>, b: Option<C>) -> Option<C> {
-    if a.is_none() || b > a { b } else { a }
 }
 
 impl<T, C, P: Default> Default for Improving<T, C, P> {
@@ -157,9 +162,5 @@ impl<T, C, P: Run<T>> Run<T> for Improving<T, C, P> {
         T: 'a,
     {
         self.pass.frontier()
-    }
-
-    fn incumbent(&self) -> Option<&[T]> {
-        self.incumbent.best.as_ref().map(|(states, _)| &states[..])
     }
 }

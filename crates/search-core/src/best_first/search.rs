@@ -1,59 +1,88 @@
-//! The two steps of a best-first search: selecting the next node, and relaxing a move from it.
+//! What a best-first search holds: its nodes, its open list, and what it knows of those it left out.
 
 use std::borrow::Cow;
-use std::fmt::Debug;
-use std::mem::needs_drop;
+use std::ops::Range;
 
-use crate::best_first::evaluator::Evaluator;
 use crate::memory::account::{Host, Memory};
 use crate::memory::pool::{Block, Exchange, Reusable};
+use crate::memory::segmented::Segmented;
 use crate::open_list::entry::Entry;
 use crate::open_list::list::OpenList;
+use crate::registry::fronts::Fronts;
 use crate::registry::layout::{Codec, Layout, Plain};
 use crate::registry::node::{Id, NO_PARENT};
 use crate::registry::table::Registry;
 use crate::search::engine::Run;
 use crate::search::monitor::Monitor;
-use crate::vocabulary::context::EstimateContext;
-use crate::vocabulary::cost::{Cost, is_infinite, least};
+use crate::vocabulary::State;
+use crate::vocabulary::cost::{Cost, Sum};
 use crate::vocabulary::error::{Error, Interrupt};
-use crate::vocabulary::heuristic::after_move;
 use crate::vocabulary::index::StateIndex;
-use crate::vocabulary::space::StateSpace;
+use crate::vocabulary::objective::Objective;
 use crate::vocabulary::stats::StopReason;
 
 /// A node's data is g, the cost of the best way known to it. `P` is the priority.
+///
+/// A dead end is a closed node at no cost, so that no move reopens it, and is its own parent.
 pub struct BestFirst<T, C, L: Layout = Plain, P = C> {
     pub registry: Registry<T, C, true, L>,
+    /// Each node's estimate, unless the search is blind.
+    pub estimates: Segmented<C>,
+    /// Under dominance these find the nodes, and the registry has no cells.
+    pub fronts: Fronts,
     pub open: OpenList<P, C>,
     /// The nodes that are closed and not yet expanded, first last.
     pub selected: Vec<Parent<C>>,
-    /// The least f among the nodes selected last, which may be only half expanded.
+    /// The best f among the nodes selected last, which may be only half expanded.
     pub selected_f: Option<C>,
     /// The node with the lowest estimate, and the one expanded last.
     pub nearest: Option<(C, Id)>,
     pub latest: Option<(C, Id)>,
-    /// The node opened last, if the evaluator asks for it or states own memory.
-    pub opened: Option<Id>,
-    /// Nodes whose f is past this are not expanded.
-    pub ceiling: Option<C>,
-    /// The limit that has hidden a part of the space. No path there costs less than the ceiling.
-    pub hidden: Option<StopReason>,
-    /// Whether a path is of use only if the depth limit hid no cheaper one.
-    pub needs_proof: bool,
-    /// The cost of a path that is already known. Nodes that cannot beat it are not stored.
-    pub incumbent: Option<C>,
-    /// The least f among the nodes that were dropped though they might lead to a better path.
-    pub dropped: Option<C>,
-    /// Whether there is an incumbent or a depth limit.
-    pub prunes: bool,
-    /// Each node's depth, kept only under a depth limit.
-    depths: Vec<u32>,
+    pub pruning: Pruning<C>,
+    /// In a search that maximises, the end of the incumbent's path.
+    pub best_goal: Option<Id>,
     /// States reached at a cost that overflows. They matter only if no other way reaches them.
     pub overflowed: Vec<T>,
+    /// How many of the starts are open.
+    pub seeded: usize,
     pub is_seeded: bool,
-    /// The memory of a batch of moves, whose type a paused search cannot name.
+    scan: Scan<C>,
+    /// The most moves that any state has had, and the memory of the kernel's batch of them.
+    pub most_moves: u64,
     pub batch: Block,
+}
+
+/// The rules by which a search leaves nodes out, and what that has cost it.
+pub struct Pruning<C> {
+    pub objective: Objective,
+    /// Whether any of the rules below applies.
+    pub is_on: bool,
+    /// Nodes whose f is past this are not expanded.
+    pub ceiling: Option<C>,
+    pub max_cost: Option<C>,
+    /// A path that is already known. Nodes that cannot beat it are not stored.
+    pub incumbent: Option<Sum<C>>,
+    /// Whether a path is of use only if the depth limit hid no cheaper one.
+    pub needs_proof: bool,
+    /// Each node's depth, kept only under a depth limit.
+    pub depths: Vec<u32>,
+    /// Each node's g with its rounding, kept only if it `tracks_sums`.
+    pub sums: Vec<Sum<C>>,
+    pub tracks_sums: bool,
+    /// The limit that has hidden a part of the space. No path there costs less than the ceiling.
+    pub hidden: Option<StopReason>,
+    /// The best f among the nodes that were dropped though they might lead to a better path.
+    pub dropped: Option<C>,
+}
+
+/// A pass over the nodes for the best open f, which is too long to make when a search stops.
+#[derive(Clone, Copy)]
+struct Scan<C> {
+    /// The number of nodes at the last one, and what the passes so far have shown.
+    nodes: usize,
+    bound: Option<C>,
+    next: usize,
+    best: Option<C>,
 }
 
 /// A node as it was when it was selected.
@@ -69,263 +98,34 @@ impl<C: Cost> Parent<C> {
     pub const NONE: Self = Self { id: NO_PARENT, g: C::ZERO, estimate: C::ZERO };
 }
 
-/// A move on its way to the registry.
-pub struct Move<K, C> {
-    pub pending: K,
-    pub key: u64,
-    pub cost: C,
-    pub parent: Parent<C>,
-}
-
-/// What a heuristic may use of a move, where the registry does not hold it.
-pub struct Live<'a, T, A> {
-    pub parent: Option<&'a T>,
-    pub action: Option<&'a A>,
-    pub state: Option<&'a T>,
-}
-
-impl<T, C: Cost, L: Codec<T>, P: Cost> BestFirst<T, C, L, P>
-where
-    T: Clone + Debug,
-{
-    /// What happens to a successor: unless a way as cheap is known or a rule prunes it, it is
-    /// estimated, stored and opened.
-    #[inline(always)]
-    pub fn relax<S: StateSpace<State = T, Cost = C>, E: Evaluator<S, Priority = P>>(
-        &mut self,
-        (space, evaluator, is_ranked): (&S, &E, bool),
-        Move { pending, key, cost, parent }: Move<L::Pending<T>, C>,
-        live: Live<'_, T, S::Action>,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        let form = L::pending(&self.registry.arena, &pending);
-        let Some(place) = self.registry.locate(is_ranked, key, form) else {
-            return Err(self.registry.out_of_range(key, form).into());
-        };
-        let known = place.id().map(|id| self.registry.node(id));
-        let Some(g) = parent.g.checked_add(cost) else {
-            let is_worse = known.is_some_and(|known| parent.g >= known.data);
-            return if is_worse {
-                Ok(())
-            } else {
-                self.set_aside(pending, parent.g, cost, monitor)
-            };
-        };
-        if known.is_some_and(|known| g >= known.data) {
-            return Ok(());
-        }
-
-        let state = live.state.or(L::as_state(form));
-        let mut estimate = Some(C::ZERO);
-        if let Some(state) = state {
-            space.prefetch(state);
-            let from = |_| live.parent.or_else(|| self.registry.plain(parent.id));
-            let context = match live.action.filter(|_| !E::IS_BLIND).and_then(from).zip(live.action)
-            {
-                Some((from, action)) => after_move::<S>(from, parent.estimate, action),
-                None => EstimateContext::NONE,
-            };
-            estimate = evaluator.estimate(state, context);
-        }
-        let Some(h) = estimate else { return Ok(()) };
-        let Some(f) = g.checked_add(h).filter(|_| h.is_valid()) else {
-            return self.refuse(pending, g, h, monitor);
-        };
-        let priority = evaluator.priority(state, g, h, f);
-
-        if !E::REOPENS && known.is_some_and(|known| known.is_closed()) {
-            self.dropped = least(self.dropped, f);
-            return Ok(());
-        }
-        if self.prunes && !self.admit(parent.id, place.id(), f, monitor)? {
-            return Ok(());
-        }
-
-        let id = match place.id() {
-            Some(id) => {
-                self.registry.node_mut(id).reopen(parent.id, g);
-                id
-            }
-            None => {
-                monitor.store()?;
-                self.registry.insert((place, key), (pending, parent.id, g), &mut monitor.memory)?
-            }
-        };
-        if !E::IS_BLIND && self.nearest.is_none_or(|(lowest, _)| h < lowest) {
-            self.nearest = Some((h, id));
-        }
-        if E::NOTES_OPENED || needs_drop::<T>() {
-            self.opened = Some(id);
-        }
-        Ok(self.open.push(priority, h, id, monitor)?)
-    }
-
-    /// Relaxes a move as the space gives it. `from` is the parent's state and the action.
-    #[inline(always)]
-    pub fn relax_live<S: StateSpace<State = T, Cost = C>>(
-        &mut self,
-        (space, evaluator): (&S, &impl Evaluator<S, Priority = P>),
-        ranking: Option<&impl StateIndex<T>>,
-        (parent, from): (Parent<C>, Option<(&T, &S::Action)>),
-        (state, cost): (Cow<'_, T>, C),
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        let arena = &mut self.registry.arena;
-        L::forget_pending(arena);
-        let bytes = L::pack(arena, &state, &mut monitor.memory)?;
-        let (pending, state) = L::make_pending(bytes, state);
-        let key = Registry::<T, C, true, L>::key(ranking, L::pending(arena, &pending));
-        let (from, action) = from.unzip();
-        let live = Live { parent: from, action, state: state.as_deref() };
-        let step = Move { pending, key, cost, parent };
-        self.relax((space, evaluator, ranking.is_some()), step, live, monitor)
-    }
-
-    /// The best open node; `None` if there is none.
-    #[inline(always)]
-    pub fn peek(&mut self, monitor: &mut Monitor) -> Result<Option<Entry<P, C>>, Interrupt> {
-        loop {
-            if self.open.best().is_none() {
-                let registry = &self.registry;
-                self.open.refill(|id| !registry.node(id).is_closed(), monitor)?;
-            }
-            let Some(best) = self.open.best() else { return Ok(None) };
-            if !self.is_stale(best) {
-                return Ok(Some(best));
-            }
-            self.open.pop();
-            monitor.handle(1)?;
-        }
-    }
-
-    /// Closes the node that `peek` gave.
+impl<C: Cost> Pruning<C> {
+    /// Notes that a node was left out for `reason`. The depth limit is the one to report first.
     #[inline]
-    pub fn close(&mut self, Entry { estimate, id, .. }: Entry<P, C>) -> Parent<C> {
-        self.open.pop();
-        let node = self.registry.node_mut(id);
-        node.close();
-        Parent { id, g: node.data, estimate }
+    pub fn hide(&mut self, reason: StopReason, f: C) {
+        self.drop(f);
+        self.hidden =
+            if reason == StopReason::Depth { Some(reason) } else { self.hidden.or(Some(reason)) };
     }
 
-    /// A cheaper way to a node adds another entry, so the one that comes second finds it closed.
     #[inline]
-    pub fn is_stale(&mut self, entry: Entry<P, C>) -> bool {
-        self.registry.node(entry.id).is_closed()
-            || (self.ceiling.is_some() && !self.is_under_ceiling(entry))
+    pub fn drop(&mut self, f: C) {
+        self.dropped = self.objective.best([self.dropped, Some(f)]);
     }
 
-    fn is_under_ceiling(&mut self, Entry { estimate, id, .. }: Entry<P, C>) -> bool {
-        match self.g(id).checked_add(estimate).zip(self.ceiling) {
-            Some((f, ceiling)) if f.clearly_exceeds(ceiling) => {
-                self.hidden.get_or_insert(StopReason::Cost);
-                self.dropped = least(self.dropped, f);
-                false
-            }
-            _ => true,
-        }
+    #[inline]
+    pub fn can_improve(&self, f: C) -> bool {
+        self.incumbent.is_none_or(|best| self.objective.beats(f, best))
     }
 
-    /// Refuses a successor that cannot beat the incumbent, or is too deep. The cheapest path might go
-    /// through the latter, so nothing that costs more than its `f` can be proved any more.
-    #[inline(never)]
-    fn admit(
-        &mut self,
-        parent: Id,
-        known: Option<Id>,
-        f: C,
-        monitor: &mut Monitor,
-    ) -> Result<bool, Interrupt> {
-        if self.incumbent.is_some_and(|best| !best.clearly_exceeds(f)) {
-            return Ok(false);
-        } else if monitor.limits.depth == usize::MAX {
-            return Ok(true);
+    /// Whether a node that is about to be expanded is still of use.
+    fn keeps(&mut self, id: Id, f: C) -> bool {
+        let limit = self.sums.get(id as usize).zip(self.max_cost);
+        let is_over = self.ceiling.is_some_and(|ceiling| f.clearly_exceeds(ceiling))
+            || limit.is_some_and(|(sum, max)| sum.exceeds(Sum::exactly(max)));
+        if is_over {
+            self.hide(StopReason::Cost, f);
         }
-        let depth = self.depths.get(parent as usize).map_or(0, |depth| depth + 1);
-        if depth as usize > monitor.limits.depth {
-            self.dropped = least(self.dropped, f);
-            if self.ceiling.is_none_or(|ceiling| !f.clearly_exceeds(ceiling)) {
-                if self.needs_proof {
-                    self.ceiling = least(self.ceiling, f);
-                }
-                self.hidden = Some(StopReason::Depth);
-            }
-            self.hidden.get_or_insert(StopReason::Cost);
-            return Ok(false);
-        }
-        match known {
-            Some(id) => self.depths[id as usize] = depth,
-            None => {
-                self.depths.truncate(self.registry.len());
-                monitor.memory.push(&mut self.depths, depth)?;
-            }
-        }
-        Ok(true)
-    }
-
-    /// Deals with a state for which `g` + `h` has no value. An infinite estimate is a dead end.
-    #[cold]
-    #[inline(never)]
-    fn refuse(
-        &mut self,
-        pending: L::Pending<T>,
-        g: C,
-        h: C,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        if !h.is_valid() {
-            let state = L::unpack(L::pending(&self.registry.arena, &pending), None)?;
-            return Err(Error::invalid_estimate(state, h).into());
-        }
-        if is_infinite(h) { Ok(()) } else { self.set_aside(pending, g, h, monitor) }
-    }
-
-    /// Notes that `a + b` overflowed on the way through a state.
-    #[cold]
-    #[inline(never)]
-    fn set_aside(
-        &mut self,
-        pending: L::Pending<T>,
-        a: C,
-        b: C,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        let state = L::unpack(L::pending(&self.registry.arena, &pending), None)?;
-        if !a.overflows_upward(b) {
-            return Err(Error::overflow(&state).into());
-        }
-        monitor.memory.push(&mut self.overflowed, state)?;
-        Ok(())
-    }
-
-    /// Whether an empty open list proves that every reachable state was seen.
-    pub fn check_exhausted(
-        &mut self,
-        index: Option<&impl StateIndex<T>>,
-        max_cost: Option<C>,
-        memory: &mut Memory,
-    ) -> Result<(), Interrupt> {
-        self.selected_f = None;
-        if let Some(reason) = self.hidden {
-            return Err(reason.into());
-        }
-        for state in self.overflowed.iter().filter(|_| self.incumbent.is_none()) {
-            let bytes = L::pack(&mut self.registry.arena, state, memory)?;
-            let (pending, _) = L::make_pending(bytes, Cow::Borrowed(state));
-            if self.registry.find(index, L::pending(&self.registry.arena, &pending))?.is_none() {
-                return Err(max_cost
-                    .map_or_else(|| Error::overflow(state).into(), |_| StopReason::Cost.into()));
-            }
-        }
-        Ok(())
-    }
-
-    /// The way to the node with the lowest estimate. If the search was stopped and that ties with
-    /// the node expanded last, the latter says more.
-    pub fn closest(&self, is_exhausted: bool) -> Option<Vec<T>> {
-        let is_as_near = |&(h, _): &(C, Id)| self.nearest.is_none_or(|(lowest, _)| h <= lowest);
-        let latest = self.latest.filter(|latest| !is_exhausted && is_as_near(latest));
-        let start = (!is_exhausted && self.registry.len() > 0).then_some((C::ZERO, 0));
-        self.registry.path_to(latest.or(self.nearest).or(start)?.1).ok()
+        !is_over && self.can_improve(f)
     }
 }
 
@@ -335,67 +135,254 @@ impl<T, C: Cost, L: Layout, P: Cost> BestFirst<T, C, L, P> {
         self.registry.node(id).data
     }
 
-    /// The least f over all that is open, half expanded or dropped. If the search `orders_by_f`,
-    /// the nodes selected last had the least f of all that was open.
-    pub fn lower_bound(&self, orders_by_f: bool) -> Option<C> {
-        let mut bound = self.selected_f.into_iter().fold(self.dropped, least);
-        if !orders_by_f || self.selected_f.is_none() {
-            let open = self.open.iter().filter(|entry| !self.registry.node(entry.id).is_closed());
-            bound = open
-                .filter_map(|entry| self.g(entry.id).checked_add(entry.estimate))
-                .fold(bound, least);
-        }
-        bound.filter(|_| self.is_seeded)
+    /// A node's g, with its rounding if the search tracks that.
+    pub fn sum(&self, id: Id) -> Sum<C> {
+        self.pruning.sums.get(id as usize).copied().unwrap_or(Sum::exactly(self.g(id)))
     }
 
-    /// Forgets everything, and keeps the memory.
+    pub fn is_dead_end(&self, id: Id) -> bool {
+        self.registry.node(id).parent() == Some(id)
+    }
+
+    /// The best open node; `None` if there is none.
+    #[inline(always)]
+    pub fn peek(&mut self, monitor: &mut Monitor) -> Result<Option<Entry<P, C>>, Interrupt> {
+        loop {
+            let registry = &self.registry;
+            let Some(best) = self.open.peek(|id| !registry.node(id).is_closed(), monitor)? else {
+                return Ok(None);
+            };
+            if !self.is_stale(best) {
+                return Ok(Some(best));
+            }
+            self.open.pop();
+            monitor.handle(1)?;
+        }
+    }
+
+    /// A cheaper way to a node adds another entry, so the one that comes second finds it closed.
+    #[inline(always)]
+    pub fn is_stale(&mut self, Entry { estimate, id, .. }: Entry<P, C>) -> bool {
+        let (node, pruning) = (self.registry.node(id), &mut self.pruning);
+        node.is_closed()
+            || pruning.is_on
+                && pruning
+                    .objective
+                    .total(node.data, estimate)
+                    .is_some_and(|f| !pruning.keeps(id, f))
+    }
+
+    /// Closes the node that `peek` gave.
+    #[inline(always)]
+    pub fn close(&mut self, Entry { estimate, id, .. }: Entry<P, C>) -> Parent<C> {
+        self.open.pop();
+        let node = self.registry.node_mut(id);
+        node.close();
+        Parent { id, g: node.data, estimate }
+    }
+
+    /// Closes the node that `peek` gave, and adds it to the selected ones.
+    #[inline]
+    pub fn select_too(
+        &mut self,
+        entry: Entry<P, C>,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        let (parent, objective) = (self.close(entry), self.pruning.objective);
+        self.selected_f =
+            objective.best([self.selected_f, objective.total(parent.g, parent.estimate)]);
+        memory.push(&mut self.selected, parent)
+    }
+
+    #[inline]
+    pub fn count_expansion(&mut self, parent: Parent<C>, generated: u64, monitor: &mut Monitor) {
+        self.latest = Some((parent.estimate, parent.id));
+        monitor.count_expansion(generated);
+    }
+
+    /// The best f over all that is open, half expanded or dropped. If the search `orders_by_f`, the
+    /// nodes selected last had the best f of all that was open.
+    pub fn bound(&self, orders_by_f: bool) -> Option<C> {
+        let open = match self.scan.bound {
+            _ if !self.is_seeded => return None,
+            _ if orders_by_f && self.selected_f.is_some() => None,
+            Some(bound) => Some(bound),
+            None => self.best_open(0..self.registry.len()),
+        };
+        self.pruning.objective.best([open, self.selected_f, self.pruning.dropped])
+    }
+
+    /// The best f of the open nodes among `ids`.
+    pub fn best_open(&self, ids: Range<usize>) -> Option<C> {
+        let (objective, open) =
+            (self.pruning.objective, ids.filter(|&id| !self.registry.nodes[id].is_closed()));
+        objective.best(open.map(|id| {
+            objective.total(self.g(id as Id), self.estimates.get(id).copied().unwrap_or(C::ZERO))
+        }))
+    }
+
+    /// The number of nodes at which `renew_bound` has work to do.
+    #[inline]
+    pub fn next_scan(&self, monitor: &Monitor) -> usize {
+        (self.scan.nodes + self.scan.nodes / 4).max(monitor.limits.tuning.scanned_nodes)
+    }
+
+    /// Keeps `bound` quick in a large search that does not order by f.
+    #[inline]
+    pub fn renew_bound(&mut self, monitor: &mut Monitor) -> Result<(), Interrupt> {
+        let (nodes, objective) = (self.registry.len(), self.pruning.objective);
+        while nodes >= self.next_scan(monitor) {
+            let end = nodes.min(self.scan.next + 8 * monitor.tuning().step);
+            let best = objective.best([
+                self.scan.best,
+                self.best_open(self.scan.next..end),
+                self.selected_f,
+            ]);
+            self.scan = match end == nodes {
+                true => Scan {
+                    nodes,
+                    bound: objective.tighter(self.scan.bound, best),
+                    next: 0,
+                    best: None,
+                },
+                false => Scan { next: end, best, ..self.scan },
+            };
+            monitor.handle(monitor.limits.tuning.step)?;
+        }
+        Ok(())
+    }
+
+    /// Forgets the nodes and what was left out. It keeps the rules and the memory.
     pub fn clear(&mut self, monitor: &mut Monitor) {
         monitor.forget(self.registry.len());
         self.registry.clear(&mut monitor.memory);
+        self.estimates.clear(&mut monitor.memory);
+        self.fronts.clear(&mut monitor.memory);
         self.open.clear(&mut monitor.memory);
         self.selected.clear();
-        self.depths.clear();
         self.overflowed.clear();
-        (self.selected_f, self.nearest, self.latest) = (None, None, None);
-        (self.ceiling, self.hidden, self.dropped, self.is_seeded) = (None, None, None, false);
+        (self.selected_f, self.nearest, self.latest, self.scan) = (None, None, None, Scan::NONE);
+        (self.pruning.hidden, self.pruning.dropped, self.seeded, self.is_seeded) =
+            (None, None, 0, false);
     }
 }
 
-impl<T, C, L: Layout, P> Default for BestFirst<T, C, L, P> {
+impl<T: State, C: Cost, L: Codec<T>, P: Cost> BestFirst<T, C, L, P> {
+    /// Whether an empty open list proves that every reachable state was seen.
+    pub fn check_exhausted(
+        &mut self,
+        index: Option<&impl StateIndex<T>>,
+        max_cost: Option<C>,
+        memory: &mut Memory,
+    ) -> Result<(), Interrupt> {
+        (self.selected_f, self.scan.bound) = (None, self.scan.bound.and(self.pruning.dropped));
+        if let Some(reason) = self.pruning.hidden {
+            return Err(reason.into());
+        }
+        for state in self.overflowed.iter().filter(|_| self.pruning.incumbent.is_none()) {
+            let bytes = L::pack(&mut self.registry.arena, state, memory)?;
+            if self.registry.find(index, L::form(&self.registry.arena, bytes, state))?.is_none() {
+                return Err(max_cost
+                    .map_or_else(|| Error::overflow(state).into(), |_| StopReason::Cost.into()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes that `a + b` overflowed on the way through `state`.
+    #[cold]
+    #[inline(never)]
+    pub fn set_aside(
+        &mut self,
+        state: Cow<'_, T>,
+        a: C,
+        b: C,
+        memory: &mut Memory,
+    ) -> Result<(), Interrupt> {
+        if self.pruning.objective == Objective::Maximize || !a.overflows_upward(b) {
+            return Err(Error::overflow(&state).into());
+        }
+        Ok(memory.push(&mut self.overflowed, state.into_owned())?)
+    }
+
+    /// The way to the node with the lowest estimate. If the search was stopped and that ties with
+    /// the node expanded last, the latter says more.
+    pub fn closest(&self, is_exhausted: bool) -> Option<Vec<T>> {
+        let is_as_near = |&(h, _): &(C, Id)| self.nearest.is_none_or(|(lowest, _)| h <= lowest);
+        let latest = self.latest.filter(|latest| !is_exhausted && is_as_near(latest));
+        let has_start = !is_exhausted && self.registry.len() > 0 && !self.is_dead_end(0);
+        self.registry.path_to(latest.or(self.nearest).or(has_start.then_some((C::ZERO, 0)))?.1).ok()
+    }
+}
+
+impl<C> Scan<C> {
+    const NONE: Self = Self { nodes: 0, bound: None, next: 0, best: None };
+}
+
+impl<T, C: Cost, L: Layout, P: Cost> Default for BestFirst<T, C, L, P> {
     #[inline]
     fn default() -> Self {
-        Self {
-            registry: Registry::default(),
-            open: OpenList::default(),
-            selected: Vec::new(),
-            selected_f: None,
-            nearest: None,
-            latest: None,
-            opened: None,
-            ceiling: None,
-            hidden: None,
+        let (registry, estimates, fronts, open, selected, overflowed, batch) = Default::default();
+        let (selected_f, nearest, latest, best_goal, seeded, is_seeded, most_moves) =
+            Default::default();
+        let (
+            objective,
+            is_on,
+            ceiling,
+            max_cost,
+            incumbent,
+            depths,
+            sums,
+            tracks_sums,
+            hidden,
+            dropped,
+        ) = Default::default();
+        let pruning = Pruning {
+            objective,
+            is_on,
+            ceiling,
+            max_cost,
+            incumbent,
             needs_proof: true,
-            incumbent: None,
-            dropped: None,
-            prunes: false,
-            depths: Vec::new(),
-            overflowed: Vec::new(),
-            is_seeded: false,
-            batch: Block::default(),
+            depths,
+            sums,
+            tracks_sums,
+            hidden,
+            dropped,
+        };
+        Self {
+            registry,
+            estimates,
+            fronts,
+            open,
+            selected,
+            selected_f,
+            nearest,
+            latest,
+            pruning,
+            best_goal,
+            overflowed,
+            seeded,
+            is_seeded,
+            scan: Scan::NONE,
+            most_moves,
+            batch,
         }
     }
 }
 
-impl<T, C, L: Layout, P> Reusable for BestFirst<T, C, L, P> {
+impl<T, C: Cost, L: Layout, P: Cost> Reusable for BestFirst<T, C, L, P> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
         self.registry.buffers(exchange);
+        self.estimates.buffers(exchange);
+        self.fronts.buffers(exchange);
         self.open.buffers(exchange);
         exchange.vec(&mut self.selected);
         exchange.block(&mut self.batch);
     }
 }
 
-impl<T, C, L: Layout, P> Run<T> for BestFirst<T, C, L, P> {
+impl<T, C: Cost, L: Layout, P: Cost> Run<T> for BestFirst<T, C, L, P> {
     fn frontier<'a>(&'a self) -> impl Iterator<Item = &'a T>
     where
         T: 'a,

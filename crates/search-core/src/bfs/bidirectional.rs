@@ -1,25 +1,25 @@
 //! Breadth-first search from both ends.
 
-use std::fmt::Debug;
-
 use crate::bfs::engine::defer_stop;
 use crate::bfs::tree::Tree;
 use crate::memory::pool::BufferPool;
 use crate::registry::layout::{Codec, Layout};
 use crate::registry::node::Id;
 use crate::registry::table::Registry;
+use crate::search::audit::{self, Prices};
 use crate::search::engine::{
-    Advance, Algorithm, Ending, RunOf, Settings, Verdict, entry_points, packed_form,
+    Advance, Algorithm, Claim, Ending, RunOf, Settings, Verdict, entry_points, packed_form,
 };
 use crate::search::monitor::Monitor;
 use crate::search::two_sided::{TwoSided, join};
 use crate::spaces::reversed::Reversed;
-use crate::vocabulary::cost::{Cost, within_cost};
+use crate::vocabulary::State;
+use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::{Goal, NamedTargets};
 use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::options::{Minimizing, WithoutDominance, WithoutScore};
 use crate::vocabulary::query::ProblemOf;
-use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::Reversible;
 
 /// Breadth-first search from both ends: the path with the fewest moves, from far fewer states.
@@ -43,7 +43,8 @@ pub struct BidirectionalBfs {
 entry_points!(
     BidirectionalBfs,
     path: [Reversible],
-    search: [S: Reversible, H, G: Goal<S::State> + NamedTargets]
+    search: [S: Reversible, H, G: Goal<S::State> + NamedTargets],
+    options: [WithoutScore, WithoutDominance, Minimizing]
 );
 packed_form!(BidirectionalBfs);
 
@@ -52,13 +53,13 @@ packed_form!(BidirectionalBfs);
 type IsForward = bool;
 
 impl Settings for BidirectionalBfs {
-    const MINIMISES_COST: bool = false;
+    const GOES_BY_COST: bool = false;
 
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
 
-    fn label(&self) -> String {
+    fn describe(&self) -> String {
         "bidirectional BFS".into()
     }
 
@@ -71,8 +72,10 @@ impl<L: Layout> Algorithm<L> for BidirectionalBfs {
     type Run<T, C: Cost> = TwoSided<Tree<T, C, L>, IsForward>;
 }
 
-impl<S: Reversible, G: NamedTargets, H, L: Codec<S::State>> Advance<S, G, H, NoScore, L>
+impl<S: Reversible, G: NamedTargets, H, O, L: Codec<S::State>> Advance<S, G, H, O, L>
     for BidirectionalBfs
+where
+    O: WithoutScore + WithoutDominance + Minimizing,
 {
     /// The first meeting is a shortest path. Before a layer grows the trees share no state, so
     /// every path is longer than their two depths together; a meeting is at most one move longer.
@@ -80,17 +83,15 @@ impl<S: Reversible, G: NamedTargets, H, L: Codec<S::State>> Advance<S, G, H, NoS
         &self,
         TwoSided { forward, backward, notes: is_forward }: &mut RunOf<Self, S, L>,
         space: &S,
-        problem: &ProblemOf<S, G, H>,
+        problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
     ) -> Verdict<S> {
         let (index, reversed, no_goal) =
             (space.state_index(), Reversed::new(space), &|_: &_| false);
-        forward.tracks_cost = problem.max_cost.is_some();
-        backward.tracks_cost = forward.tracks_cost;
         if !forward.is_seeded() {
             forward.seed(space, &problem.starts, no_goal, monitor)?;
         }
-        loop {
+        let ending = loop {
             let stop = defer_stop(match *is_forward {
                 true => forward.grow(space, no_goal, monitor),
                 false if backward.is_seeded() => backward.grow(&reversed, no_goal, monitor),
@@ -100,19 +101,27 @@ impl<S: Reversible, G: NamedTargets, H, L: Codec<S::State>> Advance<S, G, H, NoS
                 if *is_forward { (&mut *forward, &*backward) } else { (&mut *backward, &*forward) };
             if let Some((here, there)) = meeting(own, &other.registry, index.as_ref())? {
                 let (ahead, behind) = if *is_forward { (here, there) } else { (there, here) };
-                return join((&forward.registry, ahead), (&backward.registry, behind));
+                let states = join(&forward.registry, ahead, &backward.registry, behind)?;
+                forward.costs.absorb(backward.costs);
+                break Ending::Found {
+                    states,
+                    cost: Claim::Unknown,
+                    optimal: forward.costs.are_even(),
+                };
             }
             stop?;
             if own.is_layer_done() && !own.next_layer() {
-                return Ok(Ending::Exhausted);
+                break Ending::Exhausted;
             }
             if own.next == own.layer.start {
                 *is_forward ^= other.layer.len() <= own.layer.len();
                 monitor.descend(own.depth + other.depth + 1)?;
-                let floor = own.floor.zip(other.floor).and_then(|(a, b)| a.checked_add(b));
-                within_cost(floor, problem.max_cost)?;
+                own.costs.check(Some(&other.costs), problem.max_cost)?;
             }
-        }
+        };
+        audit::predecessors(space, backward.states(0..backward.next), Prices::Ignored)?;
+        audit::undirected(space, forward.states(0..forward.next))?;
+        Ok(ending)
     }
 
     fn closest(run: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>> {
@@ -122,7 +131,7 @@ impl<S: Reversible, G: NamedTargets, H, L: Codec<S::State>> Advance<S, G, H, NoS
 
 /// The ids, on each side, of the first new state of `own` that `other` holds too.
 #[inline]
-fn meeting<T: Clone + Debug, C: Cost, L: Codec<T>, I: StateIndex<T>>(
+fn meeting<T: State, C: Cost, L: Codec<T>, I: StateIndex<T>>(
     own: &mut Tree<T, C, L>,
     other: &Registry<T, (), false, L>,
     index: Option<&I>,
@@ -144,9 +153,9 @@ fn meeting<T: Clone + Debug, C: Cost, L: Codec<T>, I: StateIndex<T>>(
     };
     let Some(here) = found else { return Ok(None) };
     let form = own.registry.form(here);
-    other.find(index, form)?;
     // A registry of marks knows that it holds a rank, not where; the state is in its last layer.
-    let there =
-        other.scan(form).ok_or_else(|| Error::BrokenIndex { rank: key(ranking, form) as usize })?;
-    Ok(Some((here, there)))
+    match other.scan(form) {
+        Some(there) => Ok(Some((here, there))),
+        None => Err(other.blame(ranking, L::unpack(form, None)?).into()),
+    }
 }

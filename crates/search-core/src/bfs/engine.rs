@@ -3,24 +3,23 @@
 use crate::bfs::tree::Tree;
 use crate::memory::pool::BufferPool;
 use crate::registry::layout::{Codec, Layout};
-use crate::registry::node::Id;
 use crate::search::engine::{
-    Advance, Algorithm, Ending, Settings, Verdict, entry_points, packed_form,
+    Advance, Algorithm, Claim, Ending, Settings, Verdict, entry_points, packed_form,
 };
-use crate::search::first_moves::FirstMoves;
 use crate::search::monitor::Monitor;
-use crate::vocabulary::cost::{Cost, within_cost};
+use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::goal::Goal;
+use crate::vocabulary::options::{Minimizing, WithoutDominance, WithoutScore};
 use crate::vocabulary::query::ProblemOf;
-use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
 
 /// Breadth-first search: the path with the fewest moves.
 ///
 /// It needs nothing but a [`StateSpace`], and holds every state nearer than the goal. Costs do not
-/// steer it; the path's cost is still their sum.
+/// steer it; the path's cost is still their sum. Once it has met moves of different costs, it does not
+/// call its path optimal.
 ///
 /// ```
 /// use search_core::{Bfs, space_from_fn};
@@ -38,17 +37,17 @@ pub struct Bfs {
     pool: BufferPool,
 }
 
-entry_points!(Bfs, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H]);
+entry_points!(Bfs, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H], options: [WithoutScore, WithoutDominance, Minimizing]);
 packed_form!(Bfs);
 
 impl Settings for Bfs {
-    const MINIMISES_COST: bool = false;
+    const GOES_BY_COST: bool = false;
 
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
 
-    fn label(&self) -> String {
+    fn describe(&self) -> String {
         "BFS".into()
     }
 }
@@ -57,25 +56,21 @@ impl<L: Layout> Algorithm<L> for Bfs {
     type Run<T, C: Cost> = Tree<T, C, L>;
 }
 
-impl<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>> Advance<S, G, H, NoScore, L> for Bfs {
+impl<S: StateSpace, G: Goal<S::State>, H, O, L: Codec<S::State>> Advance<S, G, H, O, L> for Bfs
+where
+    O: WithoutScore + WithoutDominance + Minimizing,
+{
     #[inline]
     fn advance(
         &self,
         tree: &mut Tree<S::State, S::Cost, L>,
         space: &S,
-        problem: &ProblemOf<S, G, H>,
+        problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
     ) -> Verdict<S> {
-        let mut first_moves = FirstMoves::new::<L>(space, problem.max_cost, monitor);
-        let goal = breadth_first(tree, space, problem, monitor, |tree, monitor| match first_moves
-            .is_on()
-        {
-            true => tree.grow_keeping(space, &mut first_moves, monitor),
-            false => tree.grow(space, &|state| problem.is_goal(state), monitor),
-        })?;
-        let Some(goal) = goal else { return Ok(Ending::Exhausted) };
-        let path = first_moves.path(tree.registry.path_to(goal)?, tree.registry.ancestry(goal));
-        Ok(path.map_or_else(Ending::Best, Ending::BestPath))
+        breadth_first(tree, space, problem, monitor, |tree, monitor| {
+            tree.grow(space, &|state| problem.is_goal(state), monitor)
+        })
     }
 
     fn closest(tree: &Tree<S::State, S::Cost, L>, is_exhausted: bool) -> Option<Vec<S::State>> {
@@ -83,17 +78,16 @@ impl<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>> Advance<S, G, H, N
     }
 }
 
-/// States arrive in order of depth, so the first goal among them has the fewest moves. Gives
-/// that goal, if there is one. `grow` expands some of the present layer.
+/// States arrive in order of depth, so the first goal among them has the fewest moves.
+/// `grow` expands some of the present layer.
 #[inline]
-pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>>(
+pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H, O, L: Codec<S::State>>(
     tree: &mut Tree<S::State, S::Cost, L>,
     space: &S,
-    problem: &ProblemOf<S, G, H>,
+    problem: &ProblemOf<S, G, H, O>,
     monitor: &mut Monitor,
     mut grow: impl FnMut(&mut Tree<S::State, S::Cost, L>, &mut Monitor) -> Result<(), Interrupt>,
-) -> Result<Option<Id>, Interrupt> {
-    tree.tracks_cost = problem.max_cost.is_some();
+) -> Verdict<S> {
     loop {
         let stop = defer_stop(match tree.is_seeded() {
             true => grow(tree, monitor),
@@ -104,16 +98,21 @@ pub fn breadth_first<S: StateSpace, G: Goal<S::State>, H, L: Codec<S::State>>(
             Some(target) => tree.examine(|form| L::as_state(form) == Some(target)),
             None => tree.examine(|form| L::as_state(form).is_some_and(|new| problem.is_goal(new))),
         };
-        if goal.is_some() {
-            return Ok(goal);
+        if let Some(goal) = goal {
+            let states = tree.registry.path_to(goal)?;
+            return Ok(Ending::Found {
+                states,
+                cost: Claim::Unknown,
+                optimal: tree.costs.are_even(),
+            });
         }
         stop?;
         if tree.is_layer_done() && !tree.next_layer() {
-            return Ok(None);
+            return Ok(Ending::Exhausted);
         }
         if tree.next == tree.layer.start {
             monitor.descend(tree.depth + 1)?;
-            within_cost(tree.floor, problem.max_cost)?;
+            tree.costs.check(None, problem.max_cost)?;
         }
     }
 }

@@ -2,7 +2,8 @@
 
 pub mod bidirectional;
 pub mod engine;
-pub mod in_place;
+pub mod expansion;
+pub mod kernel;
 #[cfg(feature = "parallel")]
 pub mod parallel;
 pub mod tree;

@@ -1,12 +1,15 @@
 //! The checker as users see it.
 
 use std::fmt::{self, Debug};
+use std::hash::Hash;
 use std::ops::Deref;
+use std::rc::Rc;
 
-use super::plan::Plan;
+use super::plan::{DominanceRule, Plan};
 use super::report::Report;
 use crate::vocabulary::error::name;
 use crate::vocabulary::heuristic::OrDeadEnd;
+use crate::vocabulary::options::{Dominance, DominanceBy};
 use crate::vocabulary::space::{Heuristic, Informed, Reversible, StateSpace};
 
 /// Explores a space in a test, and reports each [`Rule`](crate::Rule) that it breaks with a
@@ -59,8 +62,8 @@ impl<'a, S: StateSpace> Checker<'a, S> {
         self.with(|plan| plan.tolerance = tolerance)
     }
 
-    /// Accepts heuristics that are admissible but not consistent, as [`AStar`](crate::AStar) and
-    /// [`IdaStar`](crate::IdaStar) do.
+    /// Accepts heuristics that are admissible but not consistent, as the engines do, unless they
+    /// declare themselves consistent.
     pub fn allow_inconsistent(self) -> Self {
         self.with(|plan| plan.needs_consistency = false)
     }
@@ -108,6 +111,29 @@ impl<'a, S: StateSpace> Checker<'a, S> {
     /// As [`heuristic_from`](Self::heuristic_from), for any [`Heuristic`].
     pub fn heuristic_from_object(self, heuristic: impl Heuristic<S> + 'a) -> Self {
         self.with(|plan| plan.from_start.push(Box::new(heuristic)))
+    }
+
+    /// Also checks a rule for [`Query::dominance`](crate::Query::dominance), against each state's best
+    /// way to the targets or the goal. Use a problem small enough to be seen whole: a state is known
+    /// to be worse only if all that it leads to was seen.
+    pub fn dominance<Key: Eq + Hash>(
+        self,
+        key: impl Fn(&S::State) -> Key + 'a,
+        is_as_good: impl Fn(&S::State, &S::State) -> bool + 'a,
+    ) -> Self {
+        let rule = Rc::new(DominanceBy { key, is_as_good });
+        let (keys, pairs) = (rule.clone(), rule);
+        let hash_key = Box::new(move |state: &S::State| keys.hash_key(state));
+        let is_as_good = Box::new(move |a: &S::State, b: &S::State| {
+            pairs.have_one_key(a, b) && pairs.is_as_good(a, b)
+        });
+        self.with(|plan| plan.dominance = Some(DominanceRule { hash_key, is_as_good }))
+    }
+
+    /// Takes the costs as gains, as [`Query::maximize`](crate::Query::maximize) does. It checks `bound`,
+    /// and that no cycle gains.
+    pub fn maximize(self, bound: impl Fn(&S::State) -> S::Cost + 'a) -> Self {
+        self.with(|plan| plan.most_gain = Some(Box::new(bound)))
     }
 
     /// Also checks that [packed](crate::Packed) engines can store each state that it sees: the

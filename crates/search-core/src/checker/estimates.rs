@@ -151,8 +151,8 @@ impl<S: StateSpace> HeuristicCheck<'_, S> {
                     return self.report(Rule::InconsistentHeuristic, id, estimate, report, || {
                         format!(
                             " and {} for {}, but the move {} costs only {}; this is often a sign \
-                             of an overestimate. If there is none, only `BidirectionalAStar` needs \
-                             consistency, and `allow_inconsistent` turns this rule off{}",
+                             of an overestimate. If there is none, and the heuristic does not \
+                             declare itself consistent, `allow_inconsistent` turns this rule off{}",
                             name(&next),
                             self.graph.name(nearer),
                             self.path(vec![id, nearer]),

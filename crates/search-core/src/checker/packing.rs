@@ -5,14 +5,11 @@
 use std::collections::HashMap;
 
 use super::graph::{Graph, canonical};
-use super::plan::Plan;
+use super::plan::{Pack, Plan};
 use super::report::{Report, Rule};
 use crate::vocabulary::HASHER;
-use crate::vocabulary::error::{Fault, name};
+use crate::vocabulary::error::name;
 use crate::vocabulary::space::StateSpace;
-
-/// The bytes of a state, if it survives a round trip.
-pub type Pack<T> = fn(&T) -> Result<Vec<u8>, Fault>;
 
 const METHOD: &str = "packing";
 

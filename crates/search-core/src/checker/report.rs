@@ -64,6 +64,12 @@ pub enum Rule {
     PrunedBestPath,
     /// A state does not survive packing, or two equal states have different bytes.
     BrokenPacking,
+    /// Dominance calls one state as good as another that can finish for less cost, or more gain.
+    FalseDominance,
+    /// A bound on the gain is below the gain of a path.
+    Underestimate,
+    /// A cycle gains something, so no path gains the most.
+    GainingCycle,
 }
 
 /// A broken rule. It prints as its counterexample, in words that may change between versions.

@@ -1,16 +1,19 @@
 //! Iterative-deepening depth-first search.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
-use crate::depth_first::search::Deepening;
+use crate::depth_first::rules::Rules;
+use crate::depth_first::search::DepthFirst;
 use crate::memory::pool::{BufferPool, Exchange, Reusable};
 use crate::search::engine::{
-    Advance, Algorithm, Ending, Run, RunOf, Settings, Verdict, entry_points,
+    Advance, Algorithm, Claim, Ending, Run, RunOf, Settings, Verdict, entry_points,
 };
 use crate::search::monitor::Monitor;
-use crate::vocabulary::cost::{Cost, is_infinite, least, within_cost};
+use crate::search::move_costs::MoveCosts;
+use crate::vocabulary::cost::{Cost, is_infinite};
 use crate::vocabulary::error::{Error, name};
 use crate::vocabulary::goal::Goal;
+use crate::vocabulary::options::{Minimizing, Options, WithoutDominance, WithoutScore};
 use crate::vocabulary::query::ProblemOf;
 use crate::vocabulary::space::{Moves, StateSpace};
 
@@ -33,16 +36,16 @@ pub struct Iddfs {
     pool: BufferPool,
 }
 
-entry_points!(Iddfs, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H]);
+entry_points!(Iddfs, path: [StateSpace], search: [S: StateSpace, G: Goal<S::State>, H], options: [WithoutScore, WithoutDominance, Minimizing]);
 
 impl Settings for Iddfs {
-    const MINIMISES_COST: bool = false;
+    const GOES_BY_COST: bool = false;
 
     fn pool(&mut self) -> &mut BufferPool {
         &mut self.pool
     }
 
-    fn label(&self) -> String {
+    fn describe(&self) -> String {
         "IDDFS".into()
     }
 }
@@ -51,32 +54,44 @@ impl Algorithm for Iddfs {
     type Run<T, C: Cost> = Counting<T, C>;
 }
 
-impl<S: StateSpace, G: Goal<S::State>, H> Advance<S, G, H> for Iddfs {
+impl<S: StateSpace, G: Goal<S::State>, H, O: WithoutScore + WithoutDominance + Minimizing>
+    Advance<S, G, H, O> for Iddfs
+{
     /// It is IDA* with a cost of 1 for each move. A state that is no goal is at least one move from
     /// it, and that estimate spares expanding the states at the bound.
     fn advance(
         &self,
-        Counting { search, floor, cheapest_move }: &mut RunOf<Self, S>,
+        Counting { search, costs }: &mut RunOf<Self, S>,
         space: &S,
-        problem: &ProblemOf<S, G, H>,
+        problem: &ProblemOf<S, G, H, O>,
         monitor: &mut Monitor,
     ) -> Verdict<S> {
-        let cheapest_move = Cell::from_mut(cheapest_move);
-        let space = &UnitCosts { space, cheapest_move: problem.max_cost.map(|_| cheapest_move) };
+        let costs = RefCell::new(costs);
+        let space = &UnitCosts { space, costs: &costs };
         let is_goal = |state: &S::State| problem.is_goal(state);
         let heuristic = &|state: &S::State| u32::from(!is_goal(state));
+        let rules = Rules::<_, _, _, Options, true, false> {
+            space,
+            heuristic,
+            is_goal,
+            options: &Options::default(),
+        };
         loop {
-            if let Some(states) = search.descend::<true, _>(space, heuristic, is_goal, monitor)? {
-                return Ok(Ending::Best(states));
+            rules.push_starts(search, &problem.starts, monitor)?;
+            if rules.descend(search, monitor)?.is_some() {
+                return Ok(Ending::Found {
+                    states: search.path.to_vec()?,
+                    cost: Claim::Unknown,
+                    optimal: costs.borrow().are_even(),
+                });
             }
-            let Some(bound) = search.raise_bound(false)? else { return Ok(Ending::Exhausted) };
+            let Some(bound) = search.raise_bound(problem.starts.len(), false)? else {
+                return Ok(Ending::Exhausted);
+            };
             // A longer path has a move of this iteration's depth, which cost at least the cheapest.
-            if let Some(cheapest) = cheapest_move.take() {
-                *floor = floor.and_then(|floor| floor.checked_add(cheapest));
-            }
-            within_cost(*floor, problem.max_cost)?;
+            costs.borrow_mut().end_layer();
+            costs.borrow().check(None, problem.max_cost)?;
             monitor.descend(bound as usize)?;
-            search.restart(bound, &problem.starts, (space, heuristic), monitor)?;
         }
     }
 
@@ -85,13 +100,13 @@ impl<S: StateSpace, G: Goal<S::State>, H> Advance<S, G, H> for Iddfs {
     }
 }
 
-/// A space with every cost made 1. Under a cost limit it notes the cheapest real move.
-struct UnitCosts<'a, S: StateSpace> {
+/// A space with every cost made 1. It notes the real costs.
+struct UnitCosts<'a, 'b, S: StateSpace> {
     space: &'a S,
-    cheapest_move: Option<&'a Cell<Option<S::Cost>>>,
+    costs: &'a RefCell<&'b mut MoveCosts<S::Cost>>,
 }
 
-impl<S: StateSpace> StateSpace for UnitCosts<'_, S> {
+impl<S: StateSpace> StateSpace for UnitCosts<'_, '_, S> {
     type State = S::State;
     type Action = S::Action;
     type Cost = u32;
@@ -99,12 +114,14 @@ impl<S: StateSpace> StateSpace for UnitCosts<'_, S> {
 
     #[inline]
     fn successors(&self, state: &S::State, out: &mut impl Moves<Self>) {
+        let mut costs = self.costs.borrow_mut();
         let mut moves = out.adapt_cow::<S>(|out, action, next, cost| {
             if !cost.is_valid() {
                 let (state, neighbour, cost) = (name(state), name(&next), name(&cost));
                 out.abort(Error::InvalidCost { state, neighbour, cost });
             } else if !is_infinite(cost) {
-                self.cheapest_move.inspect(|cheapest| cheapest.set(least(cheapest.get(), cost)));
+                costs.note(cost);
+                costs.count(1);
                 out.push_cow(action, next, 1);
             }
         });
@@ -123,15 +140,13 @@ impl<S: StateSpace> StateSpace for UnitCosts<'_, S> {
 }
 
 pub struct Counting<T, C> {
-    search: Deepening<T, u32>,
-    /// Under a cost limit, the least that a path past the bound can cost.
-    floor: Option<C>,
-    cheapest_move: Option<C>,
+    search: DepthFirst<T, u32>,
+    costs: MoveCosts<C>,
 }
 
 impl<T, C: Cost> Default for Counting<T, C> {
     fn default() -> Self {
-        Self { search: Deepening::default(), floor: Some(C::ZERO), cheapest_move: None }
+        Self { search: DepthFirst::default(), costs: MoveCosts::default() }
     }
 }
 

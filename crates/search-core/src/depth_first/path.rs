@@ -1,19 +1,21 @@
 //! The path of a depth-first search, with a constant-time test for being on it.
 
-use std::hash::Hash;
-
 use crate::memory::account::{Memory, extend_path};
+use crate::memory::owned::Owned;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::registry::hash::hash_of;
+use crate::vocabulary::State;
+use crate::vocabulary::cost::Cost;
 use crate::vocabulary::stats::StopReason;
 
 /// A linear-probing table maps a state to its depth. Nothing is ever erased from it: a slot is
 /// live only while the step at that depth still names the slot. Steps leave in the reverse order
 /// of arrival, so the slots that a live step probed past are live too.
 #[derive(Debug)]
-pub struct CurrentPath<T> {
-    /// A state and its slot for each depth ever reached. The first `len` are the path.
-    steps: Vec<(T, u32)>,
+pub struct CurrentPath<T, M> {
+    /// One for each depth ever reached. The first `len` are the path.
+    steps: Vec<Step<T, M>>,
+    owned: Owned,
     len: usize,
     slots: Vec<u32>,
     /// The marked path is the first `shared` steps, then `left` in reverse. Marking is thus free.
@@ -21,13 +23,27 @@ pub struct CurrentPath<T> {
     left: Vec<T>,
 }
 
-impl<T> Default for CurrentPath<T> {
+#[derive(Debug)]
+pub struct Step<T, M> {
+    pub state: T,
+    pub g: M,
+    slot: u32,
+}
+
+impl<T, M> Default for CurrentPath<T, M> {
     fn default() -> Self {
-        Self { steps: Vec::new(), len: 0, slots: Vec::new(), shared: 0, left: Vec::new() }
+        Self {
+            steps: Vec::new(),
+            owned: Owned::default(),
+            len: 0,
+            slots: Vec::new(),
+            shared: 0,
+            left: Vec::new(),
+        }
     }
 }
 
-impl<T> Reusable for CurrentPath<T> {
+impl<T, M> Reusable for CurrentPath<T, M> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
         exchange.vec(&mut self.steps);
         exchange.vec(&mut self.slots);
@@ -35,7 +51,7 @@ impl<T> Reusable for CurrentPath<T> {
     }
 }
 
-impl<T> CurrentPath<T> {
+impl<T, M> CurrentPath<T, M> {
     /// The longest that the path has been.
     pub fn longest(&self) -> usize {
         self.steps.len()
@@ -43,11 +59,15 @@ impl<T> CurrentPath<T> {
 
     #[inline]
     pub fn state(&self, depth: usize) -> &T {
-        &self.steps[depth].0
+        &self.steps[depth].state
+    }
+
+    pub fn steps(&self) -> &[Step<T, M>] {
+        &self.steps[..self.len]
     }
 
     pub fn states(&self) -> impl Iterator<Item = &T> {
-        self.steps[..self.len].iter().map(|(state, _)| state)
+        self.steps().iter().map(|step| &step.state)
     }
 
     pub fn to_vec(&self) -> Result<Vec<T>, StopReason>
@@ -64,11 +84,19 @@ impl<T> CurrentPath<T> {
     }
 
     pub fn marked(&self) -> impl Iterator<Item = &T> {
-        self.steps[..self.shared].iter().map(|(state, _)| state).chain(self.left.iter().rev())
+        self.steps[..self.shared].iter().map(|step| &step.state).chain(self.left.iter().rev())
     }
 }
 
-impl<T: Clone + Eq + Hash> CurrentPath<T> {
+impl<T: State, M: Cost> CurrentPath<T, M> {
+    pub fn has_at(&self, depth: u32, state: &T) -> bool {
+        self.steps().get(depth as usize).is_some_and(|step| step.state == *state)
+    }
+
+    pub fn last_g(&self) -> Option<M> {
+        self.steps().last().map(|step| step.g)
+    }
+
     /// Backs up to `len` states, keeping what the marked path had beyond them.
     #[inline]
     pub fn truncate(&mut self, len: usize) {
@@ -92,7 +120,7 @@ impl<T: Clone + Eq + Hash> CurrentPath<T> {
 
     #[cold]
     fn set_aside_marked(&mut self, len: usize) {
-        self.left.extend(self.steps[len..self.shared].iter().rev().map(|(state, _)| state.clone()));
+        self.left.extend(self.steps[len..self.shared].iter().rev().map(|step| step.state.clone()));
         self.shared = len;
     }
 
@@ -110,7 +138,9 @@ impl<T: Clone + Eq + Hash> CurrentPath<T> {
             memory.resize(&mut self.slots, size)?;
             self.slots.clear();
             self.slots.resize(size, u32::MAX);
-            for (depth, (state, held)) in self.steps[..self.len].iter_mut().enumerate() {
+            for (depth, Step { state, slot: held, .. }) in
+                self.steps[..self.len].iter_mut().enumerate()
+            {
                 let mut slot = hash_of(&*state) as usize % size;
                 while self.slots[slot] != u32::MAX {
                     slot = (slot + 1) % size;
@@ -118,27 +148,29 @@ impl<T: Clone + Eq + Hash> CurrentPath<T> {
                 (self.slots[slot], *held) = (depth as u32, slot as u32);
             }
         }
-        memory.push(&mut self.steps, (filler.clone(), u32::MAX))
+        self.owned.add(filler, memory)?;
+        memory.push(&mut self.steps, Step { state: filler.clone(), g: M::ZERO, slot: u32::MAX })
     }
 
-    /// The free slot for `state`, or `None` if it is on the path. Without `CYCLES` nothing is looked
+    /// The free slot for `state`, or its g if it is on the path. Without `CYCLES` nothing is looked
     /// up. The path must have been lengthened once.
     #[inline]
-    pub fn vacancy<const CYCLES: bool>(&self, state: &T) -> Option<u32> {
+    pub fn vacancy<const CYCLES: bool>(&self, state: &T) -> Result<u32, M> {
         if !CYCLES {
-            return Some(0);
+            return Ok(0);
         }
         let mask = self.slots.len() - 1;
         let mut slot = hash_of(state) as usize & mask;
-        let Some(last) = self.len.checked_sub(1) else { return Some(slot as u32) };
+        let Some(last) = self.len.checked_sub(1) else { return Ok(slot as u32) };
         loop {
             // Clamping needs no branch, and is right: the last step may only name its own slot.
-            let (holder, held) = &self.steps[(self.slots[slot] as usize).min(last)];
+            let Step { state: holder, g, slot: held } =
+                &self.steps[(self.slots[slot] as usize).min(last)];
             if *held as usize != slot {
-                return Some(slot as u32);
+                return Ok(slot as u32);
             }
             if holder == state {
-                return None;
+                return Err(*g);
             }
             slot = (slot + 1) & mask;
         }
@@ -146,11 +178,11 @@ impl<T: Clone + Eq + Hash> CurrentPath<T> {
 
     /// Adds a step for which there is room, in the `slot` that `vacancy` gave.
     #[inline]
-    pub fn push<const CYCLES: bool>(&mut self, state: T, slot: u32) {
+    pub fn push<const CYCLES: bool>(&mut self, state: T, g: M, slot: u32) {
         let step = &mut self.steps[self.len];
-        step.0 = state;
+        (step.state, step.g) = (state, g);
         if CYCLES {
-            step.1 = slot;
+            step.slot = slot;
             self.slots[slot as usize] = self.len as u32;
         }
         self.len += 1;

@@ -1,161 +1,264 @@
-//! The depth-first loop of both deepening engines.
+//! The loop of all depth-first engines.
 //!
 //! It keeps its own stack, so no path is too deep and no space is entered twice at once.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
-use std::fmt::Debug;
-use std::hash::Hash;
 use std::hint::cold_path;
+use std::mem::needs_drop;
 
-use crate::depth_first::bound::{Beyond, Fate, Parent, Pending, Rules};
 use crate::depth_first::path::CurrentPath;
-use crate::memory::account::extend_path;
+use crate::depth_first::rules::{Beyond, Bound, Fate, Pending, Rules};
+use crate::depth_first::siblings::{best_last, drop_repeats};
+use crate::depth_first::transpositions::Transpositions;
+use crate::memory::account::{Host, Memory, extend_path};
+use crate::memory::owned::Owned;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::search::engine::Run;
 use crate::search::monitor::Monitor;
 use crate::tuning::MANY_SIBLINGS;
-use crate::vocabulary::HASHER;
+use crate::vocabulary::State;
 use crate::vocabulary::cost::{Cost, least};
-use crate::vocabulary::error::Interrupt;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::heuristic::estimate_of;
+use crate::vocabulary::options::AnyOptions;
 use crate::vocabulary::space::{Heuristic, StateSpace};
 use crate::vocabulary::stats::StopReason;
 use crate::vocabulary::visit::{expand, representative};
 
-pub struct Deepening<T, M> {
-    pub path: CurrentPath<T>,
-    pub pending: Vec<Pending<T, M>>,
-    /// `None` until the first iteration.
-    pub bound: Option<M>,
-    pub beyond: Beyond<M>,
+pub struct DepthFirst<T, M> {
+    pub path: CurrentPath<T, M>,
+    pub stack: Stack<T, M>,
+    pub bound: Bound<M>,
+    pub table: Transpositions<T, M>,
+    /// How many starts are not yet on the stack.
+    pub starts_left: usize,
     /// The estimate at the end of the marked path.
     pub lowest: Option<M>,
     /// The most moves that any state has had.
     most_moves: usize,
 }
 
-impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
-    /// Follows every path within the bound, depth first, and gives the first that ends at a goal.
-    ///
-    /// With `CYCLES` a path never returns to one of its own states; without, only the move back
-    /// to the parent is left out.
-    pub fn descend<const CYCLES: bool, S: StateSpace<State = T, Cost = M>>(
-        &mut self,
-        space: &S,
-        heuristic: &impl Heuristic<S>,
-        is_goal: impl Fn(&T) -> bool,
+/// The nodes that wait, and what was left out.
+pub struct Stack<T, M> {
+    pub pending: Vec<Pending<T, M>>,
+    pub beyond: Beyond<M>,
+    /// What the states own when the stack is at its highest so far.
+    owned: Owned,
+    highest: usize,
+}
+
+impl<T: State, M: Cost> Stack<T, M> {
+    #[inline]
+    pub fn push(&mut self, node: Pending<T, M>, memory: &mut Memory) -> Result<(), StopReason> {
+        if needs_drop::<T>() && self.pending.len() == self.highest {
+            self.highest += 1;
+            self.owned.add(&node.state, memory)?;
+        }
+        memory.push(&mut self.pending, node)
+    }
+}
+
+type Search<S> = DepthFirst<<S as StateSpace>::State, <S as StateSpace>::Cost>;
+
+impl<S, E, F, O, const CYCLES: bool, const IMPROVES: bool> Rules<'_, S, E, F, O, CYCLES, IMPROVES>
+where
+    S: StateSpace,
+    E: Heuristic<S>,
+    F: Fn(&S::State) -> bool,
+    O: AnyOptions<S::State, S::Cost>,
+{
+    /// Follows every path within the bound, depth first, until one ends at a goal. That is then the
+    /// search's path, and its node is given. It deals with one node, and leaves the ordinary ones
+    /// that follow to the kernel.
+    pub fn descend(
+        &self,
+        search: &mut Search<S>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Vec<T>>, Interrupt> {
-        let Some(bound) = self.bound else { return Ok(None) };
-        let rules = Rules { space, heuristic, bound };
-        while let Some(Pending { state, depth, .. }) = self.pending.last() {
-            self.path.truncate(*depth as usize);
-            let has_room = (*depth as usize) < self.path.longest();
-            let is_followed = has_room || self.lengthen::<CYCLES>(state.clone(), monitor)?;
-            let Some(node) = self.pending.pop().filter(|_| is_followed) else { continue };
-            let Some(slot) = self.path.vacancy::<CYCLES>(&node.state) else { continue };
-            if is_goal(&node.state) {
-                self.path.push::<CYCLES>(node.state, slot);
-                return Ok(Some(self.path.to_vec()?));
+    ) -> Result<Option<Pending<S::State, S::Cost>>, Interrupt> {
+        while let Some(node) = search.stack.pending.last() {
+            let (depth, is_outdated) =
+                (node.depth as usize, Self::is_outdated(&search.bound, node));
+            search.table.prepare(monitor)?;
+            search.path.truncate(depth);
+            let is_followed =
+                !is_outdated && (depth < search.path.longest() || Self::lengthen(search, monitor)?);
+            let Some(node) = search.stack.pending.pop().filter(|_| is_followed) else { continue };
+            let slot = match search.path.vacancy::<CYCLES>(&node.state) {
+                Ok(slot) => slot,
+                Err(g) if O::MAXIMIZES && node.g > g => {
+                    return Err(Error::gaining_cycle(&node.state).into());
+                }
+                Err(_) => continue,
+            };
+            if self.is_arrival(&search.bound, &node) {
+                search.path.push::<CYCLES>(node.state.clone(), node.g, slot);
+                return Ok(Some(node));
             }
-            if let Err(interrupt) = monitor.grant_at(|| bound.magnitude()) {
-                self.pending.push(node);
+            let f = O::OBJECTIVE.total(node.g, node.h);
+            if let Err(interrupt) =
+                monitor.grant_at(|| if IMPROVES { f } else { search.bound.value }?.magnitude())
+            {
+                search.stack.pending.push(node);
                 return Err(interrupt);
             }
-            self.expand::<CYCLES, S>(&rules, node, slot, monitor)?;
-            self.expand_in_place::<CYCLES, S>(&rules, &is_goal, monitor);
+            self.expand_carefully(search, node, slot, monitor).inspect_err(|_| {
+                search.stack.beyond.unfinished =
+                    O::OBJECTIVE.best([search.stack.beyond.unfinished, f]);
+            })?;
+            if !needs_drop::<S::State>() && search.table.capacity == 0 {
+                self.kernel(search, monitor);
+            }
         }
         Ok(None)
     }
 
-    /// Puts a node on the path, and those of its successors that are within the bound on the stack.
-    fn expand<const CYCLES: bool, S: StateSpace<State = T, Cost = M>>(
-        &mut self,
-        rules: &Rules<'_, S, impl Heuristic<S>>,
-        Pending { state, g, h, depth, history }: Pending<T, M>,
+    fn expand_carefully(
+        &self,
+        search: &mut Search<S>,
+        node: Pending<S::State, S::Cost>,
         slot: u32,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
-        let Self { path, pending, beyond, lowest, .. } = self;
-        path.push::<CYCLES>(state, slot);
+        let DepthFirst { path, stack, bound, lowest, table, .. } = search;
+        if table.capacity > 0 && !table.admit(self.options, &node, path, &mut monitor.memory)? {
+            return Ok(());
+        }
+        let (Pending { state, g, h, depth, history }, first) = (node, stack.pending.len());
+        path.push::<CYCLES>(state, g, slot);
         if lowest.is_none_or(|lowest| h < lowest) {
             *lowest = Some(h);
             path.mark();
         }
-        let (parent, first) = (Parent::on(path, depth, (g, h, history)), pending.len());
         let (mut crowded, mut generated) = (first + MANY_SIBLINGS, 0);
-        let result = expand(rules.space, parent.state, &mut generated, |action, next, cost| {
-            match rules.judge(&parent, action, next, cost) {
-                Fate::Pruned => {}
-                Fate::Within(node) => monitor.memory.push(pending, node)?,
-                Fate::Beyond(f) => beyond.next_bound = least(beyond.next_bound, f),
-                Fate::NoSum(next, h) => {
-                    beyond.refuse((next, cost, h), g, |next| {
-                        path.states().any(|earlier| earlier == next)
-                    })?;
+        let parent = Pending { state: path.state(depth as usize), g, h, depth, history };
+        let result = self.expand(
+            path,
+            &parent,
+            bound,
+            &mut generated,
+            &mut monitor.evaluated,
+            |fate, cost| {
+                match fate {
+                    Fate::Pruned => {}
+                    Fate::Within(node) => stack.push(node, &mut monitor.memory)?,
+                    Fate::Beyond(f) => stack.beyond.next_bound = least(stack.beyond.next_bound, f),
+                    // A return to the path leads nowhere new, whatever it costs.
+                    Fate::NoSum(next, _)
+                        if !O::MAXIMIZES && path.states().any(|earlier| *earlier == next) => {}
+                    Fate::NoSum(next, h) => stack.beyond.refuse(O::OBJECTIVE, &next, g, cost, h)?,
                 }
-            }
-            if pending.len() == crowded {
-                crowded = drop_repeats(pending, first)?;
-            }
-            Ok(())
-        });
+                if stack.pending.len() == crowded {
+                    crowded = drop_repeats(&mut stack.pending, first, O::OBJECTIVE)?;
+                }
+                Ok(())
+            },
+        );
+        if IMPROVES {
+            best_last(&mut stack.pending[first..], O::OBJECTIVE);
+        }
         monitor.count_expansion(generated);
-        self.most_moves = self.most_moves.max(usize::try_from(generated).unwrap_or(usize::MAX));
+        search.most_moves = search.most_moves.max(usize::try_from(generated).unwrap_or(usize::MAX));
         result
+    }
+
+    /// Hands `take` the fate and the cost of each move from `parent`, the end of the path.
+    #[inline(always)]
+    fn expand(
+        &self,
+        path: &CurrentPath<S::State, S::Cost>,
+        parent: &Pending<&S::State, S::Cost>,
+        bound: &Bound<S::Cost>,
+        generated: &mut u64,
+        evaluated: &mut u64,
+        mut take: impl FnMut(Fate<S::State, S::Cost>, S::Cost) -> Result<(), Interrupt>,
+    ) -> Result<(), Interrupt> {
+        let before = path.state(parent.depth.saturating_sub(1) as usize);
+        expand(
+            self.space,
+            parent.state,
+            generated,
+            #[inline(always)]
+            |action, next, cost| match self.history(parent, before, &action, &next) {
+                Some(history) => {
+                    *evaluated += 1;
+                    take(self.judge(bound, parent, history, action, next, cost), cost)
+                }
+                None => Ok(()),
+            },
+        )
     }
 
     /// Does as `descend` for as long as nothing must grow and no limit is due. A call, even one that
     /// is never made, would cost this loop its registers. So it leaves all that is rare to
     /// `descend`, which may then ask for one state's moves again.
     #[inline(never)]
-    fn expand_in_place<const CYCLES: bool, S: StateSpace<State = T, Cost = M>>(
-        &mut self,
-        rules: &Rules<'_, S, impl Heuristic<S>>,
-        is_goal: &impl Fn(&T) -> bool,
-        monitor: &mut Monitor,
-    ) {
-        let (Some(mut next_bound), Some(lowest)) = (self.beyond.next_bound, self.lowest) else {
-            return;
-        };
-        let (path, most_moves) = (&mut self.path, self.most_moves);
-        if most_moves >= MANY_SIBLINGS
-            || monitor.memory.reserve(&mut self.pending, most_moves).is_err()
-        {
+    fn kernel(&self, search: &mut Search<S>, monitor: &mut Monitor) {
+        let DepthFirst {
+            path,
+            stack: Stack { pending: stack, beyond, .. },
+            bound,
+            lowest,
+            most_moves,
+            ..
+        } = search;
+        let (Some(lowest), true) = (*lowest, *most_moves < MANY_SIBLINGS) else { return };
+        if monitor.memory.reserve(stack, *most_moves).is_err() {
             return;
         }
-        let mut pending = std::mem::take(&mut self.pending);
-        let (most, mut expanded, mut generated) = (monitor.granted(), 0, 0);
-        while expanded < most
-            && pending.capacity() - pending.len() >= most_moves
+        let (bound, next_bound) = (
+            Bound {
+                value: if IMPROVES { bound.value } else { bound.value.or(Some(S::Cost::ZERO)) },
+                ..*bound
+            },
+            beyond.next_bound,
+        );
+        if !IMPROVES && next_bound.is_none() {
+            return;
+        }
+        let (mut pending, room) = (std::mem::take(stack), *most_moves);
+        let (mut turns, mut generated, mut evaluated) = (monitor.granted(), 0, 0);
+        while turns > 0
+            && pending.capacity() - pending.len() >= room
             && let Some(next) = pending.last()
             && path.is_ready_for(next.depth as usize)
             && next.h >= lowest
-            && !is_goal(&next.state)
-            && let Some(Pending { state, g, h, depth, history }) = pending.pop()
+            && !self.is_arrival(&bound, next)
+            && let Some(node) = pending.pop()
         {
-            path.back_up(depth as usize);
-            let Some(slot) = path.vacancy::<CYCLES>(&state) else { continue };
-            path.push::<CYCLES>(state, slot);
-            let (parent, first) = (Parent::on(path, depth, (g, h, history)), pending.len());
-            let (mut moves, mut is_rare) = (0, false);
-            let result = expand(
-                rules.space,
-                parent.state,
+            if Self::is_outdated(&bound, &node) {
+                continue;
+            }
+            path.back_up(node.depth as usize);
+            let slot = match path.vacancy::<CYCLES>(&node.state) {
+                Ok(slot) => slot,
+                Err(g) if O::MAXIMIZES && node.g > g => {
+                    pending.push(node);
+                    break;
+                }
+                Err(_) => continue,
+            };
+            let Pending { state, g, h, depth, history } = node;
+            path.push::<CYCLES>(state, g, slot);
+            let (parent, first) = (
+                Pending { state: path.state(depth as usize), g, h, depth, history },
+                pending.len(),
+            );
+            let (mut moves, mut estimates, mut is_rare) = (0, 0, false);
+            let result = self.expand(
+                path,
+                &parent,
+                &bound,
                 &mut moves,
+                &mut estimates,
                 #[inline(always)]
-                |action, next, cost| {
-                    match rules.judge(&parent, action, next, cost) {
+                |fate, _| {
+                    match fate {
                         Fate::Within(node) if pending.len() < pending.capacity() => {
                             pending.push(node)
                         }
-                        Fate::Beyond(f) if f < next_bound => {
-                            cold_path();
-                            next_bound = f;
-                        }
-                        Fate::Beyond(_) | Fate::Pruned => {}
-                        Fate::Within(_) | Fate::NoSum(..) => {
+                        Fate::Beyond(f) if next_bound.is_some_and(|least| f >= least) => {}
+                        Fate::Pruned => {}
+                        _ => {
                             cold_path();
                             is_rare = true;
                         }
@@ -168,127 +271,142 @@ impl<T: Clone + Eq + Hash + Debug, M: Cost> Deepening<T, M> {
                 pending.push(Pending { state: parent.state.clone(), g, h, depth, history });
                 break;
             }
-            (expanded, generated) = (expanded + 1, generated + moves);
+            if IMPROVES {
+                best_last(&mut pending[first..], O::OBJECTIVE);
+            }
+            (turns, generated, evaluated) = (turns - 1, generated + moves, evaluated + estimates);
         }
-        (self.pending, self.beyond.next_bound) = (pending, Some(next_bound));
-        monitor.expanded += expanded;
+        *stack = pending;
+        monitor.expanded += monitor.granted() - turns;
         monitor.generated += generated;
+        monitor.evaluated += evaluated;
     }
 
-    /// Makes room for a path longer than any before. False if `state` is not to be followed.
+    /// Makes room for the next node, which is deeper than any before. False if it is not to be followed.
     #[cold]
-    fn lengthen<const CYCLES: bool>(
-        &mut self,
-        state: T,
-        monitor: &mut Monitor,
-    ) -> Result<bool, Interrupt> {
-        let depth = self.path.longest();
-        if depth > 0 && self.path.vacancy::<CYCLES>(&state).is_none() {
-            return Ok(false);
-        } else if depth > monitor.limits.depth {
-            self.beyond.is_too_deep = true;
+    fn lengthen(search: &mut Search<S>, monitor: &mut Monitor) -> Result<bool, Interrupt> {
+        let (DepthFirst { path, stack: Stack { pending, beyond, .. }, .. }, limit) =
+            (search, monitor.limits.depth);
+        let Some(node) = pending.last() else { return Ok(false) };
+        if node.depth > 0
+            && let Err(g) = path.vacancy::<CYCLES>(&node.state)
+        {
+            return if O::MAXIMIZES && node.g > g {
+                Err(Error::gaining_cycle(&node.state).into())
+            } else {
+                Ok(false)
+            };
+        } else if node.depth as usize > limit {
+            beyond.unfinished =
+                O::OBJECTIVE.best([beyond.unfinished, O::OBJECTIVE.total(node.g, node.h)]);
             return Ok(false);
         }
         monitor.store()?;
-        self.path.lengthen(&state, &mut monitor.memory)?;
+        path.lengthen(&node.state, &mut monitor.memory)?;
         Ok(true)
     }
 
-    /// Sets the bound of the next iteration and gives it; `None` if the last one saw every path.
-    pub fn raise_bound(&mut self, has_cost_limit: bool) -> Result<Option<M>, Interrupt> {
-        let next = match std::mem::take(&mut self.beyond) {
-            _ if self.bound.is_none() => Some(M::ZERO),
+    /// Puts the starts that are left on the stack, the first on top.
+    pub fn push_starts(
+        &self,
+        search: &mut Search<S>,
+        starts: &[S::State],
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        while let Some(start) = starts[..search.starts_left].last() {
+            let (state, stack, zero) = (
+                representative(self.space, Cow::Borrowed(start)),
+                &mut search.stack,
+                S::Cost::ZERO,
+            );
+            let node = estimate_of(self.heuristic, &state).map(|h| Pending {
+                state,
+                g: zero,
+                h,
+                depth: 0,
+                history: 0,
+            });
+            match node.map_or(Fate::Pruned, |node| self.place(&search.bound, node)) {
+                Fate::Pruned => {}
+                Fate::Within(node) => stack.push(node, &mut monitor.memory)?,
+                Fate::Beyond(f) => stack.beyond.next_bound = least(stack.beyond.next_bound, f),
+                Fate::NoSum(state, h) => {
+                    stack.beyond.refuse(O::OBJECTIVE, &state, zero, zero, h)?
+                }
+            }
+            search.starts_left -= 1;
+            monitor.evaluated += 1;
+            monitor.handle(1)?;
+        }
+        Ok(())
+    }
+}
+
+impl<T: State, M: Cost> DepthFirst<T, M> {
+    /// Begins the next iteration and gives its bound; `None` if the last one saw every path.
+    pub fn raise_bound(
+        &mut self,
+        starts: usize,
+        has_cost_limit: bool,
+    ) -> Result<Option<M>, Interrupt> {
+        let next = match std::mem::take(&mut self.stack.beyond) {
+            _ if self.bound.value.is_none() => Some(M::ZERO),
             // A path too deep may be the cheapest, so none that costs more can be proved.
-            Beyond { is_too_deep: true, .. } => return Err(StopReason::Depth.into()),
+            Beyond { unfinished: Some(_), .. } => return Err(StopReason::Depth.into()),
             Beyond { next_bound: None, overflow: Some(fault), .. } => {
                 return Err(if has_cost_limit { StopReason::Cost.into() } else { fault.into() });
             }
             Beyond { next_bound, .. } => next_bound,
         };
-        self.bound = next.or(self.bound);
+        (self.bound.value, self.starts_left) = (next.or(self.bound.value), starts);
+        self.table.iteration = self.table.iteration.wrapping_add(1);
         Ok(next)
     }
 
-    /// Begins an iteration.
-    pub fn restart<S: StateSpace<State = T, Cost = M>>(
-        &mut self,
-        bound: M,
-        starts: &[T],
-        (space, heuristic): (&S, &impl Heuristic<S>),
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        for start in starts.iter().rev() {
-            let state = representative(space, Cow::Borrowed(start));
-            let Some(h) = estimate_of(heuristic, &state) else { continue };
-            match self.beyond.total(&state, M::ZERO, h)? {
-                Some(f) if f <= bound => {
-                    let start =
-                        Pending { state: state.into_owned(), g: M::ZERO, h, depth: 0, history: 0 };
-                    monitor.memory.push(&mut self.pending, start)?;
-                }
-                Some(f) => self.beyond.next_bound = least(self.beyond.next_bound, f),
-                None => {}
-            }
-        }
-        Ok(())
+    pub fn marked(&self) -> Result<Vec<T>, StopReason> {
+        extend_path(Vec::new(), self.path.marked().cloned().map(Ok))
     }
 
     /// The way to the lowest estimate. If the search was stopped and no estimate has beaten the
     /// start's, the present path says more.
     pub fn closest(&self, is_exhausted: bool) -> Option<Vec<T>> {
         if is_exhausted || self.path.marked().nth(1).is_some() {
-            extend_path::<_, StopReason>(Vec::new(), self.path.marked().cloned().map(Ok)).ok()
+            self.marked().ok()
         } else {
             self.path.to_vec().ok()
         }
     }
 }
 
-/// Keeps only the cheapest of the successors, from `first` on, that have one state and one history.
-/// Gives the length at which to do so again.
-#[cold]
-fn drop_repeats<T: Eq + Hash, M: Cost>(
-    pending: &mut Vec<Pending<T, M>>,
-    first: usize,
-) -> Result<usize, StopReason> {
-    let (siblings, mut cheapest, mut kept) =
-        (&pending[first..], HashMap::with_hasher(HASHER), Vec::new());
-    cheapest
-        .try_reserve(siblings.len())
-        .and(kept.try_reserve(siblings.len()))
-        .map_err(|_| StopReason::OutOfMemory)?;
-    for (at, sibling) in siblings.iter().enumerate() {
-        let best = cheapest.entry((&sibling.state, sibling.history)).or_insert(at);
-        if sibling.g <= siblings[*best].g {
-            *best = at;
+impl<T, M> Default for DepthFirst<T, M> {
+    fn default() -> Self {
+        let (path, table, pending, beyond, owned) = Default::default();
+        let bound = Bound { value: None, admits_ties: false, max_cost: None };
+        Self {
+            path,
+            stack: Stack { pending, beyond, owned, highest: 0 },
+            bound,
+            table,
+            starts_left: 0,
+            lowest: None,
+            most_moves: 0,
         }
     }
-    kept.extend(cheapest.into_values());
-    kept.sort_unstable();
-    kept.iter().enumerate().for_each(|(to, &from)| pending.swap(first + to, first + from));
-    pending.truncate(first + kept.len());
-    Ok(pending.len() + kept.len().max(MANY_SIBLINGS))
 }
 
-impl<T, M> Default for Deepening<T, M> {
-    fn default() -> Self {
-        let (path, pending, beyond) = Default::default();
-        Self { path, pending, bound: None, beyond, lowest: None, most_moves: 0 }
-    }
-}
-
-impl<T, M> Reusable for Deepening<T, M> {
+impl<T, M> Reusable for DepthFirst<T, M> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
         self.path.buffers(exchange);
-        exchange.vec(&mut self.pending);
+        self.table.buffers(exchange);
+        exchange.vec(&mut self.stack.pending);
     }
 }
 
-impl<T, M> Run<T> for Deepening<T, M> {
+impl<T, M> Run<T> for DepthFirst<T, M> {
     fn frontier<'a>(&'a self) -> impl Iterator<Item = &'a T>
     where
         T: 'a,
     {
-        self.pending.iter().map(|pending| &pending.state)
+        self.stack.pending.iter().map(|pending| &pending.state)
     }
 }

@@ -1,8 +1,11 @@
 //! Counting an engine's memory. Every buffer grows through here.
 
+use std::collections::BinaryHeap;
+
 use crate::memory::hints::{use_huge_pages, whole_huge_pages};
 use crate::memory::pool::Block;
-use crate::tuning::{FIRST_BUFFER, LARGE_BUFFER, SMALL_BUFFER, Tuning};
+use crate::memory::system;
+use crate::tuning::{FIRST_BUFFER, FIRST_INQUIRY, LARGE_BUFFER, SMALL_BUFFER, Tuning};
 use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::stats::StopReason;
 
@@ -22,13 +25,18 @@ pub struct Memory {
     held: usize,
     pub peak: usize,
     pub limit: usize,
+    /// The most that the system could spare for this account, when it was last asked.
+    spared: usize,
+    /// The system is asked again before this much is held.
+    next_inquiry: usize,
     /// A paused search does without huge pages, since faulting one in can take milliseconds.
     pub is_paused: bool,
 }
 
 impl Memory {
     pub fn new(held: usize, limit: usize) -> Self {
-        Self { held, peak: held, limit, is_paused: false }
+        let next_inquiry = held + FIRST_INQUIRY;
+        Self { held, peak: held, limit, spared: usize::MAX, next_inquiry, is_paused: false }
     }
 
     pub fn held(&self) -> usize {
@@ -37,7 +45,40 @@ impl Memory {
 
     /// The size of the largest new block. A buffer's old block counts until the new one exists.
     pub fn available(&self) -> usize {
-        self.limit.saturating_sub(self.held)
+        self.limit.min(self.spared).saturating_sub(self.held)
+    }
+
+    /// Whether `bytes` more fit the limit, and leave the system its reserve.
+    #[inline]
+    fn afford(&mut self, bytes: usize) -> Result<(), StopReason> {
+        let total = self.held.saturating_add(bytes);
+        if total > self.limit {
+            return Err(StopReason::Bytes);
+        }
+        if total < self.next_inquiry { Ok(()) } else { self.ask_system(total) }
+    }
+
+    /// Other threads and processes take memory too, and what states own is only estimated. So the
+    /// system is asked again long before its answer is used up.
+    #[cold]
+    fn ask_system(&mut self, total: usize) -> Result<(), StopReason> {
+        let headroom = system::headroom().unwrap_or(usize::MAX);
+        self.spared = self.held.saturating_add(headroom);
+        self.next_inquiry = self.held + (headroom / 16).min(self.held).max(FIRST_INQUIRY / 16);
+        if total <= self.spared { Ok(()) } else { Err(StopReason::OutOfMemory) }
+    }
+
+    /// Counts memory that lies in none of the engine's buffers.
+    #[inline]
+    pub fn charge(&mut self, bytes: usize) -> Result<(), StopReason> {
+        self.afford(bytes)?;
+        self.held += bytes;
+        self.peak = self.peak.max(self.held);
+        Ok(())
+    }
+
+    pub fn release(&mut self, bytes: usize) {
+        self.held -= bytes;
     }
 
     /// Makes room for `more` items, and for further ones as far as the limit allows.
@@ -50,6 +91,40 @@ impl Memory {
     pub fn push<T>(&mut self, buffer: &mut Vec<T>, item: T) -> Result<(), StopReason> {
         self.reserve(buffer, 1)?;
         buffer.push(item);
+        Ok(())
+    }
+
+    /// Sets an item. If the buffer is too short, the gap gets the same value.
+    #[inline]
+    pub fn set<T: Copy>(
+        &mut self,
+        buffer: &mut Vec<T>,
+        at: usize,
+        item: T,
+    ) -> Result<(), StopReason> {
+        while buffer.len() <= at {
+            self.push(buffer, item)?;
+        }
+        buffer[at] = item;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push_heap<T: Ord>(
+        &mut self,
+        heap: &mut BinaryHeap<T>,
+        item: T,
+    ) -> Result<(), StopReason> {
+        if heap.len() == heap.capacity() {
+            let bytes = heap.capacity() * size_of::<T>();
+            let next = next_bytes(bytes, size_of::<T>()).max(size_of::<T>());
+            self.afford(next)?;
+            heap.try_reserve_exact(next / size_of::<T>() - heap.len())
+                .map_err(|_| StopReason::OutOfMemory)?;
+            self.held += heap.capacity() * size_of::<T>() - bytes;
+            self.peak = self.peak.max(self.held);
+        }
+        heap.push(item);
         Ok(())
     }
 
@@ -74,9 +149,7 @@ impl Memory {
             return Ok(());
         }
         let bytes = capacity.saturating_mul(size_of::<T>());
-        if bytes > self.available() && self.limit != usize::MAX {
-            return Err(StopReason::Bytes);
-        }
+        self.afford(bytes)?;
         buffer.try_reserve_exact(capacity - buffer.len()).map_err(|_| StopReason::OutOfMemory)?;
         self.held += (buffer.capacity() - before) * size_of::<T>();
         self.peak = self.peak.max(self.held);

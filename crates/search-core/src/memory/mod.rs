@@ -3,6 +3,8 @@
 pub mod account;
 pub mod appender;
 pub mod hints;
+pub mod owned;
 pub mod pool;
 pub mod segmented;
+pub mod system;
 pub mod words;

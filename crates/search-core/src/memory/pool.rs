@@ -144,7 +144,7 @@ impl Exchange<'_> {
     /// Frees the block instead if there is no memory to list it.
     #[inline]
     fn keep(&mut self, block: Block) {
-        if self.blocks.len() < self.blocks.capacity() || self.blocks.try_reserve(1).is_ok() {
+        if self.blocks.len() < self.blocks.capacity() || self.blocks.try_reserve_exact(20).is_ok() {
             self.blocks.push(block);
         }
     }

@@ -1,5 +1,7 @@
 //! A node's place in the open list.
 
+use std::cmp::Ordering;
+
 use crate::vocabulary::cost::Cost;
 
 /// `P` is the priority, which is the cost type `C` unless a score sets it.
@@ -19,9 +21,27 @@ impl<P: Cost, C: Cost> Entry<P, C> {
         (self.priority < other.priority)
             | ((self.priority <= other.priority) & (self.estimate < other.estimate))
     }
+}
 
+/// The order of a `BinaryHeap`, in which the best entry is the greatest. Ties go to the older node.
+impl<P: Cost, C: Cost> Ord for Entry<P, C> {
     #[inline]
-    pub fn magnitude(&self) -> f64 {
-        self.priority.magnitude().unwrap_or(0.0)
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.precedes(other).cmp(&other.precedes(self)).then(other.id.cmp(&self.id))
     }
 }
+
+impl<P: Cost, C: Cost> PartialOrd for Entry<P, C> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<P: Cost, C: Cost> PartialEq for Entry<P, C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<P: Cost, C: Cost> Eq for Entry<P, C> {}

@@ -1,194 +1,152 @@
-//! The open list. Entries leave by priority, then by estimate, then in the order of arrival.
+//! The open list, a ladder queue (Tang, Goh and Thng 2005). Entries leave by priority, then by
+//! estimate, and then the older first.
 //!
-//! Only the best few are sorted. The others lie unsorted in two kinds of queue:
-//!
-//! - **Buckets** divide the priorities ahead into equal ranges. The last takes all that is beyond.
-//! - **Parts** divide the current bucket at pivots, as an incremental quicksort does (Navarro and
-//!   Paredes's quickheap). They also serve costs that have no magnitude.
-//!
-//! The widths and pivots decide only the speed. Every long job moves one block at a time, so a
-//! search can pause in the middle of it.
+//! Most lie unsorted in buckets. When a bucket's turn comes it is sorted if it is small, and else
+//! divided into a finer rung of buckets. A heap takes what neither way suits: costs that have no
+//! magnitude, and entries that come after their bucket and would pass many sorted ones.
+
+use std::collections::BinaryHeap;
 
 use crate::memory::account::{Host, Memory};
 use crate::memory::appender::Appender;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::open_list::entry::Entry;
-use crate::open_list::queues::{Queue, Queues};
-use crate::open_list::sort::sort;
-use crate::tuning::{BLOCK, BUCKET_SPAN, BUCKETS, INSERTION_SORTED, LONGEST_SHIFT};
+use crate::open_list::rung::Rung;
+use crate::open_list::stacks::{Stack, Stacks};
+use crate::tuning::{BLOCK, BUCKET_SPAN, BUCKETS, FILTERED_ENTRIES};
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::stats::StopReason;
 
 pub struct OpenList<P, C> {
-    /// The best entries, best last.
+    /// The entries of the bucket whose turn it is, best last.
     sorted: Vec<Entry<P, C>>,
-    /// The rest of the current bucket, best part last.
-    parts: Vec<Part<P, C>>,
-    buckets: Vec<Queue>,
-    current: usize,
-    /// Where the first bucket begins, and the buckets per unit.
-    origin: f64,
-    scale: f64,
-    /// The number of the last bucket; 0 while none are in use.
-    last: f64,
-    queues: Queues<Entry<P, C>>,
-    /// The queue that is being divided, and the first of the parts that it goes to. If there are no
-    /// parts it goes to the buckets.
-    dividing: Option<(Queue, usize)>,
+    heap: BinaryHeap<Entry<P, C>>,
+    /// No entry in a bucket precedes this one, and it precedes none in `sorted` or `heap`.
+    threshold: Entry<P, C>,
+    /// Its last bucket takes all that lies beyond it.
+    outer: Rung<P, C>,
+    /// Each divides a bucket of the rung before it.
+    inner: Vec<Rung<P, C>>,
+    buckets: Vec<Stack>,
+    stacks: Stacks<Entry<P, C>>,
+    job: Job<P, C>,
 }
 
-/// The entries from `least` up to those of the part before it in the vector.
+/// What is being done with the entries of one bucket. It may take more than one slice.
 #[derive(Clone, Copy)]
-struct Part<P, C> {
-    least: Entry<P, C>,
-    holds: Holds,
-    queue: Queue,
+enum Job<P, C> {
+    Serving,
+    /// Moving the rest to `sorted`. The best so far is here, and the worst is the threshold.
+    Loading(Stack, Entry<P, C>),
+    ToBuckets,
+    ToHeap,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Holds {
-    Ties,
-    TiesAndWorse,
-    Worse,
-}
-
-impl<P: Cost, C: Cost> Part<P, C> {
-    /// Whether `entry` belongs in this part or a worse one.
-    #[inline]
-    fn is_reached_by(&self, entry: &Entry<P, C>) -> bool {
-        self.least.precedes(entry) | ((self.holds != Holds::Worse) & !entry.precedes(&self.least))
-    }
-}
-
-impl<P, C> Default for OpenList<P, C> {
+impl<P: Cost, C: Cost> Default for OpenList<P, C> {
     fn default() -> Self {
-        let (sorted, parts, buckets, queues) = Default::default();
+        let (sorted, heap, inner, buckets, stacks) = Default::default();
         Self {
             sorted,
-            parts,
+            heap,
+            threshold: Entry::BLANK,
+            outer: Rung::WHOLE,
+            inner,
             buckets,
-            current: 0,
-            origin: 0.0,
-            scale: 0.0,
-            last: 0.0,
-            queues,
-            dividing: None,
+            stacks,
+            job: Job::Serving,
         }
     }
 }
 
-impl<P, C> Reusable for OpenList<P, C> {
+impl<P: Cost, C: Cost> Reusable for OpenList<P, C> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
         exchange.vec(&mut self.sorted);
-        exchange.vec(&mut self.parts);
+        exchange.vec(&mut self.inner);
         exchange.vec(&mut self.buckets);
-        self.queues.buffers(exchange);
+        self.stacks.buffers(exchange);
     }
 }
 
 impl<P: Cost, C: Cost> OpenList<P, C> {
-    /// The fields are passed apart so that they stay in registers.
     #[inline(always)]
-    pub fn push(
-        &mut self,
-        priority: P,
-        estimate: C,
-        id: u32,
-        host: &mut impl Host,
-    ) -> Result<(), StopReason> {
-        let bucket = self.bucket_of(priority);
-        if bucket <= self.current {
-            return self.push_near(priority, estimate, id, host);
+    pub fn push(&mut self, entry: Entry<P, C>, host: &mut impl Host) -> Result<(), StopReason> {
+        if entry.precedes(&self.threshold) {
+            return self.push_near(entry.priority, entry.estimate, entry.id, host);
         }
-        let queue = &mut self.buckets[bucket];
-        *self.queues.push(queue, &Entry::BLANK, host.memory())? = Entry { priority, estimate, id };
-        Ok(())
+        let rung = match &self.inner[..] {
+            [coarsest, finer @ ..] if entry.precedes(&coarsest.worst) => {
+                &self.inner[finer.partition_point(|rung| entry.precedes(&rung.worst))]
+            }
+            _ => &self.outer,
+        };
+        self.push_into(rung.bucket(&entry), entry, host.memory())
     }
 
-    /// The best entry, if it is at hand. If not, call `refill`.
-    #[inline]
+    /// The best entry, if it is at hand. It never pauses.
+    #[inline(always)]
     pub fn best(&self) -> Option<Entry<P, C>> {
-        self.sorted.last().map(|&Entry { priority, estimate, id }| Entry { priority, estimate, id })
+        let &Entry { priority, estimate, id } = self.sorted.last()?;
+        let best = Entry { priority, estimate, id };
+        (matches!(self.job, Job::Serving)
+            && self.heap.peek().is_none_or(|far| !far.precedes(&best)))
+        .then_some(best)
     }
 
-    /// Up to `count` of the entries that come next.
-    #[inline]
-    pub fn upcoming(&self, count: usize) -> impl Iterator<Item = &Entry<P, C>> {
-        self.sorted.iter().rev().take(count)
+    /// The best entry, if there is any. Entries whose id is no longer wanted may be dropped on the
+    /// way. After an interrupt it must be called again before any push.
+    #[inline(always)]
+    pub fn peek(
+        &mut self,
+        is_wanted: impl Fn(u32) -> bool,
+        host: &mut impl Host,
+    ) -> Result<Option<Entry<P, C>>, Interrupt> {
+        if self.best().is_none() {
+            self.refill(is_wanted, host)?;
+        }
+        Ok(self.sorted.last().map(|&Entry { priority, estimate, id }| Entry {
+            priority,
+            estimate,
+            id,
+        }))
     }
 
-    /// Removes the entry that `best` gave.
+    /// Removes the entry that `best` or `peek` gave.
     #[inline]
     pub fn pop(&mut self) {
         self.sorted.pop();
     }
 
-    /// Brings the best entries to hand, if there are any. Those whose id is no longer wanted may
-    /// be dropped on the way. After an interrupt it must be called again before any push.
-    #[inline(never)]
-    pub fn refill(
-        &mut self,
-        is_wanted: impl Fn(u32) -> bool,
-        host: &mut impl Host,
-    ) -> Result<(), Interrupt> {
-        while self.sorted.is_empty() {
-            if self.dividing.is_some() {
-                self.divide(host)?;
-            }
-            let part = self.parts.pop().or_else(|| self.next_bucket());
-            let Some(mut part) = part else { break };
-            // If memory runs out below, the entries still count as open.
-            self.dividing = Some((part.queue, 0));
-            // With no buckets in use, sorting all that is left would put off making them.
-            let is_all = self.parts.is_empty() && self.buckets.is_empty();
-            let most = if is_all { 0 } else { host.tuning().sorted_entries };
-            if part.queue.len() <= most.max(2 * BLOCK) {
-                self.take_blocks(&mut part.queue, usize::MAX, &is_wanted, host.memory())?;
-                self.dividing = None;
-                self.sort(host.memory())?;
-            } else if part.holds == Holds::Ties {
-                self.take_blocks(&mut part.queue, 2, &is_wanted, host.memory())?;
-                self.sorted.reverse();
-                self.parts.push(part);
-                self.dividing = None;
-            } else {
-                self.plan_division(part, host.memory())?;
-            }
-            if self.sorted.is_empty() {
-                host.handle(BLOCK)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Every entry, in no stated order.
-    pub fn iter(&self) -> impl Iterator<Item = &Entry<P, C>> {
-        let parts = self.parts.iter().map(|part| &part.queue);
-        let queues = parts.chain(&self.buckets).chain(self.dividing.iter().map(|(queue, _)| queue));
-        queues.flat_map(|queue| self.queues.iter(queue)).chain(&self.sorted)
+    /// Up to `count` of the entries that are likely to come next.
+    #[inline]
+    pub fn upcoming(&self, count: usize) -> impl Iterator<Item = &Entry<P, C>> {
+        self.sorted.iter().rev().take(count)
     }
 
     pub fn clear(&mut self, memory: &mut Memory) {
         self.sorted.clear();
-        self.parts.clear();
+        self.heap.clear();
+        self.inner.clear();
         self.buckets.clear();
-        self.queues.clear(memory);
-        (self.current, self.last, self.dividing) = (0, 0.0, None);
+        self.stacks.clear(memory);
+        (self.threshold, self.outer, self.job) = (Entry::BLANK, Rung::WHOLE, Job::Serving);
     }
 
-    /// It never decreases as the priority grows, which is all that the order relies on.
-    #[inline]
-    fn bucket_of(&self, priority: P) -> usize {
-        /// Floats from here on are whole, so adding it leaves the rounded number in the low bits.
-        const WHOLE: f64 = (1_u64 << 52) as f64;
-        let place = (priority.magnitude().unwrap_or(0.0) - self.origin) * self.scale;
-        let place = if place > 0.0 { place } else { 0.0 };
-        let place = if place < self.last { place } else { self.last };
-        (place + WHOLE).to_bits() as u32 as usize
+    #[inline(always)]
+    fn push_into(
+        &mut self,
+        bucket: usize,
+        entry: Entry<P, C>,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        if bucket >= self.buckets.len() {
+            memory.push(&mut self.buckets, Stack::default())?;
+        }
+        *self.stacks.push(&mut self.buckets[bucket], &Entry::BLANK, memory)? = entry;
+        Ok(())
     }
 
-    /// Adds an entry of the current bucket.
+    /// The fields are passed apart so that they stay in registers.
     #[inline(never)]
     fn push_near(
         &mut self,
@@ -198,199 +156,173 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         host: &mut impl Host,
     ) -> Result<(), StopReason> {
         let entry = Entry { priority, estimate, id };
-        if self.parts.last().is_some_and(|best| best.is_reached_by(&entry)) {
-            let queue = &mut part_for(&mut self.parts, &entry).queue;
-            *self.queues.push(queue, &Entry::BLANK, host.memory())? = entry;
-            return Ok(());
+        let reach = self.sorted.len().checked_sub(host.tuning().sorted_entries);
+        if reach.is_some_and(|at| !entry.precedes(&self.sorted[at])) {
+            return host.memory().push_heap(&mut self.heap, entry);
         }
-        host.memory().reserve(&mut self.sorted, 1)?;
-        let mut at = self.sorted.len();
-        self.sorted.push(Entry::BLANK);
-        // One step of an insertion sort. Most entries pass too few others to pay for a `memmove`.
-        let sorted = &mut self.sorted[..];
-        while at > 0 && !entry.precedes(&sorted[at - 1]) {
-            sorted[at] = sorted[at - 1];
-            at -= 1;
-        }
-        sorted[at] = entry;
-        if self.sorted.len() - at > LONGEST_SHIFT
-            || self.sorted.len() > host.tuning().sorted_entries
-        {
-            self.spill(host.memory())?;
-        }
-        Ok(())
-    }
-
-    /// Moves the worse half of the sorted entries to a new part.
-    #[cold]
-    fn spill(&mut self, memory: &mut Memory) -> Result<(), StopReason> {
-        let (half, mut queue) = (self.sorted.len() / 2, Queue::default());
-        for entry in self.sorted[..half].iter().rev() {
-            *self.queues.push(&mut queue, &Entry::BLANK, memory)? = *entry;
-        }
-        let least = self.sorted[half - 1];
-        memory.push(&mut self.parts, Part { least, holds: Holds::TiesAndWorse, queue })?;
-        self.sorted.drain(..half);
-        Ok(())
-    }
-
-    /// Makes the next occupied bucket current, and gives its entries.
-    #[inline]
-    fn next_bucket(&mut self) -> Option<Part<P, C>> {
-        self.current +=
-            self.buckets.get(self.current..)?.iter().position(|each| !each.is_empty())?;
-        let queue = std::mem::take(&mut self.buckets[self.current]);
-        if self.current == self.buckets.len() - 1 {
-            (self.current, self.last) = (0, 0.0);
-            self.buckets.clear();
-        }
-        Some(Part { least: Entry::BLANK, holds: Holds::TiesAndWorse, queue })
-    }
-
-    /// Moves the wanted entries of up to `blocks` blocks of `queue` to the end of `sorted`.
-    #[inline]
-    fn take_blocks(
-        &mut self,
-        queue: &mut Queue,
-        blocks: usize,
-        is_wanted: impl Fn(u32) -> bool,
-        memory: &mut Memory,
-    ) -> Result<(), StopReason> {
-        let blocks = blocks.min(queue.len().div_ceil(BLOCK));
-        memory.reserve(&mut self.sorted, blocks * BLOCK)?;
-        let (_, mut sorted) = Appender::split(&mut self.sorted, usize::MAX);
-        for _ in 0..blocks {
-            self.queues
-                .front(queue)
-                .iter()
-                .for_each(|entry| sorted.push_if(is_wanted(entry.id), *entry));
-            self.queues.pop_front(queue);
-        }
-        Ok(())
-    }
-
-    /// Sorts entries that are in the order of arrival.
-    #[inline]
-    fn sort(&mut self, memory: &mut Memory) -> Result<(), StopReason> {
-        let count = self.sorted.len();
-        if !self.sorted.is_sorted_by(|earlier, later| !later.precedes(earlier)) {
-            if count > INSERTION_SORTED {
-                memory.reserve(&mut self.sorted, count / 2)?;
-                self.sorted.extend_from_within(..count / 2);
-            }
-            let (entries, scratch) = self.sorted.split_at_mut(count);
-            sort(entries, scratch, Entry::precedes);
-            self.sorted.truncate(count);
-        }
-        self.sorted.reverse();
-        Ok(())
-    }
-
-    /// Chooses how to divide a large part: into buckets if it is all that is left, else at pivots.
-    #[cold]
-    fn plan_division(&mut self, part: Part<P, C>, memory: &mut Memory) -> Result<(), StopReason> {
-        let (front, back) = (self.queues.front(&part.queue), self.queues.back(&part.queue));
-        let mut sample = [front[0]; 9];
-        for (at, picked) in sample.iter_mut().enumerate() {
-            let block = if at % 2 == 0 { front } else { back };
-            *picked = block[at * block.len() / 9];
-        }
-        sort(&mut sample, &mut [], Entry::precedes);
-        // The highest do not count, so that one huge cost does not widen the buckets.
-        let (origin, spread) =
-            (sample[0].magnitude(), sample[6].magnitude() - sample[0].magnitude());
-        let count = part.queue.len().saturating_mul(8).clamp(BUCKETS.0, BUCKETS.1);
-        let scale = count as f64 / (BUCKET_SPAN * spread);
-        if self.parts.is_empty() && self.buckets.is_empty() && scale.is_normal() && scale > 0.0 {
-            memory.resize(&mut self.buckets, count)?;
-            self.buckets.resize(count, Queue::default());
-            (self.origin, self.scale, self.last) = (origin - spread, scale, (count - 1) as f64);
-            return Ok(());
-        }
-        self.dividing = Some((part.queue, self.parts.len()));
-        memory.reserve(&mut self.parts, 2 * sample.len() + 1)?;
-        let queue = Queue::default();
-        for ties in sample.chunk_by(|a, b| !a.precedes(b)).rev() {
-            self.parts.push(Part { least: ties[0], holds: Holds::Worse, queue });
-            self.parts.push(Part { least: ties[0], holds: Holds::Ties, queue });
-        }
-        self.parts.push(Part { queue, ..part });
+        host.memory().push(&mut self.sorted, Entry::BLANK)?;
+        sink(&mut self.sorted, entry, |below| !entry.precedes(below));
         Ok(())
     }
 
     #[inline(never)]
-    fn divide(&mut self, host: &mut impl Host) -> Result<(), Interrupt> {
-        while let Some((mut source, first)) = self.dividing.filter(|(source, _)| !source.is_empty())
-        {
-            self.divide_block(&mut source, first, host.memory())?;
-            self.dividing = Some((source, first));
-            host.handle(BLOCK)?;
+    fn refill(
+        &mut self,
+        is_wanted: impl Fn(u32) -> bool,
+        host: &mut impl Host,
+    ) -> Result<(), Interrupt> {
+        loop {
+            match self.job {
+                Job::Serving if self.best().is_some() => return Ok(()),
+                Job::Serving if !self.heap.is_empty() => {
+                    host.memory().reserve(&mut self.sorted, 1)?;
+                    self.sorted.extend(self.heap.pop());
+                    return Ok(());
+                }
+                Job::Serving => {
+                    let Some(bucket) = self.next_bucket() else { return Ok(()) };
+                    self.load(bucket, Entry::BLANK, &is_wanted, host)?;
+                }
+                Job::Loading(rest, best) => self.load(rest, best, &is_wanted, host)?,
+                Job::ToBuckets | Job::ToHeap => self.distribute(host)?,
+            }
         }
-        let Some((_, first)) = self.dividing.take().filter(|_| !self.parts.is_empty()) else {
-            return Ok(());
-        };
-        let (older, new) = self.parts.split_at_mut(first);
-        // A pivot ties with itself. If the cost type denies that, dividing again would never end.
-        if new.iter().all(|part| part.holds != Holds::Ties || part.queue.is_empty()) {
-            new.iter_mut().for_each(|part| part.holds = Holds::Ties);
+    }
+
+    /// Takes the first bucket that has entries, and drops the rungs that it passes or ends.
+    #[inline]
+    fn next_bucket(&mut self) -> Option<Stack> {
+        loop {
+            let rung = self.inner.last_mut().unwrap_or(&mut self.outer);
+            let ahead = self.buckets.get_mut(rung.current..)?;
+            if let Some(passed) = ahead.iter().position(|bucket| bucket.len > 0) {
+                let bucket = std::mem::take(&mut ahead[passed]);
+                rung.current += passed;
+                if rung.current == rung.last && self.inner.is_empty() {
+                    self.outer = Rung::WHOLE;
+                    self.buckets.truncate(1);
+                }
+                return Some(bucket);
+            }
+            self.inner.pop()?;
+            self.buckets.truncate(self.inner.last().unwrap_or(&self.outer).last + 1);
         }
-        // New ties belong after any older ones that lie further back.
-        if new[0].queue.is_empty()
-            && older.last().is_some_and(|part| part.is_reached_by(&new[0].least))
-        {
-            self.parts.remove(first);
+    }
+
+    /// Moves a bucket's entries to `sorted`, the oldest last, and decides what to do with them.
+    #[inline(always)]
+    fn load(
+        &mut self,
+        mut rest: Stack,
+        mut best: Entry<P, C>,
+        is_wanted: impl Fn(u32) -> bool,
+        host: &mut impl Host,
+    ) -> Result<(), Interrupt> {
+        let count = self.sorted.len() + rest.len as usize;
+        host.memory().reserve(&mut self.sorted, rest.len as usize)?;
+        if count <= host.tuning().sorted_entries && self.outer.last > 0 {
+            while rest.len > 0 {
+                self.take_block(&mut rest, &is_wanted);
+            }
+            self.sort();
+            return if self.sorted.is_empty() { host.handle(count) } else { Ok(()) };
+        }
+        while rest.len > 0 {
+            let before = self.sorted.len();
+            self.take_block(&mut rest, |id| count > FILTERED_ENTRIES || is_wanted(id));
+            if let (0, Some(&first)) = (before, self.sorted.first()) {
+                (best, self.threshold) = (first, first);
+            }
+            for entry in &self.sorted[before..] {
+                best = if entry.precedes(&best) { *entry } else { best };
+                self.threshold =
+                    if self.threshold.precedes(entry) { *entry } else { self.threshold };
+            }
+            if count > FILTERED_ENTRIES {
+                self.job = Job::Loading(rest, best);
+                host.handle(BLOCK)?;
+            }
+        }
+        self.job = Job::Serving;
+        if !self.sorted.is_empty() && best.precedes(&self.threshold) {
+            self.divide(best, host)?;
         }
         Ok(())
     }
 
-    /// Moves the first block of `source` to the parts from `first` on, or to the buckets.
+    #[inline(always)]
+    fn take_block(&mut self, stack: &mut Stack, is_wanted: impl Fn(u32) -> bool) {
+        let (_, mut sorted) = Appender::split(&mut self.sorted, usize::MAX);
+        for entry in self.stacks.pop_block(stack).iter().rev() {
+            sorted.push_if(is_wanted(entry.id), *entry);
+        }
+    }
+
     #[inline]
-    fn divide_block(
-        &mut self,
-        source: &mut Queue,
-        first: usize,
-        memory: &mut Memory,
-    ) -> Result<(), StopReason> {
-        let block = *self.queues.front_block(source);
-        let block = &block[..source.len().min(BLOCK)];
-        for ties in block.chunk_by(|a, b| a.priority == b.priority && a.estimate == b.estimate) {
-            let bucket = self.bucket_of(ties[0].priority);
-            let queue = match &mut self.parts[first..] {
-                [] => &mut self.buckets[bucket],
-                parts => &mut part_for(parts, &ties[0]).queue,
-            };
-            if ties.len() == block.len() && self.queues.move_front(source, queue) {
-                return Ok(());
+    fn sort(&mut self) {
+        for next in 1..self.sorted.len() {
+            let entry = self.sorted[next];
+            sink(&mut self.sorted[..=next], entry, |below| below.precedes(&entry));
+        }
+        self.threshold = self.sorted.first().copied().unwrap_or(self.threshold);
+    }
+
+    /// Makes a rung for the loaded entries, which lie between `best` and the threshold.
+    #[inline(never)]
+    fn divide(&mut self, best: Entry<P, C>, host: &mut impl Host) -> Result<(), StopReason> {
+        let is_outer = self.outer.last == 0;
+        let (first, span, each) =
+            if is_outer { (0, BUCKET_SPAN, BUCKETS.0) } else { (self.buckets.len(), 1.0, 1) };
+        let end = first + self.sorted.len().saturating_mul(each).min(BUCKETS.1);
+        match Rung::new(best, self.threshold, span, first..end) {
+            Some(rung) => {
+                host.memory().reserve(&mut self.buckets, end - first)?;
+                self.buckets.resize(end, Stack::default());
+                if is_outer {
+                    self.outer = rung
+                } else {
+                    host.memory().push(&mut self.inner, rung)?
+                }
+                (self.job, self.threshold) = (Job::ToBuckets, best);
             }
-            for entry in ties {
-                *self.queues.push(queue, &Entry::BLANK, memory)? = *entry;
+            None if self.sorted.len() <= host.tuning().sorted_entries => self.sort(),
+            None => self.job = Job::ToHeap,
+        }
+        Ok(())
+    }
+
+    /// Moves the loaded entries to the new rung, or to the heap.
+    #[inline(never)]
+    fn distribute(&mut self, host: &mut impl Host) -> Result<(), Interrupt> {
+        let rung = *self.inner.last().unwrap_or(&self.outer);
+        while let Some(entry) = self.sorted.pop() {
+            match self.job {
+                Job::ToHeap => host.memory().push_heap(&mut self.heap, entry)?,
+                _ => self.push_into(rung.bucket(&entry), entry, host.memory())?,
+            }
+            if self.sorted.len().is_multiple_of(BLOCK) {
+                host.handle(BLOCK)?;
             }
         }
-        self.queues.pop_front(source);
+        self.job = Job::Serving;
         Ok(())
     }
 }
 
-/// The worst of `parts` that `entry` reaches, or else the best.
-#[inline]
-fn part_for<'a, P: Cost, C: Cost>(
-    parts: &'a mut [Part<P, C>],
-    entry: &Entry<P, C>,
-) -> &'a mut Part<P, C> {
-    let best = parts.len() - 1;
-    // Most new entries belong among the best.
-    let near = best.saturating_sub(4);
-    let at = match parts[near..best].iter().rposition(|part| !part.is_reached_by(entry)) {
-        Some(unreached) => near + unreached + 1,
-        None => parts[..near].partition_point(|part| !part.is_reached_by(entry)),
-    };
-    &mut parts[at]
+/// One step of an insertion sort. `entry` takes the last place, and sinks past what `goes_first`.
+#[inline(always)]
+fn sink<E: Copy>(entries: &mut [E], entry: E, goes_first: impl Fn(&E) -> bool) {
+    let mut at = entries.len() - 1;
+    while at > 0 && goes_first(&entries[at - 1]) {
+        entries[at] = entries[at - 1];
+        at -= 1;
+    }
+    entries[at] = entry;
 }
 
 #[cfg(test)]
 mod tests {
     use std::cmp::Reverse;
-    use std::collections::BinaryHeap;
 
     use super::*;
     use crate::tuning::Tuning;
@@ -412,31 +344,42 @@ mod tests {
         }
     }
 
-    #[test]
-    fn pops_in_the_order_of_a_plain_heap() {
-        for seed in 0..200 {
+    fn assert_pops_as_a_heap_does<P: Cost + Ord>(price: impl Fn(u64) -> P) {
+        for seed in 0..100 {
             let mut random = fastrand::Rng::with_seed(seed);
             let tuning = if seed % 2 == 0 { &Tuning::LOW } else { &Tuning::DEFAULT };
             let mut host = Impatient(Memory::new(0, usize::MAX), tuning);
-            let (mut list, mut oracle) = (OpenList::<u64, u64>::default(), BinaryHeap::new());
+            let (mut list, mut oracle) = (OpenList::<P, u64>::default(), BinaryHeap::new());
             let (mut level, mut spread) = (0_u64, seed % 4);
-            for id in 0..4000 {
+            for id in 0..5000 {
                 if random.u32(..500) == 0 {
                     spread = 10_u64.pow(random.u32(0..13)) / 2;
                 }
-                if random.u32(..5) < if id < 2500 { 3 } else { 1 } {
+                if random.u32(..5) < if id < 2500 { 3 + seed as u32 % 7 / 3 } else { 1 } {
                     let priority = (level + random.u64(..=spread)).saturating_sub(seed % 3);
                     let estimate = random.u64(..=seed % 5);
-                    list.push(priority, estimate, id, &mut host).unwrap();
-                    oracle.push(Reverse((priority, estimate, id)));
+                    list.push(Entry { priority: price(priority), estimate, id }, &mut host)
+                        .unwrap();
+                    oracle.push(Reverse((priority, estimate)));
                 } else {
-                    while list.refill(|_| true, &mut host).is_err() {}
-                    let popped = list.best().map(|best| (best.priority, best.estimate, best.id));
+                    let best = std::iter::repeat_with(|| list.peek(|_| true, &mut host))
+                        .find_map(Result::ok);
+                    let expected = oracle.pop().map(|entry| entry.0);
                     list.pop();
-                    assert_eq!(popped, oracle.pop().map(|entry| entry.0), "seed {seed}");
-                    level = popped.map_or(level, |entry| entry.0);
+                    assert_eq!(
+                        best.flatten().map(|best| (best.priority, best.estimate)),
+                        expected.map(|(priority, estimate)| (price(priority), estimate)),
+                        "seed {seed}"
+                    );
+                    level = expected.map_or(level, |entry| entry.0);
                 }
             }
         }
+    }
+
+    #[test]
+    fn pops_in_the_order_of_a_plain_heap() {
+        assert_pops_as_a_heap_does(|priority| priority);
+        assert_pops_as_a_heap_does(|priority| (priority / 1000, priority % 1000));
     }
 }

@@ -2,5 +2,5 @@
 
 pub mod entry;
 pub mod list;
-pub mod queues;
-pub mod sort;
+mod rung;
+mod stacks;

@@ -4,7 +4,7 @@
 //! tiny query never pays for a huge range. Cells can always be rebuilt from the nodes. That is done
 //! between expansions and in steps, so that a search can pause.
 
-use std::fmt::Debug;
+use std::mem::needs_drop;
 use std::ops::Range;
 
 use crate::memory::account::{Host, Memory};
@@ -14,14 +14,15 @@ use crate::registry::marks;
 use crate::registry::node::{Id, NO_PARENT, Node};
 use crate::registry::table::Registry;
 use crate::tuning::{FIRST_CELLS, Tuning, hashed_load, nodes_worth_ranking};
-use crate::vocabulary::error::{Error, Fault, Interrupt};
+use crate::vocabulary::State;
+use crate::vocabulary::error::{Fault, Interrupt};
 use crate::vocabulary::index::{NoIndex, StateIndex};
 use crate::vocabulary::stats::StopReason;
 
 /// Clearing this many cells takes about as long as entering one node.
 const CELLS_PER_ITEM: usize = 64;
 
-impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
+impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
     /// Readies the cells for the next expansion. Keys and places from before it mean nothing after
     /// it. After a pause, the next call takes up the work.
     #[inline]
@@ -37,18 +38,59 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
     #[inline(always)]
     pub fn insert(
         &mut self,
-        (mut place, key): (Place, u64),
-        (pending, parent, data): (L::Pending<T>, Id, D),
+        mut place: Place,
+        key: u64,
+        node: Node<L::Pending<T>, D>,
+        memory: &mut Memory,
+    ) -> Result<Id, StopReason> {
+        if self.is_full() {
+            place = self.grow_at_once(key, memory)?;
+        }
+        let id = self.push(node, memory)?;
+        self.occupy(place, id);
+        Ok(id)
+    }
+
+    /// Whether the next `insert` rebuilds the cells.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.len() >= self.full
+    }
+
+    /// Stores a state in a registry that has no cells, and so may hold it twice.
+    #[inline]
+    pub fn append(
+        &mut self,
+        node: Node<L::Pending<T>, D>,
+        memory: &mut Memory,
+    ) -> Result<Id, StopReason> {
+        check_id(self.len())?;
+        self.push(node, memory)
+    }
+
+    #[inline(always)]
+    fn push(
+        &mut self,
+        node: Node<L::Pending<T>, D>,
         memory: &mut Memory,
     ) -> Result<Id, StopReason> {
         let id = self.len();
-        if id >= self.full {
-            place = self.grow_at_once(key, memory)?;
+        if let Some(state) = L::as_state(L::pending(&self.arena, &node.state)) {
+            self.owned.add(state, memory)?;
         }
+        let (pending, node) = node.replace_state(());
         let state = L::store(&mut self.arena, id, pending, memory)?;
-        self.nodes.push(Node::new(state, parent, data), memory)?;
-        self.occupy(place, id as Id);
+        self.nodes.push(node.replace_state(state).1, memory)?;
         Ok(id as Id)
+    }
+
+    /// Puts on the account what the states from `first` on own, after a kernel has stored them.
+    #[inline]
+    pub fn weigh_from(&mut self, first: usize, memory: &mut Memory) -> Result<(), StopReason> {
+        let nodes = if needs_drop::<T>() { self.nodes.run_from(first) } else { &[] };
+        let mut states =
+            nodes.iter().filter_map(|node| L::as_state(L::stored(&self.arena, 0, &node.state)));
+        states.try_for_each(|state| self.owned.add(state, memory))
     }
 
     /// How many nodes fit before anything must grow, having tried to make room for `more`.
@@ -196,11 +238,10 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
     fn enter_ranked(&mut self, ids: Range<usize>, index: &impl StateIndex<T>) -> Result<(), Fault> {
         for id in ids.map(|id| id as Id) {
             let rank = Self::key(Some(index), self.form(id));
-            let place = self.probe(true, rank, self.form(id))?;
-            if !place.is_free() {
-                return Err(Box::new(Error::BrokenIndex { rank: rank as usize }));
+            match self.locate(true, rank, self.form(id)).filter(|place| place.is_free()) {
+                Some(place) => self.occupy(place, id),
+                None => return Err(self.blame(Some(index), L::unpack(self.form(id), None)?)),
             }
-            self.occupy(place, id);
         }
         Ok(())
     }

@@ -1,12 +1,11 @@
 //! How a registry holds its states: as they are, or packed into bytes.
 
 use std::borrow::Cow;
-use std::fmt::Debug;
-use std::hash::Hash;
 use std::ops::Range;
 
 use crate::memory::account::Memory;
 use crate::memory::pool::Reusable;
+use crate::vocabulary::State;
 use crate::vocabulary::error::{Fault, Interrupt};
 use crate::vocabulary::stats::StopReason;
 
@@ -71,12 +70,8 @@ pub trait Codec<T: Clone>: Layout {
         state: Cow<'_, T>,
     ) -> (Self::Pending<T>, Option<Cow<'_, T>>);
 
-    /// Makes a state of another registry the only pending one.
-    fn copy(
-        arena: &mut Self::Arena,
-        form: &Self::Form<T>,
-        memory: &mut Memory,
-    ) -> Result<Self::Pending<T>, StopReason>;
+    /// The form of `state`, which `pack` has written to `bytes`.
+    fn form<'a>(arena: &'a Self::Arena, bytes: Range<usize>, state: &'a T) -> &'a Self::Form<T>;
 
     /// The state that has this form. It may reuse the allocations of `spare`.
     fn unpack(form: &Self::Form<T>, spare: Option<T>) -> Result<T, Fault>;
@@ -128,7 +123,7 @@ impl Layout for Plain {
     }
 }
 
-impl<T: Clone + Eq + Hash + Debug> Codec<T> for Plain {
+impl<T: State> Codec<T> for Plain {
     #[inline]
     fn pack(_: &mut (), _: &T, _: &mut Memory) -> Result<Range<usize>, Interrupt> {
         Ok(0..0)
@@ -140,8 +135,8 @@ impl<T: Clone + Eq + Hash + Debug> Codec<T> for Plain {
     }
 
     #[inline]
-    fn copy(_: &mut (), state: &T, _: &mut Memory) -> Result<T, StopReason> {
-        Ok(state.clone())
+    fn form<'a>(_: &'a (), _: Range<usize>, state: &'a T) -> &'a T {
+        state
     }
 
     #[inline]

@@ -3,18 +3,28 @@
 //! A mark is a byte while all of them fit the cache, since setting one is then a plain store, and
 //! a bit beyond that.
 
+use std::hash::Hash;
+
 use crate::memory::words::as_bytes_mut;
+use crate::registry::hash::hash_of;
+
+/// The byte that marks `state`. In a debug build it depends on the state, so that two states with
+/// one rank come to light.
+#[inline]
+pub fn byte_for(state: &impl Hash) -> u8 {
+    if cfg!(debug_assertions) { (hash_of(state) % 255) as u8 + 1 } else { 1 }
+}
 
 /// The cells that hold `ranks` marks.
 pub fn cells_for(ranks: usize, are_bytes: bool) -> usize {
     ranks.div_ceil(if are_bytes { 4 } else { 32 })
 }
 
-/// The cell that holds the mark of `rank`, and the mark's bit in it.
+/// The cell that holds the mark of `rank`, and `byte` or a bit at the mark's place in it.
 #[inline]
-pub fn locate(rank: usize, are_bytes: bool) -> (usize, u32) {
-    let bit = if are_bytes { rank * 8 } else { rank };
-    (bit / 32, (1_u32 << (bit % 32)).to_le())
+pub fn locate(rank: usize, are_bytes: bool, byte: u8) -> (usize, u32) {
+    let (bit, mark) = if are_bytes { (rank * 8, byte.into()) } else { (rank, 1_u32) };
+    (bit / 32, (mark << (bit % 32)).to_le())
 }
 
 /// A view of the marks, for a loop that is compiled for one size of mark.
@@ -40,7 +50,7 @@ impl<'a, const ARE_BYTES: bool> Marks<'a, ARE_BYTES> {
     }
 
     #[inline]
-    pub fn set(&mut self, rank: usize) {
-        if ARE_BYTES { self.bytes[rank] = 1 } else { self.bytes[rank / 8] |= 1 << (rank % 8) }
+    pub fn set(&mut self, rank: usize, byte: u8) {
+        if ARE_BYTES { self.bytes[rank] = byte } else { self.bytes[rank / 8] |= 1 << (rank % 8) }
     }
 }

@@ -1,6 +1,7 @@
 //! States by id, with duplicate detection.
 
 pub mod cells;
+pub mod fronts;
 pub mod growth;
 pub mod hash;
 pub mod layout;

@@ -22,6 +22,12 @@ impl<K, D> Node<K, D> {
         Self { state, data, link: parent }
     }
 
+    /// The state, and the same node with another.
+    #[inline(always)]
+    pub fn replace_state<J>(self, state: J) -> (K, Node<J, D>) {
+        (self.state, Node { state, data: self.data, link: self.link })
+    }
+
     #[inline]
     pub fn parent(&self) -> Option<Id> {
         Some(self.link & !CLOSED).filter(|&parent| parent != NO_PARENT)
@@ -35,6 +41,11 @@ impl<K, D> Node<K, D> {
     #[inline]
     pub fn close(&mut self) {
         self.link |= CLOSED;
+    }
+
+    #[inline]
+    pub fn set_parent(&mut self, parent: Id) {
+        self.link = self.link & CLOSED | parent;
     }
 
     #[inline]

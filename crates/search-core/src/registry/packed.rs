@@ -2,12 +2,16 @@
 //!
 //! Each id has a slot of one size, set by the first state, so a lookup finds the bytes with one
 //! cache miss. A longer state lies in a second buffer, and its slot says where.
+//!
+//! The bytes end with the state's own hash, since they may not match its `Eq`. A skipped field gives
+//! two states one encoding, but their hashes keep them apart, and unpacking shows the loss. A
+//! `HashSet` gives one state many encodings, but they have one hash, and are compared unpacked.
 
 use std::borrow::Cow;
 use std::fmt::{Debug, Display};
 use std::ops::Range;
 
-use postcard::Error::SerializeBufferFull;
+use postcard::Error::{CollectStrError, SerializeBufferFull};
 use postcard::ser_flavors::Flavor;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,6 +23,7 @@ use crate::memory::segmented::Segmented;
 use crate::registry::hash::hash_of;
 use crate::registry::layout::{Codec, Layout};
 use crate::tuning::CHECKED_PACKINGS;
+use crate::vocabulary::State;
 use crate::vocabulary::error::{Error, Fault, Interrupt, name};
 use crate::vocabulary::stats::StopReason;
 
@@ -26,6 +31,8 @@ use crate::vocabulary::stats::StopReason;
 const LONG: u8 = u8::MAX;
 /// The slot of a long state goes on with its position and its length, in five bytes each.
 const NUMBER: usize = 5;
+
+type Digest = [u8; 4];
 
 /// The layout in which states are bytes.
 #[derive(Debug)]
@@ -39,7 +46,7 @@ pub struct Arena {
     /// The pending states, which fill it up to `pending_end`.
     pending: Vec<u8>,
     pending_end: usize,
-    checked: u32,
+    packings: u64,
 }
 
 impl Reusable for Arena {
@@ -100,6 +107,20 @@ impl Arena {
 struct Writer<'a> {
     buffer: &'a mut [u8],
     written: usize,
+    /// `postcard` hides the cause if a state writes itself as text.
+    is_full: &'a mut bool,
+}
+
+impl Writer<'_> {
+    #[inline]
+    fn next(&mut self, count: usize) -> postcard::Result<&mut [u8]> {
+        let start = self.written;
+        self.written += count;
+        self.buffer.get_mut(start..self.written).ok_or_else(|| {
+            *self.is_full = true;
+            SerializeBufferFull
+        })
+    }
 }
 
 impl Flavor for Writer<'_> {
@@ -107,8 +128,7 @@ impl Flavor for Writer<'_> {
 
     #[inline]
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        *self.buffer.get_mut(self.written).ok_or(SerializeBufferFull)? = byte;
-        self.written += 1;
+        self.next(1)?[0] = byte;
         Ok(())
     }
 
@@ -117,9 +137,7 @@ impl Flavor for Writer<'_> {
         if let [byte] = *bytes {
             return self.try_push(byte);
         }
-        let end = self.written + bytes.len();
-        self.buffer.get_mut(self.written..end).ok_or(SerializeBufferFull)?.copy_from_slice(bytes);
-        self.written = end;
+        self.next(bytes.len())?.copy_from_slice(bytes);
         Ok(())
     }
 
@@ -198,20 +216,25 @@ impl Layout for Bytes {
     }
 }
 
-impl<T: Clone + Eq + Debug + Serialize + DeserializeOwned> Codec<T> for Bytes {
+impl<T: State + Serialize + DeserializeOwned> Codec<T> for Bytes {
     #[inline]
     fn pack(arena: &mut Arena, state: &T, memory: &mut Memory) -> Result<Range<usize>, Interrupt> {
-        let start = arena.pending_end;
+        let (start, digest) = (arena.pending_end, digest_of(state));
         arena.pending_end += loop {
-            let writer = Writer { buffer: &mut arena.pending[start..], written: 0 };
-            match postcard::serialize_with_flavor(state, writer) {
+            let mut is_full = false;
+            let writer =
+                Writer { buffer: &mut arena.pending[start..], written: 0, is_full: &mut is_full };
+            match postcard::serialize_with_flavor(&(state, digest), writer) {
                 Ok(written) => break written,
-                Err(SerializeBufferFull) => lengthen(&mut arena.pending, memory)?,
+                Err(SerializeBufferFull | CollectStrError) if is_full => {
+                    lengthen(&mut arena.pending, memory)?
+                }
                 Err(error) => return Err(broken(state, error).into()),
             }
         };
-        if arena.checked < CHECKED_PACKINGS {
-            arena.checked += 1;
+        arena.packings += 1;
+        if arena.packings <= CHECKED_PACKINGS.0 || arena.packings.is_multiple_of(CHECKED_PACKINGS.1)
+        {
             check_round_trip(state)?;
         }
         Ok(start..arena.pending_end)
@@ -223,17 +246,8 @@ impl<T: Clone + Eq + Debug + Serialize + DeserializeOwned> Codec<T> for Bytes {
     }
 
     #[inline]
-    fn copy(
-        arena: &mut Arena,
-        bytes: &[u8],
-        memory: &mut Memory,
-    ) -> Result<Range<usize>, StopReason> {
-        while arena.pending.len() < bytes.len() {
-            lengthen(&mut arena.pending, memory)?;
-        }
-        arena.pending[..bytes.len()].copy_from_slice(bytes);
-        arena.pending_end = bytes.len();
-        Ok(0..bytes.len())
+    fn form<'a>(arena: &'a Arena, bytes: Range<usize>, _: &'a T) -> &'a [u8] {
+        &arena.pending[bytes]
     }
 
     #[inline]
@@ -243,18 +257,33 @@ impl<T: Clone + Eq + Debug + Serialize + DeserializeOwned> Codec<T> for Bytes {
             Some(mut state) => T::deserialize_in_place(&mut reader, &mut state).map(|()| state),
             None => T::deserialize(&mut reader),
         };
-        state.map_err(|error| broken(&format_args!("with the bytes {bytes:?}"), error))
+        match state {
+            Ok(state) if bytes.ends_with(&digest_of(&state)) => Ok(state),
+            Ok(state) => Err(broken(&state, "it had another hash before it was packed")),
+            Err(error) => Err(broken(&format_args!("with the bytes {bytes:?}"), error)),
+        }
     }
 
     #[inline]
     fn hash(bytes: &[u8]) -> u64 {
-        hash_of(bytes)
+        hash_of(&bytes.last_chunk().copied().map_or(0, u32::from_le_bytes))
     }
 
     #[inline]
     fn are_equal(a: &[u8], b: &[u8]) -> bool {
-        a == b
+        a.last_chunk() as Option<&Digest> == b.last_chunk() && (a == b || unpack_equal::<T>(a, b))
     }
+}
+
+#[inline]
+fn digest_of(state: &impl State) -> Digest {
+    (hash_of(state) as u32).to_le_bytes()
+}
+
+#[cold]
+fn unpack_equal<T: State + Serialize + DeserializeOwned>(a: &[u8], b: &[u8]) -> bool {
+    let unpack = |bytes| <Bytes as Codec<T>>::unpack(bytes, None).ok();
+    unpack(a).is_some_and(|a| Some(a) == unpack(b))
 }
 
 #[cold]

@@ -6,26 +6,29 @@
 //! - **Ranked.** The space's index picks a cell that holds an id or, where no id is needed, a mark.
 
 use std::borrow::Cow;
-use std::fmt::Debug;
 use std::mem::needs_drop;
 
 use crate::memory::account::{Memory, extend_path};
 use crate::memory::hints::prefetch;
+use crate::memory::owned::Owned;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::memory::segmented::Segmented;
 use crate::memory::words::as_bytes;
 use crate::registry::cells::{Place, guess, home, probe};
 use crate::registry::layout::{Codec, Layout, Plain};
 use crate::registry::marks;
-use crate::registry::node::{Id, Node};
+use crate::registry::node::{Id, NO_PARENT, Node};
+use crate::vocabulary::State;
 use crate::vocabulary::error::{Error, Fault, Interrupt};
 use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::stats::StopReason;
 
 /// `D` is a node's data. `IDS` says whether a lookup must give the node's id, or only whether there
 /// is one.
 pub struct Registry<T, D, const IDS: bool, L: Layout = Plain> {
     pub nodes: Segmented<Node<L::InNode<T>, D>>,
     pub arena: L::Arena,
+    pub owned: Owned,
     pub cells: Vec<u32>,
     /// The index's count, once the registry is ranked.
     pub ranks: Option<usize>,
@@ -50,6 +53,7 @@ impl<T, D, const IDS: bool, L: Layout> Default for Registry<T, D, IDS, L> {
         Self {
             nodes: Segmented::default(),
             arena: L::Arena::default(),
+            owned: Owned::default(),
             cells: Vec::new(),
             ranks: None,
             marks_are_bytes: false,
@@ -100,6 +104,13 @@ impl<T, D, const IDS: bool, L: Layout> Registry<T, D, IDS, L> {
         if L::IS_PACKED { None } else { L::as_state(self.form(id)) }
     }
 
+    /// The states of the closed nodes, unless they are packed.
+    pub fn closed_states(&self) -> impl Iterator<Item = &T> {
+        (0..self.len() as Id)
+            .filter(|&id| self.node(id).is_closed())
+            .filter_map(|id| self.plain(id))
+    }
+
     /// The state of a node's parent, which one of the node's moves is likely to reach.
     #[inline]
     pub fn state_before(&self, id: Id) -> Option<&T> {
@@ -140,10 +151,39 @@ impl<T, D, const IDS: bool, L: Layout> Registry<T, D, IDS, L> {
 
     /// Drops every node, and keeps the memory.
     pub fn clear(&mut self, memory: &mut Memory) {
+        self.owned.remove(self.len(), memory);
         self.nodes.clear(memory);
         L::clear(&mut self.arena, memory);
         self.ranks = None;
         self.restart(0);
+    }
+
+    /// Keeps only `roots` and their ancestors, and gives each old id's new one, or `NO_PARENT`. The
+    /// states must be plain and contiguous, and every parent older than its children.
+    pub fn keep_ancestors(
+        &mut self,
+        roots: impl Iterator<Item = Id>,
+        memory: &mut Memory,
+    ) -> Result<Vec<Id>, StopReason> {
+        let mut new_ids = memory.filled(self.len(), NO_PARENT)?;
+        for root in roots {
+            _ = self
+                .ancestry(root)
+                .all(|id| std::mem::replace(&mut new_ids[id as usize], 0) == NO_PARENT);
+        }
+        let (mut old, mut new) = (0, 0);
+        self.nodes.first.retain_mut(|node| {
+            old += 1;
+            let is_kept = new_ids[old - 1] != NO_PARENT;
+            if is_kept {
+                (new_ids[old - 1], new) = (new, new + 1);
+                node.parent().inspect(|&parent| node.set_parent(new_ids[parent as usize]));
+            }
+            is_kept
+        });
+        self.owned.remove(old - self.len(), memory);
+        self.restart(self.size);
+        Ok(new_ids)
     }
 
     /// Empties the cells, for a rebuild with `size` of them.
@@ -172,6 +212,7 @@ impl<T, D, const IDS: bool> Registry<T, D, IDS> {
     /// Drops the first `count` nodes. Ids shift, so parents mean nothing afterwards.
     pub fn forget(&mut self, count: usize, memory: &mut Memory) {
         self.nodes.remove_first(count, memory);
+        self.owned.remove(count, memory);
         // Marks may stay set: a forgotten state is still one that was seen.
         if IDS || self.ranks.is_none() {
             self.restart(self.size);
@@ -179,7 +220,7 @@ impl<T, D, const IDS: bool> Registry<T, D, IDS> {
     }
 }
 
-impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
+impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
     /// A state's rank under `ranking`, or else its hash.
     #[inline]
     pub fn key(ranking: Option<&impl StateIndex<T>>, form: &L::Form<T>) -> u64 {
@@ -189,20 +230,40 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
         }
     }
 
-    /// Where the state with this form and key is, or would go. `None` if its rank is out of range.
+    /// Where the state with this form and key is, or would go. `None` if the index is at fault: its
+    /// rank is out of range or, as debug builds check, another state's.
     #[inline(always)]
     pub fn locate(&self, is_ranked: bool, key: u64, form: &L::Form<T>) -> Option<Place> {
+        self.locate_beside(None, is_ranked, key, form)
+    }
+
+    /// As `locate`, given the state that is checked out.
+    #[inline(always)]
+    pub fn locate_beside(
+        &self,
+        out: Option<&T>,
+        is_ranked: bool,
+        key: u64,
+        form: &L::Form<T>,
+    ) -> Option<Place> {
+        let is_sought = |id: usize, node: Option<&Node<_, _>>| match self.stand_in(id as Id, out) {
+            Some(state) => L::as_state(form) == Some(state),
+            None => {
+                node.is_some_and(|node| L::are_equal(L::stored(&self.arena, id, &node.state), form))
+            }
+        };
         let rank = key as usize;
         if is_ranked && IDS {
-            return self.cells.get(rank).map(|&taken| Place { cell: rank, mark: 0, taken });
+            let place = Place { cell: rank, mark: 0, taken: *self.cells.get(rank)? };
+            let is_other = |id| !is_sought(id as usize, self.nodes.get(id as usize));
+            return (!cfg!(debug_assertions) || !place.id().is_some_and(is_other)).then_some(place);
         } else if is_ranked {
             self.ranks.filter(|&ranks| rank < ranks)?;
-            let (cell, mark) = marks::locate(rank, self.marks_are_bytes);
-            return Some(Place { cell, mark, taken: self.cells[cell] & mark });
+            let byte = L::as_state(form).map_or(1, marks::byte_for);
+            let (cell, mark) = marks::locate(rank, self.marks_are_bytes, byte);
+            let taken = self.cells[cell] & marks::locate(rank, self.marks_are_bytes, !0).1;
+            return (taken == 0 || taken == mark).then_some(Place { cell, mark, taken });
         }
-        let is_sought = |id, node: Option<&Node<_, _>>| {
-            node.is_some_and(|node| L::are_equal(L::stored(&self.arena, id, &node.state), form))
-        };
         let place = probe(&self.cells, key, |id| is_sought(id, self.nodes.first.get(id)));
         if place.is_free() && !self.nodes.is_contiguous() {
             std::hint::cold_path();
@@ -211,24 +272,32 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
         Some(place)
     }
 
+    /// `out`, the checked-out state, if it belongs to the node `id`.
+    #[inline(always)]
+    pub fn stand_in<'a>(&self, id: Id, out: Option<&'a T>) -> Option<&'a T> {
+        if needs_drop::<T>() && !L::IS_PACKED && self.lent == Some(id) { out } else { None }
+    }
+
     /// The mark of each rank, if marks are bytes.
     #[inline]
     pub fn byte_marks(&self) -> Option<&[u8]> {
         as_bytes(&self.cells).get(..self.ranks.filter(|_| !IDS && self.marks_are_bytes)?)
     }
 
-    /// As `locate`, with the error.
-    #[inline]
-    pub fn probe(&self, is_ranked: bool, key: u64, form: &L::Form<T>) -> Result<Place, Fault> {
-        self.locate(is_ranked, key, form).ok_or_else(|| self.out_of_range(key, form))
-    }
-
-    /// It is inlined to clone the state, since a borrow would keep that out of registers.
-    #[inline(always)]
-    pub fn out_of_range(&self, rank: u64, form: &L::Form<T>) -> Fault {
-        match L::unpack(form, None) {
-            Ok(state) => Error::rank_out_of_range(state, rank as usize, self.ranks.unwrap_or(0)),
-            Err(fault) => fault,
+    /// Says why `state` has no place at its rank. The state is passed by value, since a borrow
+    /// would keep it out of registers.
+    #[cold]
+    #[inline(never)]
+    pub fn blame(&self, ranking: Option<&impl StateIndex<T>>, state: T) -> Fault {
+        let (Some(index), Some(ranks)) = (ranking, self.ranks) else {
+            return Error::SpaceChanged.into();
+        };
+        let rank = index.rank(&state);
+        let mut stored = (0..self.len() as Id).filter_map(|id| self.plain(id));
+        match stored.find(|other| **other != state && index.rank(other) == rank) {
+            _ if rank >= ranks => Error::rank_out_of_range(state, rank, ranks),
+            Some(other) => Error::broken_index(rank, &[other, &state]),
+            None => Error::broken_index(rank, &[&state]),
         }
     }
 
@@ -254,7 +323,10 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
             return Ok(self.scan(form));
         }
         let ranking = self.ranking(index)?;
-        Ok(self.probe(ranking.is_some(), Self::key(ranking, form), form)?.id())
+        match self.locate(ranking.is_some(), Self::key(ranking, form), form) {
+            Some(place) => Ok(place.id()),
+            None => Err(self.blame(ranking, L::unpack(form, None)?)),
+        }
     }
 
     /// Finds a state without the cells. The latest come first.
@@ -313,7 +385,7 @@ impl<T: Clone + Debug, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
         });
     }
 
-    /// Gives back a copy of the checked-out `state`, as hashed lookups need every node's state.
+    /// Gives back a copy of the checked-out `state`, for work that reads every node.
     #[inline]
     pub fn restore(&mut self, state: &T) {
         if needs_drop::<T>() && self.lent.is_some() {

@@ -47,8 +47,7 @@ impl Budget {
         Ok(())
     }
 
-    /// Looks at the clock and the cancel flag and reports progress, for `search-cluster`.
-    #[doc(hidden)]
+    /// Looks at the clock and the cancel flag now, and reports progress. It is for work that expands nothing.
     pub fn poll(&mut self) -> Result<(), Error> {
         self.monitor.poll().map_err(|interrupt| self.monitor.error(interrupt))
     }
@@ -56,15 +55,14 @@ impl Budget {
     /// Says how many states and bytes the loop is about to hold in all.
     #[inline]
     pub fn hold(&mut self, states: usize, bytes: usize) -> Result<(), Error> {
-        let limits = &self.monitor.limits;
-        if states > limits.states || bytes > limits.bytes {
-            let reason =
-                if states > limits.states { StopReason::States } else { StopReason::Bytes };
-            return Err(self.stop(reason));
+        if states > self.monitor.limits.states {
+            return Err(self.stop(StopReason::States));
         }
+        self.monitor.memory.release(self.bytes.saturating_sub(bytes));
+        let more = bytes.saturating_sub(self.bytes);
+        self.monitor.memory.charge(more).map_err(|reason| self.stop(reason))?;
         self.monitor.forget(self.monitor.stored);
         (self.monitor.stored, self.bytes) = (states, bytes);
-        self.monitor.memory.peak = self.monitor.memory.peak.max(bytes);
         Ok(())
     }
 

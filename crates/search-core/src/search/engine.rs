@@ -3,15 +3,16 @@
 use crate::memory::pool::{BufferPool, Reusable};
 use crate::registry::layout::{Layout, Plain};
 use crate::search::monitor::{Monitor, Slice};
-use crate::search::replay::{Cut, replay_found};
-use crate::vocabulary::cost::{Cost, least};
+pub use crate::search::replay::Claim;
+use crate::search::replay::{Replay, Replayed};
+use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::{Goal, Targets};
 use crate::vocabulary::guide::FromSpace;
+use crate::vocabulary::options::{AnyOptions, Options};
 use crate::vocabulary::outcome::Outcome;
 use crate::vocabulary::path::Path;
 use crate::vocabulary::query::{ProblemOf, Query};
-use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::StopReason;
 
@@ -25,12 +26,10 @@ pub type PathOf<S> =
 
 /// What a loop has proved.
 pub enum Ending<S: StateSpace> {
-    /// These states are the best path.
-    Best(Vec<S::State>),
-    /// These states lead to a goal, and a better path may exist.
-    Goal(Vec<S::State>),
-    /// This is the best path, and it needs no replay.
-    BestPath(PathOf<S>),
+    /// These states lead to a goal.
+    Found { states: Vec<S::State>, cost: Claim<S::Cost>, optimal: bool },
+    /// This path needs no replay.
+    Replayed { path: PathOf<S>, optimal: bool },
     /// No path exists. A loop that has dropped any state for good must not say this.
     Exhausted,
 }
@@ -38,7 +37,7 @@ pub enum Ending<S: StateSpace> {
 /// How a loop ended. One that gives up or meets a limit says why with [`Interrupt::Stop`].
 pub type Verdict<S> = Result<Ending<S>, Interrupt>;
 
-/// An engine that can search `S` for a goal `G`, with heuristics from `H` and a score `O`. It is for
+/// An engine that can search `S` for a goal `G`, with heuristics from `H` and options `O`. It is for
 /// code that is generic over engines: each has these methods of its own. Only this crate implements it.
 ///
 /// ```
@@ -51,9 +50,18 @@ pub type Verdict<S> = Result<Ending<S>, Interrupt>;
 /// let counting = space_from_fn(|&n: &u32, out| out.push((), n + 1));
 /// assert_eq!(expansions(Bfs::new(), &counting), expansions(Dijkstra::new(), &counting));
 /// ```
-pub trait Engine<S: StateSpace, G: Goal<S::State> = Targets, H = FromSpace, O = NoScore>:
-    Advance<S, G, H, O>
+pub trait Engine<
+    S: StateSpace,
+    G: Goal<S::State> = Targets,
+    H = FromSpace,
+    O: AnyOptions<S::State, S::Cost> = Options,
+>: Advance<S, G, H, O>
 {
+    /// The engine's name and settings, as a user would say them.
+    fn label(&self) -> String {
+        self.describe()
+    }
+
     /// Runs `query` to its outcome.
     fn search(
         &mut self,
@@ -66,7 +74,10 @@ pub trait Engine<S: StateSpace, G: Goal<S::State> = Targets, H = FromSpace, O = 
     }
 }
 
-impl<S: StateSpace, G: Goal<S::State>, H, O, E: Advance<S, G, H, O>> Engine<S, G, H, O> for E {}
+impl<S: StateSpace, G: Goal<S::State>, H, O: AnyOptions<S::State, S::Cost>, E: Advance<S, G, H, O>>
+    Engine<S, G, H, O> for E
+{
+}
 
 /// What an engine holds between queries.
 pub trait Settings: Sized {
@@ -78,13 +89,15 @@ pub trait Settings: Sized {
         Ok(())
     }
 
-    /// The engine's name and settings, as a user would say them.
     #[doc(hidden)]
-    fn label(&self) -> String;
+    fn describe(&self) -> String;
 
     /// Whether its best path is the cheapest, and not the one with the fewest moves.
     #[doc(hidden)]
-    const MINIMISES_COST: bool;
+    const GOES_BY_COST: bool = true;
+
+    #[doc(hidden)]
+    const IS_PACKED: bool = false;
 
     /// Adds what the engine knows to an error that came up as its path was replayed.
     #[doc(hidden)]
@@ -105,11 +118,6 @@ pub trait Run<T>: Reusable {
     fn frontier<'a>(&'a self) -> impl Iterator<Item = &'a T>
     where
         T: 'a;
-
-    /// The best path that an improving engine has found.
-    fn incumbent(&self) -> Option<&[T]> {
-        None
-    }
 }
 
 pub type RunOf<E, S, L = Plain> =
@@ -118,9 +126,10 @@ pub type RunOf<E, S, L = Plain> =
 /// An engine's own loop, and what it knows when the loop has ended.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot take this query",
-    note = "only `Greedy` and `Beam` take a query with a `score`"
+    note = "only `Greedy` and `Beam` take a `score`, and only `AStar`, `Beam` and `BranchAndBound` take `maximize`",
+    note = "those three, `Dijkstra` and `AnytimeAStar` take `dominance`; the others would ignore it"
 )]
-pub trait Advance<S: StateSpace, G, H, O = NoScore, L: Layout = Plain>: Algorithm<L> {
+pub trait Advance<S: StateSpace, G, H, O = Options, L: Layout = Plain>: Algorithm<L> {
     /// After [`Interrupt::Pause`] it is called again, and takes up where it was.
     #[doc(hidden)]
     fn advance(
@@ -135,27 +144,54 @@ pub trait Advance<S: StateSpace, G, H, O = NoScore, L: Layout = Plain>: Algorith
     #[doc(hidden)]
     fn closest(run: &RunOf<Self, S, L>, is_exhausted: bool) -> Option<Vec<S::State>>;
 
-    /// No path that the loop has not found costs less.
+    /// No path that the loop has not found is better than this.
     #[doc(hidden)]
-    fn lower_bound(&self, _run: &RunOf<Self, S, L>) -> Option<S::Cost> {
+    fn bound(&self, _run: &RunOf<Self, S, L>) -> Option<S::Cost> {
         None
+    }
+
+    /// The best path that an improving search has found.
+    #[doc(hidden)]
+    fn incumbent(_run: &RunOf<Self, S, L>) -> Result<Option<Vec<S::State>>, Interrupt> {
+        Ok(None)
+    }
+}
+
+/// Refuses what no search could answer, and readies the rest. False if there is nothing to search.
+#[inline]
+pub fn prepare<S: StateSpace, G: Goal<S::State>, H, O: AnyOptions<S::State, S::Cost>>(
+    engine: &impl Settings,
+    space: &S,
+    problem: &mut ProblemOf<S, G, H, O>,
+) -> Result<bool, Error> {
+    engine.check_settings()?;
+    if O::MAXIMIZES && problem.max_cost.is_some() {
+        Err(Error::MaxCostOnGains)
+    } else {
+        Ok(problem.prepare(space))
     }
 }
 
 /// Runs a query without pauses, on the engine's kept memory. A panic drops that memory, so the
 /// engine is left as if new.
 #[inline]
-pub fn run_whole<E: Advance<S, G, H, O>, S: StateSpace, G: Goal<S::State>, H, O>(
+pub fn run_whole<
+    E: Advance<S, G, H, O>,
+    S: StateSpace,
+    G: Goal<S::State>,
+    H,
+    O: AnyOptions<S::State, S::Cost>,
+>(
     engine: &mut E,
     space: &S,
     Query { mut problem, limits }: Query<S::State, S::Cost, G, H, O>,
     advance: impl FnOnce(&E, &mut RunOf<E, S>, &ProblemOf<S, G, H, O>, &mut Monitor) -> Verdict<S>,
 ) -> Result<OutcomeOf<S>, Error> {
-    engine.check_settings()?;
+    let is_worth_searching = prepare(engine, space, &mut problem)?;
     let (mut run, held) = engine.pool().lend(limits.bytes);
     let mut monitor = Monitor::new(limits, held);
     monitor.begin(Slice::WHOLE);
-    let verdict = match problem.prepare(space) {
+    let verdict = match is_worth_searching {
         true => advance(engine, &mut run, &problem, &mut monitor),
         false => Ok(Ending::Exhausted),
     };
@@ -165,7 +201,7 @@ pub fn run_whole<E: Advance<S, G, H, O>, S: StateSpace, G: Goal<S::State>, H, O>
 }
 
 /// Replays a verdict's path through the space, and holds it to the limits on depth and cost.
-pub fn conclude<E: Advance<S, G, H, O>, S: StateSpace, G, H, O>(
+pub fn conclude<E: Advance<S, G, H, O>, S: StateSpace, G, H, O: AnyOptions<S::State, S::Cost>>(
     engine: &E,
     run: &RunOf<E, S>,
     space: &S,
@@ -173,43 +209,46 @@ pub fn conclude<E: Advance<S, G, H, O>, S: StateSpace, G, H, O>(
     monitor: &Monitor,
     verdict: Verdict<S>,
 ) -> Result<OutcomeOf<S>, Error> {
-    let (states, optimal, stop) = match verdict {
-        Ok(Ending::BestPath(path)) => {
-            let (lower_bound, stats) = (E::MINIMISES_COST.then_some(path.cost), monitor.stats());
-            return Ok(Outcome::Found { path, optimal: true, lower_bound, stats });
+    let replay = Replay::of(space, problem, &monitor.limits);
+    let closest = |is_exhausted| match E::closest(run, is_exhausted)
+        .filter(|states| !states.is_empty())
+    {
+        Some(states) => replay.run(states).map_err(E::explain).map(|replayed| Some(replayed.path)),
+        None => Ok(None),
+    };
+    let sides = |bound| if O::MAXIMIZES { (None, bound) } else { (bound, None) };
+    let found = |path: PathOf<S>, optimal| {
+        let bound = match optimal {
+            true => E::GOES_BY_COST.then_some(path.cost),
+            false => engine
+                .bound(run)
+                .and_then(|bound| O::OBJECTIVE.best([Some(bound), Some(path.cost)])),
+        };
+        let (lower_bound, upper_bound) = sides(bound);
+        Ok(Outcome::Found { path, optimal, lower_bound, upper_bound, stats: monitor.stats() })
+    };
+    let (reason, partial) = match verdict {
+        Ok(Ending::Replayed { path, optimal }) => return found(path, optimal),
+        Ok(Ending::Found { states, cost, optimal }) => {
+            match replay.run(states).map_err(E::explain)? {
+                Replayed { path, cut: None, .. } => {
+                    replay.confirm(&path, cost).map_err(|fault| *fault)?;
+                    return found(path, optimal);
+                }
+                Replayed { path, cut: Some(Interrupt::Stop(reason)), .. } => {
+                    (reason, (reason != StopReason::OutOfMemory).then_some(path))
+                }
+                Replayed { cut: Some(overflow), .. } => return Err(monitor.error(overflow)),
+            }
         }
-        Ok(Ending::Best(states)) => (Some(states), Some(true), None),
-        Ok(Ending::Goal(states)) => (Some(states), Some(false), None),
-        Ok(Ending::Exhausted) => (E::closest(run, true), None, None),
-        Err(Interrupt::Stop(reason)) => (E::closest(run, false), None, Some(reason)),
+        Ok(Ending::Exhausted) => {
+            return Ok(Outcome::Unreachable { closest: closest(true)?, stats: monitor.stats() });
+        }
+        Err(Interrupt::Stop(reason)) => (reason, closest(false)?),
         Err(interrupt) => return Err(monitor.error(interrupt)),
     };
-    let (mut path, mut cut) = (None, None);
-    if let Some(states) = states.filter(|states| !states.is_empty()) {
-        let limits = (monitor.limits.depth, problem.max_cost);
-        let replayed = replay_found(space, &problem.starts, states, limits).map_err(E::explain)?;
-        path = Some(replayed.0).filter(|_| !matches!(replayed.1, Some(Cut::Memory)));
-        cut = replayed.1;
-    }
-    let (reason, partial) = match (path, optimal, cut, stop) {
-        (Some(path), Some(optimal), None, _) => {
-            let lower_bound = match optimal {
-                true => E::MINIMISES_COST.then_some(path.cost),
-                false => engine.lower_bound(run).and_then(|bound| least(Some(bound), path.cost)),
-            };
-            return Ok(Outcome::Found { path, optimal, lower_bound, stats: monitor.stats() });
-        }
-        (closest, None, _, None) => {
-            return Ok(Outcome::Unreachable { closest, stats: monitor.stats() });
-        }
-        (path, None, _, Some(reason)) => (reason, path),
-        (_, _, Some(Cut::Overflow(error)), _) => return Err(*error),
-        (path, _, Some(Cut::Depth), _) => (StopReason::Depth, path),
-        (path, _, Some(Cut::Cost), _) => (StopReason::Cost, path),
-        _ => (StopReason::OutOfMemory, None),
-    };
-    let lower_bound = engine.lower_bound(run);
-    Ok(Outcome::Stopped { reason, partial, lower_bound, stats: monitor.stats() })
+    let (lower_bound, upper_bound) = sides(engine.bound(run));
+    Ok(Outcome::Stopped { reason, partial, lower_bound, upper_bound, stats: monitor.stats() })
 }
 
 /// The methods that every engine has. The bounds differ, and are spelled out for each so that the
@@ -218,7 +257,8 @@ macro_rules! entry_points {
     (
         $engine:ident,
         path: [$($path_bounds:tt)*],
-        search: [$($generics:tt)*] $(score: $score:ident)?
+        search: [$($generics:tt)*],
+        options: [$($option:ident),*]
     ) => {
         impl $engine {
             /// A new engine. Reuse it: it keeps its memory between queries, of any space.
@@ -246,19 +286,19 @@ macro_rules! entry_points {
             ///
             /// It fails if the space does, or breaks a rule in a way that the search meets.
             #[inline]
-            pub fn search<$($generics)*>(
+            pub fn search<$($generics)*, O: $crate::vocabulary::options::AnyOptions<S::State, S::Cost> $(+ $crate::vocabulary::options::$option)*>(
                 &mut self,
                 space: &S,
-                query: $crate::vocabulary::query::Query<S::State, S::Cost, G, H $(, $score)?>,
+                query: $crate::vocabulary::query::Query<S::State, S::Cost, G, H, O>,
             ) -> Result<$crate::search::engine::OutcomeOf<S>, $crate::vocabulary::error::Error> {
                 $crate::search::engine::Engine::search(self, space, query)
             }
 
             /// Sets up `query` as a search that runs in slices. No work is done yet.
-            pub fn start<T, C: $crate::vocabulary::cost::Cost, G, H $(, $score)?>(
+            pub fn start<T, C: $crate::vocabulary::cost::Cost, G, H, O: $crate::vocabulary::Sealed $(+ $crate::vocabulary::options::$option)*>(
                 self,
-                query: $crate::vocabulary::query::Query<T, C, G, H $(, $score)?>,
-            ) -> $crate::search::paused::Search<Self, T, C, G, H $(, $score)?> {
+                query: $crate::vocabulary::query::Query<T, C, G, H, O>,
+            ) -> $crate::search::paused::Search<Self, T, C, G, H, O> {
                 $crate::search::paused::Search::new(self, query)
             }
         }

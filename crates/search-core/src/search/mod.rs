@@ -1,11 +1,14 @@
 //! What all engines share: entry points, limits, pauses and path replay.
 
+pub mod audit;
 pub mod batch;
+pub mod boxed;
 pub mod budget;
 pub mod clock;
 pub mod engine;
 pub mod first_moves;
 pub mod monitor;
+pub mod move_costs;
 #[cfg(feature = "serde")]
 pub mod packed;
 #[cfg(feature = "parallel")]

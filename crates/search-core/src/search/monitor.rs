@@ -32,6 +32,8 @@ pub struct Monitor {
     pub memory: Memory,
     pub expanded: u64,
     pub generated: u64,
+    pub evaluated: u64,
+    pub reopened: u64,
     /// The states held now.
     pub stored: usize,
     /// The most states held before the last call to `forget`.
@@ -63,6 +65,8 @@ impl Monitor {
             limits,
             expanded: 0,
             generated: 0,
+            evaluated: 0,
+            reopened: 0,
             stored: 0,
             most_stored: 0,
             depth: None,
@@ -108,6 +112,8 @@ impl Monitor {
         Stats {
             expanded: self.expanded,
             generated: self.generated,
+            evaluated: self.evaluated,
+            reopened: self.reopened,
             stored: self.stored.max(self.most_stored),
             peak_bytes: self.memory.peak,
             time: self.clock.time(),
@@ -156,6 +162,7 @@ impl Monitor {
     }
 
     /// Notes that an improving search has found a path of this cost.
+    #[inline]
     pub fn improve(&mut self, cost: Option<f64>) -> Result<(), Interrupt> {
         self.best = cost;
         if self.pauses_on_improvement { Err(Interrupt::Pause) } else { Ok(()) }
@@ -248,11 +255,18 @@ impl Monitor {
         })
     }
 
+    /// How many of `wanted` expansions the limit allows.
+    #[cfg(feature = "parallel")]
+    pub fn allowed(&self, wanted: usize) -> usize {
+        self.limits.expansions.saturating_sub(self.expanded).min(wanted as u64) as usize
+    }
+
     /// Takes over a thread's counts.
     #[cfg(feature = "parallel")]
     pub fn collect(&mut self, thread: &mut Self) {
         self.expanded += std::mem::take(&mut thread.expanded);
         self.generated += std::mem::take(&mut thread.generated);
+        self.evaluated += std::mem::take(&mut thread.evaluated);
         self.most_stored = self.most_stored.max(thread.stored);
         thread.next_check = 0;
     }
@@ -261,6 +275,8 @@ impl Monitor {
     pub fn absorb(&mut self, stats: &Stats) {
         self.expanded += stats.expanded;
         self.generated += stats.generated;
+        self.evaluated += stats.evaluated;
+        self.reopened += stats.reopened;
         self.most_stored = self.most_stored.max(self.stored + stats.stored);
         self.memory.peak = self.memory.peak.max(stats.peak_bytes);
     }

@@ -1,8 +1,5 @@
 //! Engines that store their states as bytes.
 
-use std::fmt::{self, Debug};
-use std::time::Duration;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -13,14 +10,14 @@ use crate::search::engine::{
 };
 use crate::search::monitor::Monitor;
 use crate::search::paused::Search;
+use crate::tuning::CHECKED_PACKINGS;
 use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::Error;
+use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::{Goal, Targets};
 use crate::vocabulary::guide::FromSpace;
+use crate::vocabulary::options::{AnyOptions, Options};
 use crate::vocabulary::query::{ProblemOf, Query};
-use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::StateSpace;
-use crate::vocabulary::stats::Stats;
 
 /// An engine that stores its states as bytes, made by the engine's `packed`. It needs the `serde`
 /// feature.
@@ -30,10 +27,9 @@ use crate::vocabulary::stats::Stats;
 /// ends without freeing them one by one. A successor that the space lends with
 /// [`push_ref`](crate::Moves::push_ref) is never cloned. The space's index is not used.
 ///
-/// The state must derive `Serialize` and `Deserialize`, and two states must have equal bytes exactly
-/// when they are equal. A skipped field or a `HashSet` breaks that. The search tests the starts, the
-/// targets, its first states and the path, and fails with [`Error::BrokenPacking`];
-/// [`Checker::packing`](crate::Checker::packing) tests every state that it sees.
+/// The state must derive `Serialize` and `Deserialize`. Its hash is stored with its bytes, so a
+/// `HashSet` or a skipped field gives the right answer or [`Error::BrokenPacking`].
+/// [`Checker::packing`](crate::Checker::packing) finds such a state in a test.
 ///
 /// serde derives nothing for an array of more than 32 items: use a `Vec`, an array of arrays or the
 /// `serde-big-array` crate. With `serde_derive`'s feature `deserialize_in_place`, unpacking reuses
@@ -67,13 +63,13 @@ impl<E: Algorithm<Bytes>> Packed<E> {
     ) -> Result<Option<PathOf<S>>, Error>
     where
         S::State: Serialize + DeserializeOwned,
-        E: Advance<S, Targets, FromSpace, NoScore, Bytes>,
+        E: Advance<S, Targets, FromSpace, Options, Bytes>,
     {
         self.search(space, Query::new(start, target))?.into_path()
     }
 
     /// Runs `query` to its outcome. It takes the spaces and queries that the engine `E` takes.
-    pub fn search<S: StateSpace, G: Goal<S::State>, H, O>(
+    pub fn search<S: StateSpace, G: Goal<S::State>, H, O: AnyOptions<S::State, S::Cost>>(
         &mut self,
         space: &S,
         query: Query<S::State, S::Cost, G, H, O>,
@@ -89,13 +85,14 @@ impl<E: Algorithm<Bytes>> Packed<E> {
     pub fn start<T, C: Cost, G, H, O>(
         self,
         query: Query<T, C, G, H, O>,
-    ) -> PackedSearch<E, T, C, G, H, O> {
-        PackedSearch(Search::new(self, query))
+    ) -> Search<Self, T, C, G, H, O> {
+        Search::new(self, query)
     }
 }
 
 impl<E: Settings> Settings for Packed<E> {
-    const MINIMISES_COST: bool = E::MINIMISES_COST;
+    const GOES_BY_COST: bool = E::GOES_BY_COST;
+    const IS_PACKED: bool = true;
 
     fn pool(&mut self) -> &mut BufferPool {
         self.0.pool()
@@ -105,8 +102,8 @@ impl<E: Settings> Settings for Packed<E> {
         self.0.check_settings()
     }
 
-    fn label(&self) -> String {
-        format!("{}, packed", self.0.label())
+    fn describe(&self) -> String {
+        format!("{}, packed", self.0.describe())
     }
 
     /// Replay compares each real successor with the unpacked state, so it tests the path's packing.
@@ -138,10 +135,6 @@ impl<T, R: Run<T>> Run<T> for Checked<R> {
     {
         std::iter::empty()
     }
-
-    fn incumbent(&self) -> Option<&[T]> {
-        self.0.incumbent()
-    }
 }
 
 impl<E: Algorithm<Bytes>> Algorithm for Packed<E> {
@@ -161,8 +154,9 @@ where
         monitor: &mut Monitor,
     ) -> Verdict<S> {
         if !std::mem::replace(is_checked, true) {
-            let mut ends = problem.starts.iter().chain(problem.targets.as_slice());
-            ends.try_for_each(|end| check_round_trip(end).map(drop))?;
+            let ends = problem.targets.as_slice().iter().chain(&problem.starts);
+            ends.take(CHECKED_PACKINGS.0 as usize)
+                .try_for_each(|end| check_round_trip(end).map(drop))?;
         }
         self.0.advance(run, space, problem, monitor)
     }
@@ -171,67 +165,11 @@ where
         E::closest(&run.0, is_exhausted)
     }
 
-    fn lower_bound(&self, run: &RunOf<Self, S>) -> Option<S::Cost> {
-        self.0.lower_bound(&run.0)
-    }
-}
-
-/// A [`Packed`] engine's [`Search`]. It has no `frontier`, since it holds no states to lend.
-#[must_use = "a search does nothing until it is run"]
-pub struct PackedSearch<E: Algorithm<Bytes>, T, C: Cost, G = Targets, H = FromSpace, O = NoScore>(
-    Search<Packed<E>, T, C, G, H, O>,
-);
-
-impl<E: Algorithm<Bytes>, T, C: Cost, G: Goal<T>, H, O> PackedSearch<E, T, C, G, H, O> {
-    /// As [`Search::run_for`].
-    pub fn run_for<S>(&mut self, space: &S, time: Duration) -> Result<Option<OutcomeOf<S>>, Error>
-    where
-        S: StateSpace<State = T, Cost = C>,
-        Packed<E>: Engine<S, G, H, O>,
-    {
-        self.0.run_for(space, time)
+    fn bound(&self, run: &RunOf<Self, S>) -> Option<S::Cost> {
+        self.0.bound(&run.0)
     }
 
-    /// As [`Search::step`].
-    pub fn step<S>(&mut self, space: &S, expansions: u64) -> Result<Option<OutcomeOf<S>>, Error>
-    where
-        S: StateSpace<State = T, Cost = C>,
-        Packed<E>: Engine<S, G, H, O>,
-    {
-        self.0.step(space, expansions)
-    }
-
-    /// As [`Search::run_until_improved`].
-    pub fn run_until_improved<S>(&mut self, space: &S) -> Result<Option<OutcomeOf<S>>, Error>
-    where
-        S: StateSpace<State = T, Cost = C>,
-        Packed<E>: Engine<S, G, H, O>,
-    {
-        self.0.run_until_improved(space)
-    }
-
-    /// As [`Search::best_path`].
-    pub fn best_path<S>(&self, space: &S) -> Result<Option<PathOf<S>>, Error>
-    where
-        S: StateSpace<State = T, Cost = C>,
-        T: Clone,
-    {
-        self.0.best_path(space)
-    }
-
-    /// The work done so far.
-    pub fn stats(&self) -> Stats {
-        self.0.stats()
-    }
-
-    /// Ends the search, and gives back the engine with its memory.
-    pub fn into_engine(self) -> Packed<E> {
-        self.0.into_engine()
-    }
-}
-
-impl<E: Algorithm<Bytes>, T, C: Cost, G, H, O> Debug for PackedSearch<E, T, C, G, H, O> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+    fn incumbent(run: &RunOf<Self, S>) -> Result<Option<Vec<S::State>>, Interrupt> {
+        E::incumbent(&run.0)
     }
 }

@@ -3,16 +3,16 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::search::engine::{Algorithm, Ending, Engine, OutcomeOf, PathOf, Run, conclude};
+use crate::search::engine::{Algorithm, Ending, Engine, OutcomeOf, PathOf, Run, conclude, prepare};
 use crate::search::monitor::{Monitor, Slice};
-use crate::search::replay::replay_whole;
+use crate::search::replay::Replay;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::{Goal, Targets};
 use crate::vocabulary::guide::FromSpace;
 use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::options::{AnyOptions, Options};
 use crate::vocabulary::query::{Problem, Query};
-use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::Stats;
 
@@ -20,7 +20,8 @@ use crate::vocabulary::stats::Stats;
 ///
 /// `E` is the engine; the other parameters are those of the [`Query`]. It borrows nothing, so it
 /// can live in a struct beside its space, which it is handed at each slice and which must not
-/// change meanwhile. It finds the same path as an uninterrupted search.
+/// change meanwhile. It finds the same path as an uninterrupted search. If its query holds
+/// closures, [`boxed`](Self::boxed) gives it a type that is short to write.
 ///
 /// ```
 /// use std::time::Duration;
@@ -38,7 +39,7 @@ use crate::vocabulary::stats::Stats;
 /// # Ok::<(), search_core::Error>(())
 /// ```
 #[must_use = "a search does nothing until it is run"]
-pub struct Search<E: Algorithm, T, C: Cost, G = Targets, H = FromSpace, O = NoScore> {
+pub struct Search<E: Algorithm, T, C: Cost, G = Targets, H = FromSpace, O = Options> {
     engine: E,
     run: E::Run<T, C>,
     problem: Problem<T, C, G, H, O>,
@@ -68,6 +69,7 @@ impl<E: Algorithm, T, C: Cost, G, H, O> Search<E, T, C, G, H, O> {
     where
         S: StateSpace<State = T, Cost = C>,
         G: Goal<T>,
+        O: AnyOptions<T, C>,
         E: Engine<S, G, H, O>,
     {
         self.run_slice(space, Slice { time: Some(time), ..Slice::WHOLE })
@@ -78,17 +80,20 @@ impl<E: Algorithm, T, C: Cost, G, H, O> Search<E, T, C, G, H, O> {
     where
         S: StateSpace<State = T, Cost = C>,
         G: Goal<T>,
+        O: AnyOptions<T, C>,
         E: Engine<S, G, H, O>,
     {
         self.run_slice(space, Slice { expansions, ..Slice::WHOLE })
     }
 
-    /// Searches until [`Beam`](crate::Beam) or [`AnytimeAStar`](crate::AnytimeAStar) finds a better
-    /// path, which [`best_path`](Self::best_path) then gives. Other engines run to their outcome.
+    /// Searches until a better path turns up, which [`best_path`](Self::best_path) then gives. That
+    /// happens in [`Beam`](crate::Beam), [`AnytimeAStar`](crate::AnytimeAStar),
+    /// [`BranchAndBound`](crate::BranchAndBound) and any search that maximises. Others run to their outcome.
     pub fn run_until_improved<S>(&mut self, space: &S) -> Result<Option<OutcomeOf<S>>, Error>
     where
         S: StateSpace<State = T, Cost = C>,
         G: Goal<T>,
+        O: AnyOptions<T, C>,
         E: Engine<S, G, H, O>,
     {
         self.run_slice(space, Slice { ends_on_improvement: true, ..Slice::WHOLE })
@@ -98,14 +103,20 @@ impl<E: Algorithm, T, C: Cost, G, H, O> Search<E, T, C, G, H, O> {
     pub fn best_path<S>(&self, space: &S) -> Result<Option<PathOf<S>>, Error>
     where
         S: StateSpace<State = T, Cost = C>,
-        T: Clone,
+        G: Goal<T>,
+        O: AnyOptions<T, C>,
+        E: Engine<S, G, H, O>,
     {
-        let replay = |states: &[T]| replay_whole(space, &self.problem.starts, states.to_vec());
-        self.run.incumbent().map(replay).transpose()
+        let replay = Replay::of(space, &self.problem, &self.monitor.limits);
+        let states = E::incumbent(&self.run).map_err(|interrupt| self.monitor.error(interrupt))?;
+        let replayed = states.map(|states| replay.run(states)).transpose()?;
+        Ok(replayed.filter(|replayed| replayed.cut.is_none()).map(|replayed| replayed.path))
     }
 
-    /// The states that wait to be expanded, in no stated order.
+    /// The states that wait to be expanded, in no stated order. A packed search has none to lend,
+    /// so for one this does not compile.
     pub fn frontier(&self) -> impl Iterator<Item = &T> {
+        const { assert!(!E::IS_PACKED, "a packed search holds bytes, and no states to lend") };
         self.run.frontier()
     }
 
@@ -124,6 +135,7 @@ impl<E: Algorithm, T, C: Cost, G, H, O> Search<E, T, C, G, H, O> {
     where
         S: StateSpace<State = T, Cost = C>,
         G: Goal<T>,
+        O: AnyOptions<T, C>,
         E: Engine<S, G, H, O>,
     {
         let Self { engine, run, problem, monitor, phase } = self;
@@ -131,7 +143,7 @@ impl<E: Algorithm, T, C: Cost, G, H, O> Search<E, T, C, G, H, O> {
         let before = std::mem::replace(phase, Phase::Ended);
         let ranks = space.state_index().map(|index| index.count());
         let is_worth_searching = match before {
-            Phase::Fresh => engine.check_settings().map(|()| problem.prepare(space))?,
+            Phase::Fresh => prepare(engine, space, problem)?,
             Phase::Paused { ranks: earlier } if earlier == ranks => true,
             Phase::Paused { .. } => return Err(Error::SpaceChanged),
             Phase::Ended => return Err(Error::SearchEnded),

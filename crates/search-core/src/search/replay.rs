@@ -5,23 +5,27 @@
 //! different states as one.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
-use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::{Error, Fault, name};
+use crate::registry::layout::Codec;
+use crate::registry::node::Id;
+use crate::registry::table::Registry;
+use crate::vocabulary::cost::{Cost, Sum};
+use crate::vocabulary::error::{Error, Fault, Interrupt, name};
+use crate::vocabulary::limits::Limits;
+use crate::vocabulary::objective::Objective;
+use crate::vocabulary::options::AnyOptions;
 use crate::vocabulary::path::Path;
+use crate::vocabulary::query::ProblemOf;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::{Stats, StopReason};
 use crate::vocabulary::visit::{for_each_lent, representative};
+use crate::vocabulary::{HASHER, State};
 
 type PathOf<S> = Path<<S as StateSpace>::State, <S as StateSpace>::Action, <S as StateSpace>::Cost>;
 
-/// Why a replayed path ends early.
-pub enum Cut {
-    Depth,
-    Cost,
-    Memory,
-    Overflow(Fault),
-}
+/// An action, the state that it gives, and its cost.
+pub type MoveOf<S> = (<S as StateSpace>::Action, <S as StateSpace>::State, <S as StateSpace>::Cost);
 
 /// How the states to replay were obtained.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,98 +44,205 @@ impl<T: Eq + std::fmt::Debug, A, C: Cost> Path<T, A, C> {
     where
         S: StateSpace<State = T, Action = A, Cost = C>,
     {
-        whole(replay_within(space, states, Given::Real, (usize::MAX, None))?)
+        Replay { given: Given::Real, ..Replay::new(space, &[]) }.whole(states)
     }
-}
 
-/// The path through stored `states`, from the one of `starts` that the first stands for.
-pub fn replay_whole<S: StateSpace>(
-    space: &S,
-    starts: &[S::State],
-    states: Vec<S::State>,
-) -> Result<PathOf<S>, Error> {
-    whole(replay_found(space, starts, states, (usize::MAX, None))?)
-}
-
-/// As [`replay_whole`], as far as the path keeps to limits on depth and cost.
-#[inline]
-pub fn replay_found<S: StateSpace>(
-    space: &S,
-    starts: &[S::State],
-    mut states: Vec<S::State>,
-    limits: (usize, Option<S::Cost>),
-) -> Result<(PathOf<S>, Option<Cut>), Error> {
-    if let Some(first) = states.first_mut()
-        && let Some(start) = starts.iter().find(|start| stands_for(space, first, start))
+    /// As [`replay`](Self::replay), with `None` if the path costs more than
+    /// [`Query::max_cost`](crate::Query::max_cost) would allow.
+    pub fn replay_within<S>(space: &S, states: Vec<T>, max_cost: C) -> Result<Option<Self>, Error>
+    where
+        S: StateSpace<State = T, Action = A, Cost = C>,
     {
-        first.clone_from(start);
-    }
-    replay_within(space, states, Given::Stored, limits)
-}
-
-fn whole<P>((path, cut): (P, Option<Cut>)) -> Result<P, Error> {
-    match cut {
-        Some(Cut::Overflow(error)) => Err(*error),
-        Some(_) => Err(Error::Stopped { reason: StopReason::OutOfMemory, stats: Stats::default() }),
-        None => Ok(path),
-    }
-}
-
-fn replay_within<S: StateSpace>(
-    space: &S,
-    mut states: Vec<S::State>,
-    given: Given,
-    (max_depth, max_cost): (usize, Option<S::Cost>),
-) -> Result<(PathOf<S>, Option<Cut>), Error> {
-    let moves = states.len().checked_sub(1).ok_or(Error::EmptyPath)?;
-    let (mut actions, mut cost) = (Vec::new(), S::Cost::ZERO);
-    let mut cut = (moves > max_depth).then_some(Cut::Depth);
-    if actions.try_reserve_exact(moves).is_err() {
-        cut = Some(Cut::Memory);
-    }
-    for at in 0..moves.min(max_depth).min(actions.capacity()) {
-        let (action, next, price) = cheapest_move(space, &states[at], &states[at + 1], given)?;
-        match cost.checked_add(price) {
-            Some(sum) if max_cost.is_none_or(|max| !sum.clearly_exceeds(max)) => cost = sum,
-            _ => {
-                cut = Some(
-                    max_cost.map_or_else(|| Cut::Overflow(Error::overflow(&next)), |_| Cut::Cost),
-                );
-                break;
-            }
+        match (Replay { given: Given::Real, max_cost: Some(max_cost), ..Replay::new(space, &[]) })
+            .whole(states)
+        {
+            Err(Error::Stopped { reason: StopReason::Cost, .. }) => Ok(None),
+            other => other.map(Some),
         }
-        states[at + 1] = next;
-        actions.push(action);
     }
-    states.truncate(actions.len() + 1);
-    Ok((Path { states, actions, cost }, cut))
+}
+
+/// How to replay a search's paths.
+pub struct Replay<'a, S: StateSpace> {
+    space: &'a S,
+    /// A path begins at the one of these that its first state stands for.
+    starts: &'a [S::State],
+    given: Given,
+    pub objective: Objective,
+    max_depth: usize,
+    max_cost: Option<S::Cost>,
+}
+
+/// What a loop says of its path's cost, for replay to confirm.
+#[derive(Clone, Copy)]
+pub enum Claim<C> {
+    Exactly(C),
+    /// A better way to one of its states may have turned up since.
+    OrBetter(C),
+    Unknown,
+}
+
+pub struct Replayed<S: StateSpace> {
+    pub path: PathOf<S>,
+    pub sum: Sum<S::Cost>,
+    /// Why the path ends early, if it does: a limit, or an overflow.
+    pub cut: Option<Interrupt>,
+}
+
+impl<'a, S: StateSpace> Replay<'a, S> {
+    /// By the cheapest moves, with no limits.
+    #[inline]
+    pub fn new(space: &'a S, starts: &'a [S::State]) -> Self {
+        Self {
+            space,
+            starts,
+            given: Given::Stored,
+            objective: Objective::Minimize,
+            max_depth: usize::MAX,
+            max_cost: None,
+        }
+    }
+
+    #[inline]
+    pub fn of<G, H, O: AnyOptions<S::State, S::Cost>>(
+        space: &'a S,
+        problem: &'a ProblemOf<S, G, H, O>,
+        limits: &Limits,
+    ) -> Self {
+        Self {
+            objective: O::OBJECTIVE,
+            max_depth: limits.depth,
+            max_cost: problem.max_cost,
+            ..Self::new(space, &problem.starts)
+        }
+    }
+
+    /// Fails unless a replayed path costs what the search found.
+    pub fn confirm(&self, path: &PathOf<S>, claim: Claim<S::Cost>) -> Result<(), Fault> {
+        let (Claim::Exactly(found) | Claim::OrBetter(found)) = claim else { return Ok(()) };
+        let differs = path.cost.clearly_exceeds(found) || found.clearly_exceeds(path.cost);
+        if differs
+            && (matches!(claim, Claim::Exactly(_)) || self.objective.is_better(found, path.cost))
+        {
+            return Err(Error::mispriced_path(path.end(), &found, &path.cost));
+        }
+        Ok(())
+    }
+
+    pub fn whole(&self, states: Vec<S::State>) -> Result<PathOf<S>, Error> {
+        let Replayed { path, cut, .. } = self.run(states)?;
+        cut.map_or(Ok(path), |cut| Err(cut.into_error(Stats::default())))
+    }
+
+    /// The path through `states`, as far as it keeps to the limits.
+    #[inline]
+    pub fn run(&self, states: Vec<S::State>) -> Result<Replayed<S>, Error> {
+        self.run_by(states, |_, from, to| {
+            best_move(self.space, from, to, self.given, self.objective)
+        })
+    }
+
+    /// As `run`, by the move that `choose` gives for each step.
+    pub fn run_by(
+        &self,
+        mut states: Vec<S::State>,
+        mut choose: impl FnMut(usize, &S::State, &S::State) -> Result<MoveOf<S>, Error>,
+    ) -> Result<Replayed<S>, Error> {
+        let moves = states.len().checked_sub(1).ok_or(Error::EmptyPath)?;
+        if let Some(start) =
+            self.starts.iter().find(|start| stands_for(self.space, &states[0], start))
+        {
+            states[0].clone_from(start);
+        }
+        let (mut actions, mut sum) = (Vec::new(), Sum::exactly(S::Cost::ZERO));
+        let mut cut = (moves > self.max_depth).then_some(StopReason::Depth.into());
+        if actions.try_reserve_exact(moves).is_err() {
+            cut = Some(StopReason::OutOfMemory.into());
+        }
+        for at in 0..moves.min(self.max_depth).min(actions.capacity()) {
+            let (action, next, price) = choose(at, &states[at], &states[at + 1])?;
+            match price.add_to(sum) {
+                Some(more) if self.max_cost.is_none_or(|max| !more.exceeds(Sum::exactly(max))) => {
+                    sum = more
+                }
+                _ => {
+                    cut = Some(self.max_cost.map_or_else(
+                        || Error::overflow(&next).into(),
+                        |_| StopReason::Cost.into(),
+                    ));
+                    break;
+                }
+            }
+            states[at + 1] = next;
+            actions.push(action);
+        }
+        states.truncate(actions.len() + 1);
+        Ok(Replayed { path: Path { states, actions, cost: sum.value }, sum, cut })
+    }
 }
 
 /// The cheapest of the moves from `from` to `to`, and the first of equals, with the state that the
 /// space gave for it.
 #[inline]
-#[allow(clippy::type_complexity)]
 pub fn cheapest_move<S: StateSpace>(
     space: &S,
     from: &S::State,
     to: &S::State,
     given: Given,
-) -> Result<(S::Action, S::State, S::Cost), Error> {
-    let mut best: Option<(S::Action, S::State, S::Cost)> = None;
+) -> Result<MoveOf<S>, Error> {
+    best_move(space, from, to, given, Objective::Minimize)
+}
+
+#[inline]
+fn best_move<S: StateSpace>(
+    space: &S,
+    from: &S::State,
+    to: &S::State,
+    given: Given,
+    objective: Objective,
+) -> Result<MoveOf<S>, Error> {
+    let mut best: Option<MoveOf<S>> = None;
     for_each_lent(space, from, |action, next, cost| {
         let arrives = match S::IS_SYMMETRIC && given == Given::Stored {
             true => stands_for(space, to, &next),
             false => *next == *to,
         };
-        if arrives && best.as_ref().is_none_or(|(_, _, least)| cost < *least) {
+        if arrives && best.as_ref().is_none_or(|best| objective.is_better(cost, best.2)) {
             best = Some((action, next.into_owned(), cost));
         }
     })?;
-    best.ok_or_else(|| Error::FalseMove {
-        from: name(from),
-        to: name(to),
-        used_predecessors: false,
-    })
+    best.ok_or_else(|| *Error::false_move(from, to))
+}
+
+/// Checks the moves between `ids`, of a search that went backward, against `successors`. Unless the
+/// costs of the nodes are exact, a move may be cheaper than they show.
+pub fn check_prices<S: StateSpace, L: Codec<S::State>>(
+    space: &S,
+    registry: &Registry<S::State, S::Cost, true, L>,
+    ids: impl Iterator<Item = Id> + Clone,
+    are_exact: bool,
+) -> Result<(), Fault> {
+    for (near, far) in ids.clone().zip(ids.skip(1)) {
+        let (from, to) = (registry.view(near)?, registry.view(far)?);
+        let (_, _, cost) =
+            cheapest_move(space, &from, &to, Given::Stored).map_err(Error::after_predecessors)?;
+        let (priced, real) = (registry.node(near).data, registry.node(far).data.checked_add(cost));
+        if real.is_none_or(|real| {
+            real.clearly_exceeds(priced) || are_exact && priced.clearly_exceeds(real)
+        }) {
+            return Err(Error::MispricedMove { from: name(&from), to: name(&to) }.into());
+        }
+    }
+    Ok(())
+}
+
+/// Fails if a path that maximises has a state twice. It can have returned only by gaining.
+pub fn check_no_cycle<T: State>(states: &[T]) -> Result<(), Fault> {
+    let mut seen = HashSet::with_hasher(HASHER);
+    states
+        .iter()
+        .find(|&state| !seen.insert(state))
+        .map_or(Ok(()), |state| Err(Error::gaining_cycle(state)))
 }
 
 #[inline]

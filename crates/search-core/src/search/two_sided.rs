@@ -4,8 +4,9 @@ use crate::memory::pool::{Exchange, Reusable};
 use crate::registry::layout::Codec;
 use crate::registry::node::Id;
 use crate::registry::table::Registry;
-use crate::search::engine::{Ending, Run, Verdict};
-use crate::vocabulary::space::StateSpace;
+use crate::search::engine::Run;
+use crate::vocabulary::State;
+use crate::vocabulary::error::Interrupt;
 
 /// A search from the starts and one from the targets, with the engine's own `notes`.
 #[derive(Default)]
@@ -32,12 +33,14 @@ impl<T, R: Run<T>, N: Default> Run<T> for TwoSided<R, N> {
     }
 }
 
-/// The best path: the one through a state that has an id in each registry.
-pub fn join<S: StateSpace, D, const IDS: bool, L: Codec<S::State>>(
-    (forward, here): (&Registry<S::State, D, IDS, L>, Id),
-    (backward, there): (&Registry<S::State, D, IDS, L>, Id),
-) -> Verdict<S> {
+/// The path through a state that has an id in each registry.
+pub fn join<T: State, D, const IDS: bool, L: Codec<T>>(
+    forward: &Registry<T, D, IDS, L>,
+    here: Id,
+    backward: &Registry<T, D, IDS, L>,
+    there: Id,
+) -> Result<Vec<T>, Interrupt> {
     let mut states = forward.path_to(here)?;
     states.pop();
-    Ok(Ending::Best(backward.extend_back(states, there)?))
+    backward.extend_back(states, there)
 }

@@ -174,6 +174,7 @@ where
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T, A, C, F, P, I, Y> Reversible for FnSpace<T, A, C, F, P, I, Y>
 where
     Self: StateSpace<State = T, Action = A, Cost = C>,

@@ -7,7 +7,8 @@ use crate::vocabulary::cost::Cost;
 use crate::vocabulary::space::{Moves, Reversible, StateSpace};
 
 /// A space whose moves have new costs, of any type. It keeps predecessors and index, and drops
-/// the heuristics, which might now overestimate.
+/// the heuristics, which might now overestimate. It is never undirected, since an infinite price
+/// can make a move one-way.
 ///
 /// ```
 /// use search_core::{Dijkstra, Repriced, space_from_fn};
@@ -58,10 +59,6 @@ where
     #[inline]
     fn prefetch(&self, state: &Self::State) {
         self.space.prefetch(state);
-    }
-
-    fn is_undirected(&self) -> bool {
-        self.space.is_undirected()
     }
 }
 

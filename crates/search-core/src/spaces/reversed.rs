@@ -65,15 +65,26 @@ impl<S: Reversible> Reversible for Reversed<S> {
     }
 }
 
-// The closures drop the incremental update, which needs the actions.
 impl<S: Reversible + Informed> Informed for Reversed<S> {
     fn heuristic(&self, target: &S::State) -> impl Heuristic<Self> {
-        let inner = self.0.heuristic_from(target);
-        move |state: &S::State| inner.estimate(state)
+        Unnamed(self.0.heuristic_from(target))
     }
 
     fn heuristic_from(&self, start: &S::State) -> impl Heuristic<Self> {
-        let inner = self.0.heuristic(start);
-        move |state: &S::State| inner.estimate(state)
+        Unnamed(self.0.heuristic(start))
+    }
+}
+
+/// The inner space's heuristic without its incremental update, which needs the actions.
+struct Unnamed<H>(H);
+
+impl<S: Reversible, H: Heuristic<S>> Heuristic<Reversed<S>> for Unnamed<H> {
+    #[inline]
+    fn estimate(&self, state: &S::State) -> S::Cost {
+        self.0.estimate(state)
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.0.is_consistent()
     }
 }

@@ -45,6 +45,9 @@ pub struct Symmetric<S, F> {
 
 impl<S: StateSpace, F: Fn(&S::State) -> S::State> Symmetric<S, F> {
     /// `space`, in which two states are alike if `canonical` gives the same state for both.
+    ///
+    /// **The space's move pruning and its heuristic are dropped.** Depth-first engines gain little
+    /// from symmetry, so give them the space itself if it has `history_after`.
     pub fn new(space: S, canonical: F) -> Self {
         Self { space, canonical }
     }
@@ -52,7 +55,7 @@ impl<S: StateSpace, F: Fn(&S::State) -> S::State> Symmetric<S, F> {
 
 impl<S: StateSpace, F: Fn(&mut S::State)> Symmetric<S, InPlace<F>> {
     /// As [`new`](Symmetric::new), for a form that is made in place, as by sorting. That spares a
-    /// clone of each successor.
+    /// clone of each successor. It too drops the space's move pruning and heuristic.
     pub fn in_place(space: S, make_canonical: F) -> Self {
         Self { space, canonical: InPlace(make_canonical) }
     }
@@ -100,6 +103,10 @@ impl<S: StateSpace, F: Canonical<S::State>> StateSpace for Symmetric<S, F> {
 
     fn is_undirected(&self) -> bool {
         self.space.is_undirected()
+    }
+
+    fn drops_history(&self, action: &S::Action) -> bool {
+        self.space.history_after(0, action) != Some(0)
     }
 
     const IS_SYMMETRIC: bool = true;

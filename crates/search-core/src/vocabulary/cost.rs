@@ -3,8 +3,6 @@
 use std::fmt::Debug;
 use std::time::Duration;
 
-use super::stats::StopReason;
-
 /// The price of a move or a path: an integer, a float, a [`Duration`], a pair or your own type.
 ///
 /// Pairs compare lexicographically. A type of your own needs only `ZERO` and `checked_add`;
@@ -57,10 +55,10 @@ pub trait Cost: Copy + PartialOrd + Debug {
         (other == Self::ZERO).then_some(self)
     }
 
-    /// Whether this cost is above `other` by more than rounding can explain.
+    /// Whether this cost is above `other` by more than a long sum or an estimate is likely to be
+    /// off: one part in 10⁹ for `f64`, one in 10⁵ for `f32`, and nothing for other costs.
     ///
-    /// Two `f64` tie when they differ by at most one part in 10⁹, two `f32` by one part in 10⁵.
-    /// Other costs are exact.
+    /// It says what is safe to prune. Float paths tie only within the rounding that their sums incurred.
     #[inline]
     fn clearly_exceeds(self, other: Self) -> bool {
         self > other
@@ -71,6 +69,63 @@ pub trait Cost: Copy + PartialOrd + Debug {
     #[inline]
     fn overflows_upward(self, _other: Self) -> bool {
         true
+    }
+
+    /// What `push` charges, if the type is known to have a unit.
+    #[doc(hidden)]
+    const UNIT: Option<Self> = None;
+
+    /// The highest value, which is infinity for a float.
+    #[doc(hidden)]
+    const HIGHEST: Option<Self> = None;
+
+    /// Whether two sums of the same moves can differ.
+    #[doc(hidden)]
+    const ROUNDS: bool = false;
+
+    #[doc(hidden)]
+    #[inline]
+    fn add_to(self, sum: Sum<Self>) -> Option<Sum<Self>> {
+        Some(Sum { value: sum.value.checked_add(self)?, ..sum })
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn sum_exceeds(a: Sum<Self>, b: Sum<Self>) -> bool {
+        a.value.clearly_exceeds(b.value)
+    }
+}
+
+/// The cost of a path, with the rounding that its additions incurred.
+#[derive(Clone, Copy, Debug)]
+pub struct Sum<C> {
+    pub value: C,
+    /// The true sum of the moves, less `value`.
+    lost: C,
+    /// Zero while every addition is exact. After that the moves themselves count as rounded, as 0.1
+    /// is, which leaves the last digit in doubt.
+    doubt: C,
+}
+
+impl<C: Cost> Sum<C> {
+    #[inline]
+    pub fn exactly(value: C) -> Self {
+        Self { value, lost: C::ZERO, doubt: C::ZERO }
+    }
+
+    /// Whether it is above `other`, and rounding does not explain that.
+    #[inline]
+    pub fn exceeds(self, other: Self) -> bool {
+        C::sum_exceeds(self, other)
+    }
+}
+
+impl<A, B> Sum<(A, B)> {
+    #[inline]
+    fn halves(self) -> (Sum<A>, Sum<B>) {
+        let Self { value, lost, doubt } = self;
+        let first = Sum { value: value.0, lost: lost.0, doubt: doubt.0 };
+        (first, Sum { value: value.1, lost: lost.1, doubt: doubt.1 })
     }
 }
 
@@ -88,6 +143,8 @@ macro_rules! integer_costs {
     ($($int:ty)*) => {$(
         impl Cost for $int {
             const ZERO: Self = 0;
+            const UNIT: Option<Self> = Some(1);
+            const HIGHEST: Option<Self> = Some(<$int>::MAX);
 
             #[inline]
             fn checked_add(self, other: Self) -> Option<Self> {
@@ -122,6 +179,8 @@ macro_rules! float_costs {
     ($($float:ty: $tolerance:expr),*) => {$(
         impl Cost for $float {
             const ZERO: Self = 0.0;
+            const UNIT: Option<Self> = Some(1.0);
+            const HIGHEST: Option<Self> = Some(<$float>::INFINITY);
 
             #[inline]
             fn checked_add(self, other: Self) -> Option<Self> {
@@ -147,6 +206,24 @@ macro_rules! float_costs {
             fn clearly_exceeds(self, other: Self) -> bool {
                 self > other + other.abs() * $tolerance
             }
+
+            const ROUNDS: bool = true;
+
+            #[inline]
+            fn add_to(self, sum: Sum<Self>) -> Option<Sum<Self>> {
+                let value = Cost::checked_add(sum.value, self)?;
+                // Dekker's error-free sum.
+                let lost = sum.value.min(self) - (value - sum.value.max(self));
+                let is_exact = lost == 0.0 && sum.doubt == 0.0;
+                let doubt = if is_exact { 0.0 } else { value * (2.0 * <$float>::EPSILON) };
+                Some(Sum { value, lost: sum.lost + lost, doubt })
+            }
+
+            #[inline]
+            fn sum_exceeds(a: Sum<Self>, b: Sum<Self>) -> bool {
+                let excess = a.value - b.value;
+                excess > 0.0 && excess + (a.lost - b.lost) > a.doubt.max(b.doubt)
+            }
         }
 
         impl UnitCost for $float {
@@ -159,6 +236,7 @@ float_costs!(f32: 1e-5, f64: 1e-9);
 
 impl Cost for Duration {
     const ZERO: Self = Duration::ZERO;
+    const HIGHEST: Option<Self> = Some(Duration::MAX);
 
     fn checked_add(self, other: Self) -> Option<Self> {
         Duration::checked_add(self, other)
@@ -180,6 +258,10 @@ impl Cost for Duration {
 
 impl<A: Cost, B: Cost> Cost for (A, B) {
     const ZERO: Self = (A::ZERO, B::ZERO);
+    const HIGHEST: Option<Self> = match (A::HIGHEST, B::HIGHEST) {
+        (Some(a), Some(b)) => Some((a, b)),
+        _ => None,
+    };
 
     #[inline]
     fn checked_add(self, other: Self) -> Option<Self> {
@@ -214,6 +296,21 @@ impl<A: Cost, B: Cost> Cost for (A, B) {
     fn overflows_upward(self, other: Self) -> bool {
         self.0.checked_add(other.0).is_none() && self.0.overflows_upward(other.0)
     }
+
+    const ROUNDS: bool = A::ROUNDS || B::ROUNDS;
+
+    #[inline]
+    fn add_to(self, sum: Sum<Self>) -> Option<Sum<Self>> {
+        let (a, b) = sum.halves();
+        let (a, b) = (self.0.add_to(a)?, self.1.add_to(b)?);
+        Some(Sum { value: (a.value, b.value), lost: (a.lost, b.lost), doubt: (a.doubt, b.doubt) })
+    }
+
+    #[inline]
+    fn sum_exceeds(a: Sum<Self>, b: Sum<Self>) -> bool {
+        let (a, b) = (a.halves(), b.halves());
+        a.0.exceeds(b.0) || (a.0.value >= b.0.value && a.1.exceeds(b.1))
+    }
 }
 
 /// Whether a move or an estimate is infinite, which says that there is no way.
@@ -226,13 +323,4 @@ pub fn is_infinite<C: Cost>(cost: C) -> bool {
 #[inline]
 pub fn least<C: Cost>(so_far: Option<C>, cost: C) -> Option<C> {
     so_far.filter(|&so_far| so_far <= cost).or(Some(cost))
-}
-
-/// Stops if `floor`, the least that the answer can cost, overflowed or is past the limit.
-#[inline]
-pub fn within_cost<C: Cost>(floor: Option<C>, max_cost: Option<C>) -> Result<(), StopReason> {
-    match max_cost {
-        Some(max) if floor.is_none_or(|floor| floor.clearly_exceeds(max)) => Err(StopReason::Cost),
-        _ => Ok(()),
-    }
 }

@@ -72,9 +72,9 @@ pub enum Error {
     /// The index gave `state` a `rank` that is not below its `count`.
     #[non_exhaustive]
     RankOutOfRange { state: String, rank: usize, count: usize },
-    /// Two states share `rank`, or it does not lead back to its state.
+    /// Two `states` share `rank`, or it does not lead back to its state. The list may be empty.
     #[non_exhaustive]
-    BrokenIndex { rank: usize },
+    BrokenIndex { rank: usize, states: Vec<String> },
     /// A path needs a move `from` one state `to` another, and `successors` has none.
     /// `used_predecessors` says whether the search went backward.
     #[non_exhaustive]
@@ -82,8 +82,16 @@ pub enum Error {
     /// `predecessors` and `successors` price the move `from` one state `to` another differently.
     #[non_exhaustive]
     MispricedMove { from: String, to: String },
-    /// The estimate falls by more than `cost` between `state` and `neighbour`, under an engine
-    /// that needs a consistent heuristic.
+    /// The path to `state` was `found` at one cost, and its moves add up to `replayed`.
+    #[non_exhaustive]
+    MispricedPath { state: String, found: String, replayed: String },
+    /// A cycle through `state` gains something, so no path gains the most.
+    #[non_exhaustive]
+    GainingCycle { state: String },
+    /// A query that maximises has a `max_cost`.
+    MaxCostOnGains,
+    /// The estimate falls by more than `cost` between `state` and `neighbour`, though the heuristic
+    /// says that it is consistent.
     #[non_exhaustive]
     InconsistentHeuristic { state: String, neighbour: String, cost: String },
     /// Cycles of cost zero around `state` give more shortest paths than can be told apart.
@@ -108,6 +116,10 @@ pub enum Error {
     SpaceChanged,
     /// A pattern table was asked of a space with no index.
     MissingIndex,
+    /// A table from [`Distances::to_goal`](crate::Distances::to_goal) was asked about a `state` that
+    /// its starts do not reach.
+    #[non_exhaustive]
+    OutsideTable { state: String },
     /// A path was asked for over no states at all.
     EmptyPath,
 }
@@ -133,6 +145,38 @@ impl Error {
     #[inline(never)]
     pub(crate) fn overflow(state: &dyn Debug) -> Fault {
         Box::new(Self::Overflow { state: name(state) })
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn broken_index(rank: usize, states: &[&dyn Debug]) -> Fault {
+        Box::new(Self::BrokenIndex { rank, states: states.iter().map(|each| name(each)).collect() })
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn false_move(from: &dyn Debug, to: &dyn Debug) -> Fault {
+        Box::new(Self::FalseMove { from: name(from), to: name(to), used_predecessors: false })
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn mispriced_path(
+        state: &dyn Debug,
+        found: &dyn Debug,
+        replayed: &dyn Debug,
+    ) -> Fault {
+        Box::new(Self::MispricedPath {
+            state: name(state),
+            found: name(found),
+            replayed: name(replayed),
+        })
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn gaining_cycle(state: &dyn Debug) -> Fault {
+        Box::new(Self::GainingCycle { state: name(state) })
     }
 
     #[cold]
@@ -163,7 +207,7 @@ impl fmt::Display for Error {
             Self::Space(error) => write!(f, "the space failed: {error}"),
             Self::InvalidCost { state, neighbour, cost } => write!(
                 f,
-                "the move between {state} and {neighbour} costs {cost}; a cost must not be negative or NaN"
+                "the move between {state} and {neighbour} costs {cost}; a cost must not be negative or NaN. To find the most gain, give each gain as it is and use `Query::maximize`"
             ),
             Self::InvalidEstimate { state, estimate } => write!(
                 f,
@@ -179,25 +223,39 @@ impl fmt::Display for Error {
                     "the index gives {state} rank {rank}, which is not below its count of {count}"
                 )
             }
-            Self::BrokenIndex { rank } => write!(
-                f,
-                "the index gives rank {rank} to two states, or that rank does not lead back to its state"
-            ),
+            Self::BrokenIndex { rank, states } => match &states[..] {
+                [one, other] => write!(f, "the index gives rank {rank} to both {one} and {other}"),
+                _ => write!(
+                    f,
+                    "the index gives rank {rank} to two states, or that rank does not lead back to its state"
+                ),
+            },
             Self::FalseMove { from, to, used_predecessors: false } => write!(
                 f,
                 "`successors` has no move from {from} to {to}; either the moves differ between calls, or two states that count as one have different moves"
             ),
             Self::FalseMove { from, to, used_predecessors: true } => write!(
                 f,
-                "`successors` has no move from {from} to {to}; either `predecessors` invents it, or the moves differ between calls"
+                "`successors` has no move from {from} to {to}; either `predecessors` invents it, the space is not undirected, or the moves differ between calls"
             ),
             Self::MispricedMove { from, to } => write!(
                 f,
-                "`predecessors` and `successors` disagree on the cost of the move from {from} to {to}"
+                "`predecessors` and `successors` disagree on the cost of the move from {from} to {to}; in an undirected space a move must cost the same both ways"
+            ),
+            Self::MispricedPath { state, found, replayed } => write!(
+                f,
+                "the path to {state} was found at a cost of {found}, but its moves add up to {replayed}; either costs differ between calls or between the two ways along a move, or two states that count as one have different moves"
+            ),
+            Self::GainingCycle { state } => write!(
+                f,
+                "a cycle through {state} gains something each time round, so no path gains the most; put what limits it, such as time or the places visited, in the state"
+            ),
+            Self::MaxCostOnGains => f.write_str(
+                "a query that maximises takes no `max_cost`; put the cap in the state, and leave out the moves that pass it",
             ),
             Self::InconsistentHeuristic { state, neighbour, cost } => write!(
                 f,
-                "the heuristic is inconsistent: it falls by more than the move's cost of {cost} from {state} to {neighbour}; use `AStar`, which allows that"
+                "the heuristic says that it is consistent, but falls by more than the move's cost of {cost} from {state} to {neighbour}"
             ),
             Self::ZeroCostCycle { state } => write!(
                 f,
@@ -209,7 +267,7 @@ impl fmt::Display for Error {
             Self::InvalidWidth => f.write_str("the width of a beam is 0; it must be at least 1"),
             Self::BrokenPacking { state, cause } => write!(
                 f,
-                "the state {state} cannot be packed: {cause}; two states must have equal bytes exactly when they are equal, which a skipped field or a `HashSet` breaks"
+                "the state {state} cannot be packed: {cause}; a state must unpack to an equal one, which a skipped field breaks"
             ),
             Self::NoClock => f.write_str(
                 "this platform has no clock for time limits, `run_for` or progress reports; use `max_expansions` and `step`, or the `browser-clock` feature of search-core",
@@ -218,6 +276,10 @@ impl fmt::Display for Error {
             Self::SearchEnded => f.write_str("this search has already ended"),
             Self::SpaceChanged => f.write_str("the space's index changed during the search"),
             Self::MissingIndex => f.write_str("a pattern table needs a space with a `state_index`"),
+            Self::OutsideTable { state } => write!(
+                f,
+                "the table knows nothing of {state}, which its starts do not reach; add it to them"
+            ),
             Self::EmptyPath => f.write_str("a path needs at least one state"),
         }
     }

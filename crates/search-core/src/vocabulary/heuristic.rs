@@ -50,19 +50,27 @@ impl<S: StateSpace + ?Sized> Heuristic<S> for Zero {
     fn estimate(&self, _state: &S::State) -> S::Cost {
         S::Cost::ZERO
     }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
 }
+
+/// A heuristic, declared [consistent](Heuristic::is_consistent).
+#[derive(Clone, Copy, Debug)]
+pub struct Consistent<H>(pub H);
 
 /// The heuristic that [`Query::heuristic_or_dead_end`](crate::Query::heuristic_or_dead_end) makes
 /// of a closure, which gives `None` where no goal can be reached.
 ///
-/// It combines with others through [`MaxOf`] and [`SumOf`]. Its plain `estimate` of a dead end is 0.
+/// It combines with others through [`MaxOf`] and [`SumOf`].
 #[derive(Clone, Copy, Debug)]
 pub struct OrDeadEnd<F>(pub F);
 
 impl<S: StateSpace + ?Sized, F: Fn(&S::State) -> Option<S::Cost>> Heuristic<S> for OrDeadEnd<F> {
     #[inline]
     fn estimate(&self, state: &S::State) -> S::Cost {
-        self.0(state).unwrap_or(S::Cost::ZERO)
+        self.0(state).or(S::Cost::HIGHEST).unwrap_or(S::Cost::ZERO)
     }
 
     #[inline]
@@ -74,6 +82,13 @@ impl<S: StateSpace + ?Sized, F: Fn(&S::State) -> Option<S::Cost>> Heuristic<S> f
 /// The methods of a wrapper that hands them to the heuristic inside it.
 macro_rules! delegate_to {
     ($this:ident => $inner:expr) => {
+        delegate_to!($this => $inner, $inner.is_consistent());
+    };
+    ($this:ident => $inner:expr, $is_consistent:expr) => {
+        fn is_consistent(&$this) -> bool {
+            $is_consistent
+        }
+
         #[inline(always)]
         fn estimate(&$this, state: &S::State) -> S::Cost {
             $inner.estimate(state)
@@ -89,6 +104,10 @@ macro_rules! delegate_to {
             $inner.estimate_with(state, context)
         }
     };
+}
+
+impl<S: StateSpace + ?Sized, H: Heuristic<S>> Heuristic<S> for Consistent<H> {
+    delegate_to!(self => self.0, true);
 }
 
 impl<S: StateSpace + ?Sized, H: Heuristic<S> + ?Sized> Heuristic<S> for Arc<H> {
@@ -160,6 +179,10 @@ impl<S: StateSpace + ?Sized, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for 
         larger(self.0.estimate(state), self.1.estimate(state))
     }
 
+    fn is_consistent(&self) -> bool {
+        self.0.is_consistent() && self.1.is_consistent()
+    }
+
     #[inline(always)]
     fn estimate_with(&self, state: &S::State, context: Context<'_, S>) -> Option<S::Cost> {
         let context = context.for_part(S::Cost::ZERO);
@@ -180,6 +203,10 @@ pub struct MaxOfAll<H>(pub Vec<H>);
 impl<S: StateSpace + ?Sized, H: Heuristic<S>> Heuristic<S> for MaxOfAll<H> {
     fn estimate(&self, state: &S::State) -> S::Cost {
         self.0.iter().map(|heuristic| heuristic.estimate(state)).fold(S::Cost::ZERO, larger)
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.0.iter().all(H::is_consistent)
     }
 
     #[inline]
@@ -216,6 +243,13 @@ impl<S: StateSpace + ?Sized, H: Heuristic<S>> Heuristic<S> for Nearest<H> {
         match self {
             Self::One(only) => only.estimate(state),
             Self::Many(all) => least_estimate(all, state).unwrap_or(S::Cost::ZERO),
+        }
+    }
+
+    fn is_consistent(&self) -> bool {
+        match self {
+            Self::One(only) => only.is_consistent(),
+            Self::Many(all) => all.iter().all(H::is_consistent),
         }
     }
 

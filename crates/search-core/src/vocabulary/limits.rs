@@ -39,7 +39,8 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// No limits: a search of an endless space may run until memory runs out.
+    /// No limits of your own. A search still stops with
+    /// [`OutOfMemory`](crate::StopReason::OutOfMemory) before it has taken all the memory there is.
     #[inline]
     pub const fn none() -> Self {
         Self {
@@ -66,7 +67,7 @@ impl Limits {
     }
 
     /// Holds at most this much memory, even while a table grows. Heap memory that states own is
-    /// not counted: pack such states, or bound them with [`max_states`](Self::max_states).
+    /// estimated from a sample, to within a factor of two; packed states are counted exactly.
     pub fn max_bytes(self, bytes: usize) -> Self {
         Self { bytes, ..self }
     }
@@ -108,8 +109,7 @@ impl Limits {
         Self { tuning: &Tuning::LOW, ..self }
     }
 
-    /// What is left of the expansions and the time after this work. Public for `space-grid`.
-    #[doc(hidden)]
+    /// What is left of the expansions and the time after the work `spent`.
     pub fn after(self, spent: &Stats) -> Self {
         let expansions = match self.expansions {
             u64::MAX => u64::MAX,
@@ -118,10 +118,30 @@ impl Limits {
         Self { expansions, time: self.time.map(|time| time.saturating_sub(spent.time)), ..self }
     }
 
-    /// The limits on expansions, states, bytes and depth, for `search-cluster`.
-    #[doc(hidden)]
-    pub fn counts(&self) -> (u64, usize, usize, usize) {
-        (self.expansions, self.states, self.bytes, self.depth)
+    /// The limit on expansions, if there is one.
+    pub fn expansions(&self) -> Option<u64> {
+        (self.expansions != u64::MAX).then_some(self.expansions)
+    }
+
+    /// The limit on states, if there is one.
+    pub fn states(&self) -> Option<usize> {
+        (self.states != usize::MAX).then_some(self.states)
+    }
+
+    /// The limit on bytes, if there is one.
+    pub fn bytes(&self) -> Option<usize> {
+        (self.bytes != usize::MAX).then_some(self.bytes)
+    }
+
+    /// The limit on depth, if there is one.
+    pub fn depth(&self) -> Option<usize> {
+        (self.depth != usize::MAX).then_some(self.depth)
+    }
+
+    /// How long a search that began now could run, if its time or a deadline limits that.
+    pub fn time(&self) -> Option<Duration> {
+        let left = self.deadline.map(|end| end.saturating_duration_since(Instant::now()));
+        self.time.into_iter().chain(left).min()
     }
 }
 
@@ -133,12 +153,11 @@ impl Default for Limits {
 
 impl fmt::Debug for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let set = |limit: usize| (limit != usize::MAX).then_some(limit);
         f.debug_struct("Limits")
-            .field("expansions", &(self.expansions != u64::MAX).then_some(self.expansions))
-            .field("states", &set(self.states))
-            .field("bytes", &set(self.bytes))
-            .field("depth", &set(self.depth))
+            .field("expansions", &self.expansions())
+            .field("states", &self.states())
+            .field("bytes", &self.bytes())
+            .field("depth", &self.depth())
             .field("time", &self.time)
             .field("deadline", &self.deadline)
             .finish_non_exhaustive()

@@ -15,10 +15,14 @@ pub enum Outcome<T, A, C> {
     Found {
         /// The path.
         path: Path<T, A, C>,
-        /// Whether it is proved best by the engine's measure, moves or cost. Weighted A* says false.
+        /// Whether it is proved best. Weighted A* says false. So does an engine that counts moves,
+        /// once it has met moves of different costs: its path then has the fewest moves, but may not
+        /// be the cheapest.
         optimal: bool,
         /// See [`Outcome::lower_bound`].
         lower_bound: Option<C>,
+        /// See [`Outcome::upper_bound`].
+        upper_bound: Option<C>,
         /// The work done.
         stats: Stats,
     },
@@ -41,20 +45,27 @@ pub enum Outcome<T, A, C> {
         partial: Option<Path<T, A, C>>,
         /// See [`Outcome::lower_bound`].
         lower_bound: Option<C>,
+        /// See [`Outcome::upper_bound`].
+        upper_bound: Option<C>,
         /// The work done.
         stats: Stats,
     },
 }
 
 impl<T, A, C> Outcome<T, A, C> {
-    /// The outcome of a search for the fewest moves that `search-cluster` ran.
-    #[doc(hidden)]
-    pub fn new(ending: Result<Option<Path<T, A, C>>, StopReason>, stats: Stats) -> Self {
-        match ending {
-            Ok(Some(path)) => Self::Found { path, optimal: true, lower_bound: None, stats },
-            Ok(None) => Self::Unreachable { closest: None, stats },
-            Err(reason) => Self::Stopped { reason, partial: None, lower_bound: None, stats },
-        }
+    /// The outcome of a search of your own that found `path`, and knows no bound.
+    pub fn found(path: Path<T, A, C>, optimal: bool, stats: Stats) -> Self {
+        Self::Found { path, optimal, lower_bound: None, upper_bound: None, stats }
+    }
+
+    /// The outcome of a search of your own that proved that there is no path.
+    pub fn unreachable(stats: Stats) -> Self {
+        Self::Unreachable { closest: None, stats }
+    }
+
+    /// The outcome of a search of your own that met a limit.
+    pub fn stopped(reason: StopReason, stats: Stats) -> Self {
+        Self::Stopped { reason, partial: None, lower_bound: None, upper_bound: None, stats }
     }
 
     /// The path to the goal, if one was found.
@@ -68,13 +79,25 @@ impl<T, A, C> Outcome<T, A, C> {
     /// A cost that no path to the goal is below, if the heuristic never overestimates.
     ///
     /// It is the path's own cost if that is proved the cheapest. The engines that count moves know
-    /// none, and nor does an unreachable goal.
+    /// none, and nor does an unreachable goal or a query that maximises.
     pub fn lower_bound(&self) -> Option<C>
     where
         C: Copy,
     {
         match self {
             Self::Found { lower_bound, .. } | Self::Stopped { lower_bound, .. } => *lower_bound,
+            Self::Unreachable { .. } => None,
+        }
+    }
+
+    /// For a query that [maximises](crate::Query::maximize): no path gains more than this, if the
+    /// query's bound is valid. It is the path's own gain if that is proved the most.
+    pub fn upper_bound(&self) -> Option<C>
+    where
+        C: Copy,
+    {
+        match self {
+            Self::Found { upper_bound, .. } | Self::Stopped { upper_bound, .. } => *upper_bound,
             Self::Unreachable { .. } => None,
         }
     }
@@ -119,15 +142,19 @@ impl<T, A, C> Outcome<T, A, C> {
         action: impl FnMut(A) -> B,
     ) -> Outcome<U, B, C> {
         match self {
-            Self::Found { path, optimal, lower_bound, stats } => {
-                Outcome::Found { path: path.map(state, action), optimal, lower_bound, stats }
-            }
+            Self::Found { path, optimal, lower_bound, upper_bound, stats } => Outcome::Found {
+                path: path.map(state, action),
+                optimal,
+                lower_bound,
+                upper_bound,
+                stats,
+            },
             Self::Unreachable { closest, stats } => {
                 Outcome::Unreachable { closest: closest.map(|path| path.map(state, action)), stats }
             }
-            Self::Stopped { reason, partial, lower_bound, stats } => {
+            Self::Stopped { reason, partial, lower_bound, upper_bound, stats } => {
                 let partial = partial.map(|path| path.map(state, action));
-                Outcome::Stopped { reason, partial, lower_bound, stats }
+                Outcome::Stopped { reason, partial, lower_bound, upper_bound, stats }
             }
         }
     }

@@ -11,6 +11,12 @@ pub struct Path<T, A, C> {
 }
 
 impl<T, A, C> Path<T, A, C> {
+    /// The path that a search of your own found; `None` unless there is one more state than
+    /// actions. Unlike [`replay`](Self::replay), it takes the moves and the cost on trust.
+    pub fn from_parts(states: Vec<T>, actions: Vec<A>, cost: C) -> Option<Self> {
+        (states.len() == actions.len() + 1).then_some(Self { states, actions, cost })
+    }
+
     /// The states, both ends included.
     pub fn states(&self) -> &[T] {
         &self.states

@@ -76,8 +76,9 @@ pub trait StateSpace {
     #[inline]
     fn prefetch(&self, _state: &Self::State) {}
 
-    /// Prunes moves by what came before them, for [`IdaStar`](crate::IdaStar) and
-    /// [`Iddfs`](crate::Iddfs). The other engines detect duplicates instead, and ignore it.
+    /// Prunes moves by what came before them, for [`IdaStar`](crate::IdaStar),
+    /// [`Iddfs`](crate::Iddfs) and [`BranchAndBound`](crate::BranchAndBound). The other engines
+    /// detect duplicates instead, and ignore it. So does a query with dominance.
     ///
     /// A path starts with history 0. This gives the history after `action`, or `None` to prune the
     /// move. From every start to every state, a best path that repeats no state must survive,
@@ -110,6 +111,12 @@ pub trait StateSpace {
     #[inline]
     fn history_after(&self, _history: u32, _action: &Self::Action) -> Option<u32> {
         Some(0)
+    }
+
+    /// Whether a wrapper drops the inner space's pruning of `action`, or its history.
+    #[doc(hidden)]
+    fn drops_history(&self, _action: &Self::Action) -> bool {
+        false
     }
 
     /// Whether engines must call `make_representative`.
@@ -150,7 +157,7 @@ pub trait Informed: StateSpace {
 
     /// A lower bound on the cost from `start` to a state. Symmetric spaces override it.
     fn heuristic_from(&self, _start: &Self::State) -> impl Heuristic<Self> {
-        |_: &Self::State| Self::Cost::ZERO
+        super::heuristic::Zero
     }
 }
 
@@ -177,6 +184,13 @@ pub trait Heuristic<S: StateSpace + ?Sized> {
         child: &S::State,
     ) -> S::Cost {
         self.estimate(child)
+    }
+
+    /// Declares that no move lowers the estimate by more than it costs. Every engine accepts any
+    /// admissible heuristic, but [`BidirectionalAStar`](crate::BidirectionalAStar) ends sooner with
+    /// a consistent one. For a closure, use [`Consistent`](crate::Consistent).
+    fn is_consistent(&self) -> bool {
+        false
     }
 
     /// The estimate as engines ask for it; `None` marks a dead end.
@@ -216,7 +230,8 @@ pub trait Moves<S: StateSpace + ?Sized>: Sealed + Sized {
     }
 
     /// As [`push`](Self::push), lending the state. A space can then change one working copy for
-    /// each move and change it back. A packed search never clones a lent state; others do.
+    /// each move and change it back. A lent state is cloned only if it may be kept, and never
+    /// by a packed search.
     #[inline(always)]
     fn push_ref(&mut self, action: S::Action, next: &S::State)
     where

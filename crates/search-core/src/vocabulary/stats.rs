@@ -11,10 +11,15 @@ pub struct Stats {
     pub expanded: u64,
     /// The moves that those expansions gave, repeated states included.
     pub generated: u64,
+    /// How often the heuristic was asked. A* and greedy search ask once for each state.
+    pub evaluated: u64,
+    /// How often a closed state was opened again, because a cheaper way to it turned up. With a
+    /// consistent heuristic A* never does that.
+    pub reopened: u64,
     /// The most states held at once. The deepening engines count those on their path.
     pub stored: usize,
     /// The most memory that the engine held, with what it kept from earlier queries.
-    /// Heap memory that states own is not counted.
+    /// It includes an estimate of the heap memory that states own.
     pub peak_bytes: usize,
     /// The time spent searching; pauses do not count.
     pub time: Duration,
@@ -22,7 +27,7 @@ pub struct Stats {
 
 impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { expanded, generated, stored, peak_bytes, time } = self;
+        let Self { expanded, generated, stored, peak_bytes, time, .. } = self;
         write!(f, "{expanded} expanded, {generated} generated, {stored} stored, ")?;
         write!(f, "{peak_bytes} bytes, {time:.1?}")
     }
@@ -46,7 +51,8 @@ pub enum StopReason {
     Cost,
     /// The flag given to [`Limits::cancel_on`](crate::Limits::cancel_on) was set.
     Cancelled,
-    /// The allocator refused the engine more memory.
+    /// The machine, the container or the process is close to its limit on memory, or the allocator
+    /// refused more.
     OutOfMemory,
     /// There are more states than ids to number them: 2³¹ − 1 in an engine's table.
     OutOfIds,
@@ -66,7 +72,7 @@ impl fmt::Display for StopReason {
             Self::Depth => "the depth limit was reached",
             Self::Cost => "the cost limit was reached",
             Self::Cancelled => "it was cancelled",
-            Self::OutOfMemory => "the system refused more memory",
+            Self::OutOfMemory => "the system is running out of memory",
             Self::OutOfIds => "there are more states than one table can number",
             Self::Width => "the beam was too narrow to find a path",
             Self::Disk => "the disk is full, or its limit was reached",

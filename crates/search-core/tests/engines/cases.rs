@@ -95,11 +95,10 @@ fn pairs_compare_lexicographically_and_both_halves_must_be_valid() {
 }
 
 #[test]
-fn an_inconsistent_heuristic_reopens_states_or_is_an_error() {
+fn an_inconsistent_heuristic_reopens_states() {
     let mut graph = Graph::<u64>::parse("S>A A>B S>B:4 B>G:5");
     graph.to_goal[0] = 5;
     assert_answers(graph, |kind| match kind {
-        Kind::BidirectionalAStar => "InconsistentHeuristic",
         _ if kind.counts_moves() => "SBG 9",
         _ => "SABG 7",
     });

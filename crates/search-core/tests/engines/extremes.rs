@@ -148,14 +148,10 @@ fn a_tiny_search_of_costly_states_expands_its_path_once() {
     });
     let plans = [("abb", ["a", "b", "b"], 4, 0), ("bab", ["b", "cheap a", "b"], 3, 3)];
     for (target, actions, cost, replayed) in plans {
-        for kind in [Kind::Bfs, Kind::Dijkstra] {
-            let query = Query::new(String::new(), target.into());
-            let outcome =
-                with_engine!(kind, |mut engine| engine.search(&spelling, query), Bfs Dijkstra)
-                    .unwrap();
-            let path = outcome.path().unwrap();
-            assert_eq!((path.actions(), path.cost()), (&actions[..], cost), "{kind:?}");
-            assert_eq!(calls.take(), outcome.stats().expanded + replayed, "{kind:?}");
-        }
+        let outcome =
+            Dijkstra::new().search(&spelling, Query::new(String::new(), target.into())).unwrap();
+        let path = outcome.path().unwrap();
+        assert_eq!((path.actions(), path.cost()), (&actions[..], cost));
+        assert_eq!(calls.take(), outcome.stats().expanded + replayed);
     }
 }

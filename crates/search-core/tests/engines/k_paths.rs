@@ -108,7 +108,7 @@ fn float_paths_are_in_order_and_none_within_the_cost_limit_is_lost() {
         let paths = |query| AStar::new().k_paths(&puzzle.graph, query);
         assert_eq!(judge(&puzzle, all.clone(), &mut paths(puzzle.query())).1, None);
         let (left, _) = judge(&puzzle, all, &mut paths(puzzle.query().max_cost(max)));
-        assert!(left.values().all(|cost| cost.clearly_exceeds(max)), "{left:?}");
+        assert!(left.values().all(|&cost| cost > max), "{left:?}");
     });
 }
 

@@ -109,7 +109,10 @@ impl<C: Cost> Puzzle<C> {
         match outcome {
             Outcome::Found { path, optimal, .. } => {
                 self.replay(path);
-                assert!(*optimal && self.targets.contains(path.end()), "{context:?}");
+                assert!(self.targets.contains(path.end()), "{context:?}");
+                let costs_vary =
+                    self.graph.moves.iter().any(|each| each.2 != self.graph.moves[0].2);
+                assert!(*optimal || kind.counts_moves() && costs_vary, "{context:?}");
                 if kind.counts_moves() {
                     assert_eq!(Some(path.moves()), self.moves, "{context:?}");
                 } else {

@@ -96,7 +96,10 @@ fn best_first_paths(puzzle: &Puzzle, limits: &Limits) -> Vec<Option<Vec<u32>>> {
         [Dijkstra::new().par_search(graph, query()), AStar::new().par_search(graph, query())];
     let paths = outcomes.map(Result::unwrap).map(|outcome| {
         puzzle.judge(Kind::AStar, &outcome);
-        assert!(stop_reason(&outcome).is_none() || outcome.stats().expanded == limits.counts().0);
+        assert!(
+            stop_reason(&outcome).is_none()
+                || Some(outcome.stats().expanded) == limits.expansions()
+        );
         outcome.path().map(|path| path.states().to_vec())
     });
     paths.into()

@@ -61,7 +61,7 @@ fn inconsistent_heuristics() {
     for_sketches(|sketch| {
         let mut puzzle = sketch.puzzle(u64::from);
         sketch.lower_some_estimates(&mut puzzle.graph);
-        for kind in [Kind::AStar, Kind::IdaStar] {
+        for kind in [Kind::AStar, Kind::IdaStar, Kind::BidirectionalAStar] {
             puzzle.expect(kind, kind.search(&puzzle.graph, puzzle.query().limits(sketch.limits())));
         }
     });
@@ -194,29 +194,4 @@ fn a_state_with_thousands_of_moves() {
         puzzle.graph.storage = storage;
         assert_all_agree(&puzzle);
     }
-}
-
-#[test]
-fn bidirectional_astar_reports_the_inconsistencies_that_it_meets() {
-    let (met, unmet) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
-    for_sketches(|sketch| {
-        let mut puzzle = sketch.puzzle(u64::from);
-        sketch.lower_some_estimates(&mut puzzle.graph);
-        let (start, graph) = (puzzle.starts.first().copied().unwrap_or(0), &puzzle.graph);
-        let falls = |&action: &usize| {
-            let (from, to, cost) = graph.moves[action];
-            graph.banned != Some(to)
-                && graph.to_goal[from as usize] > cost + graph.to_goal[to as usize]
-        };
-        let result = BidirectionalAStar::new().search(graph, puzzle.query());
-        let has_expanded = result.as_ref().is_ok_and(|outcome| outcome.stats().expanded > 0);
-        if matches!(result, Err(Error::InconsistentHeuristic { .. })) {
-            assert!((0..graph.moves.len()).any(|action| falls(&action)));
-            met.set(met.get() + 1);
-        } else if puzzle.starts.len() == 1 && has_expanded {
-            assert!(!graph.outgoing[start as usize].iter().any(falls));
-            unmet.set(unmet.get() + 1);
-        }
-    });
-    assert!(met.get() > 20 && unmet.get() > 20);
 }

@@ -5,11 +5,11 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::peek;
 use crate::best_first::evaluator::Weighted;
-use crate::best_first::expansion::Expander;
+use crate::best_first::relax::{Expander, Move};
 use crate::best_first::search::BestFirst;
 use crate::memory::account::Host;
+use crate::open_list::entry::Entry;
 use crate::open_list::list::OpenList;
 use crate::registry::node::{Id, NO_PARENT};
 use crate::search::monitor::Monitor;
@@ -17,7 +17,6 @@ use crate::tuning::EXPLORED_GROWTH;
 use crate::vocabulary::cost::{Cost, least};
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::Goal;
-use crate::vocabulary::score::NoScore;
 use crate::vocabulary::space::{Heuristic, StateSpace};
 use crate::vocabulary::stats::StopReason;
 use crate::vocabulary::visit::expand;
@@ -25,10 +24,19 @@ use crate::vocabulary::visit::expand;
 /// A node that is no state, with a free move to each start.
 pub const SOURCE: Id = NO_PARENT;
 
+#[derive(Clone, Copy)]
+pub struct Edge<C> {
+    pub to: Id,
+    pub cost: C,
+    /// If parallel moves count apart: how many between the same states come before it, by cost.
+    pub nth: u32,
+}
+
 pub struct Explored<T, C> {
+    pub counts_moves_apart: bool,
     pub search: BestFirst<T, C>,
-    /// The end and the cost of each move. Those of [`SOURCE`] come first.
-    moves: Vec<(Id, C)>,
+    /// Those of [`SOURCE`] come first.
+    moves: Vec<Edge<C>>,
     starts: usize,
     /// Where each node's moves lie. Only expanded nodes have any, and goals are not expanded.
     ranges: Vec<Range<usize>>,
@@ -47,6 +55,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> Explored<T, C> {
         let (moves, ranges, goals, distances, overflowed) = Default::default();
         let bound = Some(C::ZERO);
         Self {
+            counts_moves_apart: false,
             search,
             moves,
             starts: 0,
@@ -60,7 +69,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> Explored<T, C> {
     }
 
     #[inline]
-    pub fn moves(&self, id: Id) -> &[(Id, C)] {
+    pub fn moves(&self, id: Id) -> &[Edge<C>] {
         let range =
             if id == SOURCE { Some(0..self.starts) } else { self.ranges.get(id as usize).cloned() };
         range.map_or(&[], |range| &self.moves[range])
@@ -114,7 +123,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> Explored<T, C> {
     /// Gives whether there is more to explore. After an interrupt the graph and its bound still hold.
     pub fn grow<S, E: Heuristic<S>, G: Goal<T>, H>(
         &mut self,
-        expander: &Expander<'_, S, Weighted<E>, G, H, NoScore>,
+        expander: &Expander<'_, S, Weighted<E>, G, H>,
         monitor: &mut Monitor,
     ) -> Result<bool, Interrupt>
     where
@@ -123,7 +132,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> Explored<T, C> {
         if !self.search.is_seeded {
             expander.seed(&mut self.search, monitor)?;
             for start in 0..self.search.registry.len() as Id {
-                monitor.memory.push(&mut self.moves, (start, C::ZERO))?;
+                monitor.memory.push(&mut self.moves, Edge { to: start, cost: C::ZERO, nth: 0 })?;
             }
             self.starts = self.moves.len();
         }
@@ -132,7 +141,7 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> Explored<T, C> {
         let is_first = !self.has_goal();
         while let Some(best) = self.search.peek(monitor)? {
             // An inconsistent heuristic lets f fall, but a bound that held once still does.
-            let least_f = least(self.search.dropped, best.priority);
+            let least_f = least(self.search.pruning.dropped, best.priority);
             self.bound = if least_f > self.bound { least_f } else { self.bound };
             if !is_first && self.expansions >= enough {
                 return Ok(true);
@@ -153,12 +162,16 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> Explored<T, C> {
             let (first, mut generated) = (moves.len(), 0);
             let result = expand(space, &state, &mut generated, |action, next, cost| {
                 let known = search.registry.find(index.as_ref(), &next)?;
-                let (rules, from) = ((space, &expander.evaluator), Some((&state, &action)));
                 let fresh = search.registry.len() as Id;
-                search.relax_live(rules, ranking, (parent, from), (next, cost), monitor)?;
+                expander.relax(
+                    search,
+                    ranking,
+                    Move { parent, from: Some(&state), action: Some(&action), state: next, cost },
+                    monitor,
+                )?;
                 let is_stored = search.registry.len() as Id > fresh;
                 if let Some(id) = known.or(is_stored.then_some(fresh)) {
-                    monitor.memory.push(moves, (id, cost))?;
+                    monitor.memory.push(moves, Edge { to: id, cost, nth: 0 })?;
                 }
                 Ok(())
             });
@@ -167,12 +180,20 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> Explored<T, C> {
             self.record(parent.id, first, monitor)?;
         }
         self.bound =
-            self.search.dropped.map(|f| self.bound.filter(|&bound| bound > f).unwrap_or(f));
-        self.search.hidden.map_or(Ok(false), |reason| Err(reason.into()))
+            self.search.pruning.dropped.map(|f| self.bound.filter(|&bound| bound > f).unwrap_or(f));
+        self.search.pruning.hidden.map_or(Ok(false), |reason| Err(reason.into()))
     }
 
     /// Notes that the moves from `first` on are those of `id`.
     fn record(&mut self, id: Id, first: usize, monitor: &mut Monitor) -> Result<(), StopReason> {
+        if self.counts_moves_apart {
+            let moves = &mut self.moves[first..];
+            moves.sort_unstable_by_key(|edge| edge.to);
+            for parallel in moves.chunk_by_mut(|a, b| a.to == b.to) {
+                sort_by_cost(parallel, |edge| edge.cost);
+                parallel.iter_mut().zip(0..).for_each(|(edge, nth)| edge.nth = nth);
+            }
+        }
         let missing = (id as usize + 1).saturating_sub(self.ranges.len());
         monitor.memory.reserve(&mut self.ranges, missing)?;
         self.ranges.resize(self.ranges.len() + missing, 0..0);
@@ -196,13 +217,13 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> Explored<T, C> {
         let mut firsts = monitor.memory.filled(count + 1, 0_usize)?;
         for from in 0..count as Id {
             monitor.handle(1)?;
-            self.moves(from).iter().for_each(|&(to, _)| firsts[to as usize] += 1);
+            self.moves(from).iter().for_each(|edge| firsts[edge.to as usize] += 1);
         }
         (0..count).for_each(|id| firsts[id + 1] += firsts[id]);
         let mut incoming = monitor.memory.filled(firsts[count], (0, C::ZERO))?;
         for from in 0..count as Id {
             monitor.handle(1)?;
-            for &(to, cost) in self.moves(from) {
+            for &Edge { to, cost, .. } in self.moves(from) {
                 firsts[to as usize] -= 1;
                 incoming[firsts[to as usize]] = (from, cost);
             }
@@ -211,9 +232,9 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> Explored<T, C> {
         open.clear(&mut monitor.memory);
         for &goal in &self.goals {
             self.distances[goal as usize] = Some(C::ZERO);
-            open.push(C::ZERO, C::ZERO, goal, monitor)?;
+            open.push(Entry { id: goal, ..Entry::BLANK }, monitor)?;
         }
-        while let Some(best) = peek(open, monitor)? {
+        while let Some(best) = open.peek(|_| true, monitor)? {
             open.pop();
             monitor.handle(1)?;
             if self.distance(best.id) < Some(best.priority) {
@@ -226,12 +247,20 @@ impl<T: Clone + Eq + Hash + Debug, C: Cost> Explored<T, C> {
                     && known.is_none_or(|known| distance < known)
                 {
                     self.distances[from as usize] = Some(distance);
-                    open.push(distance, C::ZERO, from, monitor)?;
+                    open.push(Entry { priority: distance, estimate: C::ZERO, id: from }, monitor)?;
                 }
             }
         }
         monitor.memory.free(firsts);
         monitor.memory.free(incoming);
         Ok(())
+    }
+}
+
+/// A stable sort by insertion. The standard one may panic if a cost type lies about its order.
+pub fn sort_by_cost<E, C: Cost>(items: &mut [E], cost: impl Fn(&E) -> C) {
+    for next in 1..items.len() {
+        let at = items[..next].partition_point(|earlier| cost(earlier) <= cost(&items[next]));
+        items[at..=next].rotate_right(1);
     }
 }

@@ -3,31 +3,34 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::explored::Explored;
+use super::explored::{Explored, sort_by_cost};
 use super::yen::Yen;
 use crate::best_first::astar::{AStar, Dijkstra};
 use crate::best_first::evaluator::Weighted;
-use crate::best_first::expansion::Expander;
+use crate::best_first::relax::Expander;
 use crate::memory::account::extend_path;
 use crate::memory::pool::BufferPool;
 use crate::registry::node::Id;
 use crate::search::engine::{PathOf, Settings};
 use crate::search::monitor::{Monitor, Slice};
-use crate::search::replay::{Cut, replay_found};
+use crate::search::replay::Replay;
 use crate::spaces::symmetric::Unreduced;
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::{Goal, Targets};
 use crate::vocabulary::guide::{FromQuery, Guide};
 use crate::vocabulary::heuristic::Lifted;
+use crate::vocabulary::options::{AnyOptions, Minimizing, WithoutDominance, WithoutScore};
 use crate::vocabulary::query::{ProblemOf, Query};
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::{Stats, StopReason};
+use crate::vocabulary::visit::for_each_lent;
 
 /// The paths of a query that repeat no state, cheapest first, from [`Dijkstra::k_paths`] or
 /// [`AStar::k_paths`]. Each is found when it is asked for, so use `take(k)`.
 ///
-/// A path is a sequence of states, by the cheapest of parallel moves, and ends at the first goal that
-/// it meets. A space's [symmetry](crate::Symmetric) is ignored. Float costs are in order up to rounding.
+/// A path is a sequence of states, by the cheapest of parallel moves unless you ask for
+/// [`parallel_moves_apart`](Self::parallel_moves_apart). It ends at the first goal that it meets.
+/// A space's [symmetry](crate::Symmetric) is ignored. Float costs are in order up to rounding.
 ///
 /// It ends without an error only when there is provably no other path. A limit, `max_cost` included,
 /// ends it with [`Error::Stopped`]. Limits are totals over all the paths: the searches for a next path
@@ -63,23 +66,33 @@ pub struct KPaths<'a, S: StateSpace, G = Targets, H = FromQuery> {
 
 impl Dijkstra {
     /// The paths of `query` that repeat no state, cheapest first. See [`KPaths`].
-    pub fn k_paths<S: StateSpace, G: Goal<S::State>, H>(
+    pub fn k_paths<
+        S: StateSpace,
+        G: Goal<S::State>,
+        H,
+        O: AnyOptions<S::State, S::Cost> + WithoutScore + WithoutDominance + Minimizing,
+    >(
         mut self,
         space: &S,
-        query: Query<S::State, S::Cost, G, H>,
+        query: Query<S::State, S::Cost, G, H, O>,
     ) -> KPaths<'_, S, G> {
-        KPaths::new(self.pool(), space, query.without_heuristic())
+        KPaths::new(self.pool(), space, query.without_heuristic().without_options())
     }
 }
 
 impl AStar {
     /// As [`Dijkstra::k_paths`], from fewer states. The engine's weight is not used.
-    pub fn k_paths<S: StateSpace, G: Goal<S::State>, H: Guide<S>>(
+    pub fn k_paths<
+        S: StateSpace,
+        G: Goal<S::State>,
+        H: Guide<S>,
+        O: AnyOptions<S::State, S::Cost> + WithoutScore + WithoutDominance + Minimizing,
+    >(
         mut self,
         space: &S,
-        query: Query<S::State, S::Cost, G, H>,
+        query: Query<S::State, S::Cost, G, H, O>,
     ) -> KPaths<'_, S, G, H> {
-        KPaths::new(self.pool(), space, query)
+        KPaths::new(self.pool(), space, query.without_options())
     }
 }
 
@@ -93,6 +106,13 @@ impl<'a, S: StateSpace, G: Goal<S::State>, H: Guide<S>> KPaths<'a, S, G, H> {
         let has_ended = !problem.prepare(&Unreduced(space));
         let (monitor, graph) = (Monitor::new(limits, held), Explored::new(search));
         Self { space, problem, monitor, graph, yen: Yen::new(), can_grow: Ok(true), has_ended }
+    }
+
+    /// Counts each move between two states as a way of its own, with its own action and cost. Three
+    /// roads from A to B are then three paths. It has no effect once a path has been asked for.
+    pub fn parallel_moves_apart(mut self) -> Self {
+        self.graph.counts_moves_apart |= !self.graph.search.is_seeded;
+        self
     }
 
     /// The work so far.
@@ -119,17 +139,28 @@ impl<'a, S: StateSpace, G: Goal<S::State>, H: Guide<S>> KPaths<'a, S, G, H> {
         }
     }
 
-    fn replay(&self, nodes: Vec<Id>) -> Result<PathOf<S>, Interrupt> {
-        let states = nodes.into_iter().map(|id| Ok(self.graph.search.registry.state(id).clone()));
-        let states = extend_path::<_, StopReason>(Vec::new(), states)?;
-        let limits = (self.monitor.limits.depth, self.problem.max_cost);
-        match replay_found(&Unreduced(self.space), &self.problem.starts, states, limits)? {
-            (path, None) => Ok(path),
-            (_, Some(Cut::Depth)) => Err(StopReason::Depth.into()),
-            (_, Some(Cut::Cost)) => Err(StopReason::Cost.into()),
-            (_, Some(Cut::Memory)) => Err(StopReason::OutOfMemory.into()),
-            (_, Some(Cut::Overflow(error))) => Err(error.into()),
-        }
+    fn replay(&self, nodes: Vec<(Id, u32)>) -> Result<PathOf<S>, Interrupt> {
+        let states = nodes.iter().map(|&(id, _)| Ok(self.graph.search.registry.state(id).clone()));
+        let (states, space) =
+            (extend_path::<_, StopReason>(Vec::new(), states)?, &Unreduced(self.space));
+        let mut moves = Vec::new();
+        let replayed = Replay::of(space, &self.problem, &self.monitor.limits).run_by(
+            states,
+            |at, from, to| {
+                moves.clear();
+                for_each_lent(space, from, |action, next, cost| {
+                    if *next == *to {
+                        moves.push((action, next.into_owned(), cost));
+                    }
+                })?;
+                sort_by_cost(&mut moves, |each| each.2);
+                moves
+                    .drain(..)
+                    .nth(nodes[at + 1].1 as usize)
+                    .ok_or_else(|| *Error::false_move(from, to))
+            },
+        )?;
+        replayed.cut.map_or(Ok(replayed.path), Err)
     }
 }
 

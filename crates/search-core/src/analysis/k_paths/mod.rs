@@ -8,21 +8,3 @@
 mod explored;
 pub mod iterator;
 mod yen;
-
-use crate::open_list::entry::Entry;
-use crate::open_list::list::OpenList;
-use crate::search::monitor::Monitor;
-use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::Interrupt;
-
-/// The best entry of `open`, which stays there.
-#[inline]
-fn peek<C: Cost>(
-    open: &mut OpenList<C, C>,
-    monitor: &mut Monitor,
-) -> Result<Option<Entry<C, C>>, Interrupt> {
-    if open.best().is_none() {
-        open.refill(|_| true, monitor)?;
-    }
-    Ok(open.best())
-}

@@ -215,7 +215,7 @@ fn unrank<T>(
     for &rank in ranks {
         match index.unrank(rank) {
             Some(state) if index.rank(&state) == rank => states.push(state),
-            _ => return Err(Error::BrokenIndex { rank }),
+            _ => return Err(Error::BrokenIndex { rank, states: Vec::new() }),
         }
     }
     Ok(())
