@@ -101,7 +101,8 @@ impl<'a, S: StateSpace, G, H, O> Comparison<'a, S, G, H, O> {
     /// As [`run`](Self::run), but criterion does the timing, as a group of this name.
     ///
     /// Each solver first runs once, to check the answers, and the table is of that run. A solver
-    /// that runs out of time there is not given to criterion.
+    /// that runs out of time there is not given to criterion. One that fails later ends the
+    /// comparison with its error, and criterion saves no time for it.
     #[cfg(feature = "criterion")]
     pub fn register(
         self,

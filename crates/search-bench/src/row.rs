@@ -18,8 +18,7 @@ pub struct Row<C> {
 }
 
 impl<C: Cost> Row<C> {
-    #[doc(hidden)]
-    pub fn from_parts(name: &str, answers: Vec<Answer<C>>, times: Vec<Duration>) -> Self {
+    pub(crate) fn from_parts(name: &str, answers: Vec<Answer<C>>, times: Vec<Duration>) -> Self {
         Self { name: name.to_owned(), answers, times, peak_heap: None, ran_out_of_time: false }
     }
 

@@ -20,8 +20,7 @@ pub struct Table<C> {
 
 impl<C: Cost> Table<C> {
     /// Fails if the rows contradict each other.
-    #[doc(hidden)]
-    pub fn from_rows(rows: Vec<Row<C>>) -> Result<Self, Error> {
+    pub(crate) fn from_rows(rows: Vec<Row<C>>) -> Result<Self, Error> {
         for (at, row) in rows.iter().enumerate() {
             rows[..at].iter().try_for_each(|earlier| row.check_against(earlier))?;
         }

@@ -207,3 +207,22 @@ fn criterion_times_the_solvers_that_finish() {
     assert_eq!(comparison.register(&mut criterion, "roads").unwrap().rows().len(), 2);
     assert!(runs[0].get() > 1 && runs[1].get() == 1);
 }
+
+#[cfg(feature = "criterion")]
+#[test]
+fn criterion_saves_no_time_for_a_solver_that_fails() {
+    let folder = tempfile::tempdir().unwrap();
+    let (brief, mut runs) = (Duration::from_millis(5), 0);
+    let criterion =
+        criterion::Criterion::default().output_directory(folder.path()).nresamples(1001);
+    let mut criterion = criterion.sample_size(10).warm_up_time(brief).measurement_time(brief);
+    let comparison = Comparison::new(&Roads, [Query::new(0, 3)]).solver("sound", |_| Some(8));
+    let comparison = comparison.solver("flaky", |_| {
+        runs += 1;
+        if runs < 3 { Ok(Some(8)) } else { Err("it broke") }
+    });
+    let error = comparison.register(&mut criterion, "roads").unwrap_err();
+    assert_eq!(error.to_string(), "flaky failed on query 0: it broke");
+    let is_saved = |name| folder.path().join("roads").join(name).join("new/sample.json").exists();
+    assert_eq!(["sound", "flaky"].map(is_saved), [true, false]);
+}

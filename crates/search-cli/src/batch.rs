@@ -9,7 +9,7 @@ use search_core::par_stream;
 use crate::context::Context;
 use crate::failure::{Failure, Result, Status};
 use crate::interrupt;
-use crate::output::{json::Object, progress, terminal, text};
+use crate::output::{json, progress, terminal, text};
 use crate::report::Report;
 use crate::solver::{Plan, Solver};
 use crate::units::{count, counted, time};
@@ -108,7 +108,7 @@ impl<'a, Q: Sync> Batch<'a, Q> {
             self.printed[report.as_ref().map_or(Status::BadInput, Report::status) as usize] += 1;
             self.differing +=
                 usize::from(matches!(report, Ok(Report { expected: Some((_, false)), .. })));
-            let json = || Object::row(row.line, &row.labels, &report);
+            let json = || json::Row::new(row.line, &row.labels, &report);
             let printed =
                 self.context.print(json, || text::row(&row.labels, &report, self.outline));
             progress::count_rows(self.done(), self.rows.len());

@@ -1,14 +1,16 @@
 //! What every command shares: limits, threads and the form of the output.
 
+use std::io::Write;
 use std::num::NonZero;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::Args;
 use search_core::Limits;
+use serde::Serialize;
 
 use crate::failure::{Failure, Result, Status};
-use crate::output::{json::Object, progress, terminal, text};
+use crate::output::{json, progress, terminal, text};
 use crate::report::{Report, Route};
 use crate::{interrupt, memory, units};
 
@@ -91,16 +93,19 @@ impl Context {
     }
 
     /// Prints a result in the form that was asked for.
-    pub fn print(
+    pub fn print<J: Serialize>(
         &self,
-        json: impl FnOnce() -> Object,
+        json: impl FnOnce() -> J,
         text: impl FnOnce() -> String,
     ) -> Result<()> {
         if !self.settings.json {
             return terminal::print(&interrupt::during_output(text));
         }
         let object = interrupt::during_output(json);
-        terminal::stream(|out| object.write_line(out))
+        terminal::stream(|out| {
+            serde_json::to_writer(&mut *out, &object)?;
+            writeln!(out)
+        })
     }
 
     pub fn show(&self, report: &Report) -> Result<Status> {
@@ -113,7 +118,7 @@ impl Context {
         report: &Report,
         draw: impl FnOnce(&Route) -> String,
     ) -> Result<Status> {
-        self.print(|| Object::new().report(report), || text::report(report, draw))?;
+        self.print(|| json::Report::new(report), || text::report(report, draw))?;
         Ok(report.status())
     }
 }

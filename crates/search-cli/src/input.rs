@@ -4,17 +4,22 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use statespace_text::{Encoding, Reader, Text};
+use statespace_text::{Bytes, Encoding, Reader, Text};
 
 use crate::failure::{Failure, Result};
 use crate::output::terminal;
 
 /// The text of a file, or of standard input for `-`.
 pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<Text> {
+    read_bytes(path, encoding)?.into_text().map_err(with_flags)
+}
+
+/// As [`read`], for a file that need not be text.
+pub fn read_bytes(path: &Path, encoding: Option<Encoding>) -> Result<Bytes> {
     static TAKEN: AtomicBool = AtomicBool::new(false);
     let reader = Reader::new().encoding(encoding);
     if path != Path::new("-") {
-        return Ok(reader.open(path)?);
+        return Ok(reader.open_bytes(path)?);
     }
     if TAKEN.swap(true, Ordering::Relaxed) {
         return Err(Failure::bad_input("only one file can be -, the standard input"));
@@ -22,7 +27,19 @@ pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<Text> {
     if io::stdin().is_terminal() {
         terminal::note("reading standard input; Ctrl-D ends it");
     }
-    Ok(reader.read("standard input", io::stdin().lock())?)
+    Ok(reader.read_bytes("standard input", io::stdin().lock())?)
+}
+
+/// A reader's refusal, with flags where it names the library's options.
+pub fn with_flags(error: impl Into<Failure>) -> Failure {
+    let mut message = error.into().into_message();
+    for option in
+        ["encoding", "walls", "costs", "marks", "separators", "no_separators", "no_size_line"]
+    {
+        let flag = format!("--{}", option.replace('_', "-"));
+        message = message.replace(&format!("the option `{option}`"), &flag);
+    }
+    Failure::bad_input(message.replace("format `", "`--format ").replace("column `", "`--column "))
 }
 
 /// The items of options such as `--dead A,B --dead "C, D"`.

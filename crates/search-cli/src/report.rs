@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use search_bench::{Answer, Row};
+use search_bench::Answer;
 use search_core::{Cost, Outcome, Path, Stats};
 use space_grid::{Cell, GridPath};
 
@@ -155,8 +155,8 @@ impl Report {
         }
     }
 
-    /// This report as a row of a comparison.
-    pub fn row(&self) -> Row<f64> {
+    /// This report as an answer in a comparison.
+    pub fn answer(&self) -> Answer<f64> {
         use search_bench::Ending::{Cheapest, Stopped, Unproved, Unreachable};
         let ending = match &self.ending {
             Ending::Found { optimal: true, .. } => Cheapest,
@@ -165,8 +165,7 @@ impl Report {
             Ending::Stopped { reason, .. } => Stopped(reason.clone()),
         };
         let (cost, moves) = self.route().map(|route| (route.cost, route.moves())).unzip();
-        let answer = Answer::from_parts(ending, cost, moves, Some(self.stats));
-        Row::from_parts(self.engine.map_or("", Engine::name), vec![answer], vec![self.stats.time])
+        Answer::from_parts(ending, cost, moves, Some(self.stats))
     }
 
     /// Counts further work on the same query.

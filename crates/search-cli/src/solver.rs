@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use clap::builder::{ArgPredicate, RangedU64ValueParser};
 use clap::{Args, ValueEnum};
-use search_bench::Table;
 use search_bench::harness::DEFAULT_TIME;
-use search_core::{Limits, StopReason};
+use search_core::Limits;
 
+use crate::compare;
 use crate::context::Context;
 use crate::engine::{Attempt, Engine, Engines};
 use crate::failure::{Failure, Result};
-use crate::interrupt;
 use crate::output::terminal;
 use crate::report::{Ending, Report};
 
@@ -103,29 +102,16 @@ impl Solver<'_> {
         if !choice.compare {
             return self.attempt(choice.engine.unwrap_or(best), &mut search);
         }
-        let mut compared = Vec::new();
-        for &engine in Engine::value_variants() {
-            // Jump points apply only where they are the best engine.
-            let applies = !(engine.is_suboptimal() || costs_vary && engine.counts_moves());
-            let applies = applies && (engine != Engine::Jps || best == Engine::Jps);
-            if applies && (compared.is_empty() || !interrupt::is_set()) {
-                compared.push(self.attempt(engine, &mut search)?);
-                self.engines = Engines::default();
-            }
-        }
-        let merit = |report: &&Report| {
-            let unproved = matches!(report.ending, Ending::Found { optimal: false, .. });
-            (report.status() as u8, unproved, report.engine != Some(best))
+        // Jump points apply only where they are the best engine.
+        let applies = |&engine: &Engine| {
+            !(engine.is_suboptimal() || costs_vary && engine.counts_moves())
+                && (engine != Engine::Jps || best == Engine::Jps)
         };
-        let lead = compared.iter().min_by_key(merit).expect("one engine always applies").clone();
-        let table = Table::from_rows(compared.iter().map(Report::row).collect());
-        let table = Some(table.map_err(Failure::bad_input)?.to_string());
-        if interrupt::is_set() {
-            let ending =
-                Ending::Stopped { reason: StopReason::Cancelled.to_string(), partial: None };
-            return Ok(Report { compared, table, ending, ..lead });
-        }
-        Ok(Report { compared, table, ..lead })
+        compare::run(Engine::value_variants().iter().copied().filter(applies), best, |engine| {
+            let report = self.attempt(engine, &mut search);
+            self.engines = Engines::default();
+            report
+        })
     }
 
     /// This solver's share of the limits, for work that follows `spent` on the same query.

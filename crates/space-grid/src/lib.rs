@@ -23,5 +23,5 @@ pub use pathfinder::finder::Pathfinder;
 pub use pathfinder::sliced::PathSearch;
 pub use picture::recorder::Recorder;
 pub use picture::svg::Picture;
-pub use statespace_text::{Encoding, Error as FileError, Reader, Text};
+pub use statespace_text::{Bytes, Encoding, Error as FileError, Reader, Text};
 pub use terrain::Terrain;

@@ -126,10 +126,6 @@ impl Collector {
         self.non_words.add(entry, line);
     }
 
-    pub(crate) fn non_words(&self) -> usize {
-        self.non_words.count
-    }
-
     /// Whether there were words, and all were left out as names.
     pub(crate) fn has_only_names(&self) -> bool {
         self.bytes == 0 && self.names.count > 0

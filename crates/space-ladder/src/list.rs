@@ -59,19 +59,20 @@ impl WordList {
         Ok(Self::from_collection(collector.finish()))
     }
 
-    /// Reads a file in any [`Format`](crate::Format), detecting the format and the encoding.
+    /// Reads a UTF-8 file in any [`Format`](crate::Format). It fails, naming the option that helps, if
+    /// the file can be read in several ways.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::open_with(path, ListOptions::new())
     }
 
     /// Reads a file as `options` say. An `.aff` file beside a hunspell `.dic` gives its encoding,
-    /// and tells which stems are not words.
+    /// and its prefixes and suffixes.
     pub fn open_with(path: impl AsRef<Path>, options: ListOptions) -> Result<Self, Error> {
         Ok(Self::from_collection(read::open(path.as_ref(), options)?))
     }
 
     /// Reads text in any [`Format`](crate::Format). A [`Reader`](crate::Reader) makes the text from
-    /// a file or a stream, in a detected or named encoding.
+    /// a file or a stream, in any encoding.
     ///
     /// ```
     /// use space_ladder::{Encoding, ListOptions, Reader, WordList};
@@ -146,7 +147,7 @@ impl WordList {
         self.skipped
     }
 
-    /// What was guessed or skipped in making the list, as sentences for the user. A clean list
+    /// What was taken or skipped in making the list, as sentences for the user. A clean list
     /// has none.
     pub fn notes(&self) -> &[String] {
         &self.notes

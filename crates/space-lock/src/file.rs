@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::{Error, Lock};
 
 impl Lock {
-    /// Adds the dead ends in a file, and returns notes on what it skipped or guessed.
+    /// Adds the dead ends in a file, and returns notes on what it skipped.
     ///
     /// Codes are separated by line ends, spaces, commas, semicolons or bars, and may be quoted, as
     /// in a JSON array. Under a header of several columns, only the column named `code`, `dead`,
@@ -23,18 +23,26 @@ impl Lock {
     /// # Ok::<(), space_lock::Error>(())
     /// ```
     pub fn read_dead_ends(&mut self, text: &Text) -> Result<Vec<String>, Error> {
-        let table = text.table(|record| self.is_heading(record));
+        // Where `#` is a symbol, only a mark that stands alone, and is no code, starts a comment.
+        let is_value = |value: &str| match value {
+            "#" | "//" => self.parse(value).is_ok(),
+            _ => ["#", "/"]
+                .iter()
+                .any(|it| value.starts_with(it) && self.ring.position(it).is_some()),
+        };
+        let table = text.table_with(is_value, |record| self.is_heading(record));
         let header =
             table.headings().last().filter(|header| header.text().contains(['\t', ';', '|', ',']));
-        let column = header.and_then(|header| header.cells().into_iter().position(is_column_name));
+        let column =
+            header.and_then(|header| header.cells().iter().position(|cell| is_column_name(cell)));
         let mut codes = Vec::new();
         for row in table.rows() {
             let values: Vec<_> = match column {
-                Some(column) => vec![row.cells().get(column).copied().unwrap_or_default()],
-                None => row.values().collect(),
+                Some(column) => vec![row.cells().get(column).cloned().unwrap_or_default()],
+                None => row.values().map(Into::into).collect(),
             };
             for value in values {
-                codes.push(self.parse(value).map_err(|cause| row.error(value, cause))?);
+                codes.push(self.parse(&value).map_err(|cause| row.error(&value, cause))?);
             }
         }
         let mut notes = table.notes().to_vec();
@@ -69,5 +77,5 @@ fn is_column_name(cell: &str) -> bool {
 }
 
 fn names_codes(record: &Record<'_>) -> bool {
-    is_column_name(record.text()) || record.cells().into_iter().any(is_column_name)
+    is_column_name(record.text()) || record.cells().iter().any(|cell| is_column_name(cell))
 }

@@ -1,5 +1,6 @@
 //! Files of boards.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use statespace_text::{Error, Reader, Record, Text};
@@ -42,16 +43,19 @@ impl BoardFile {
         let records: Vec<_> = table.rows().iter().copied().filter(has_content).collect();
         let mut notes = table.notes().to_vec();
         let first = records.first().ok_or_else(|| text.error(None, "holds no board"))?;
-        let read = |board: &dyn for<'a> Fn(&Record<'a>) -> &'a str| -> Vec<_> {
-            let parse =
-                |row, text| Board::parse(text, width).map_err(|why| Record::error(row, text, why));
-            records.iter().map(|record| parse(record, board(record))).collect()
+        let read = |board: &dyn for<'a> Fn(&Record<'a>) -> Cow<'a, str>| -> Vec<_> {
+            let parse = |row: &Record<'_>| {
+                let text = board(row);
+                Board::parse(&text, width).map_err(|why| row.error(text.trim(), why))
+            };
+            records.iter().map(parse).collect()
         };
         let good = |rows: &[Result<Board, Error>]| rows.iter().flatten().count();
-        let mut rows = read(&|record| record.text());
+        let mut rows = read(&|record| record.untrimmed().into());
         if good(&rows) * 2 <= rows.len() {
             let column = records.iter().find_map(board_column);
-            let other = read(&|row| column.map_or(split_number(row).1, |at| in_column(row, at)));
+            let other =
+                read(&|row| column.map_or(split_number(row).1.into(), |at| in_column(row, at)));
             if good(&other) > good(&rows) && (column.is_some() || are_numbered(&records)) {
                 rows = other;
                 notes.push(first.note(match column {
@@ -76,7 +80,7 @@ impl BoardFile {
         &self.lines
     }
 
-    /// What was skipped or guessed, as sentences for the user.
+    /// What was skipped, as sentences for the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -91,11 +95,15 @@ impl Board {
         let table = text.table(is_heading);
         let rows: Vec<_> = table.rows().iter().copied().filter(has_content).collect();
         let (first, rest) = rows.split_first().ok_or_else(|| text.error(None, "holds no board"))?;
-        let tiles = |row: &Record<'_>| row.text().split('#').next().unwrap_or_default().to_owned();
+        if let Some((row, value)) = rows.iter().find_map(|it| Some((it, it.spreadsheet_error()?))) {
+            return Err(row.error(value, "is a spreadsheet's error, not a tile"));
+        }
+        let tiles =
+            |row: &Record<'_>| row.untrimmed().split('#').next().unwrap_or_default().to_owned();
         let parse = |rows: &[Record<'_>]| {
             // Where lines end the rows, semicolons and bars separate tiles.
             let gaps = if rows.len() > 1 { &[';', '|'][..] } else { &[] };
-            let lines: Vec<_> = rows.iter().map(|row| tiles(row).replace(gaps, " ")).collect();
+            let lines: Vec<_> = rows.iter().map(|row| tiles(row).replace(gaps, ",")).collect();
             Self::parse(&lines.join("\n"), width).map_err(|cause| text.error(None, cause))
         };
         let (whole, mut notes) = (parse(&rows), table.notes().to_vec());
@@ -127,7 +135,7 @@ fn is_heading(record: &Record<'_>) -> bool {
     let words = || record.text().split([';', '|']).flat_map(words);
     words().any(is_word)
         && words().filter(is_number).count() < 3
-        && !record.cells().into_iter().any(might_be_board)
+        && !record.cells().iter().any(|cell| might_be_board(cell))
 }
 
 /// Not a bracket of a JSON array or a rule under a header.
@@ -148,13 +156,14 @@ fn might_be_board(text: &str) -> bool {
 /// The one column that looks like a board.
 fn board_column(record: &Record<'_>) -> Option<usize> {
     let cells = record.cells();
-    let mut columns = (0..cells.len()).filter(|&at| might_be_board(cells[at]));
+    let mut columns = (0..cells.len()).filter(|&at| might_be_board(&cells[at]));
     columns.next().filter(|_| cells.len() > 1 && columns.next().is_none())
 }
 
 /// The whole line if that cell is empty, so that the error has something to show.
-fn in_column<'a>(record: &Record<'a>, column: usize) -> &'a str {
-    record.cells().get(column).filter(|cell| !cell.is_empty()).unwrap_or(&record.text())
+fn in_column<'a>(record: &Record<'a>, column: usize) -> Cow<'a, str> {
+    let cell = record.cells().into_iter().nth(column);
+    cell.filter(|cell| !cell.is_empty()).unwrap_or(record.text().into())
 }
 
 /// Whether each line starts with a number of its own. A lone line that also ends with it may as
@@ -168,5 +177,5 @@ fn are_numbered(records: &[Record<'_>]) -> bool {
 fn split_number<'a>(row: &Record<'a>) -> (Option<u64>, &'a str) {
     let rest = row.text().trim_start_matches(|c: char| c.is_ascii_digit());
     let number = row.text()[..row.text().len() - rest.len()].parse().ok();
-    (number, rest.trim_start_matches(['.', ':', ')']))
+    (number, rest.strip_prefix(['.', ':', ')', ',', '\t']).unwrap_or(rest))
 }

@@ -11,6 +11,7 @@ const SHOWN: usize = 30;
 impl Board {
     /// Reads tiles in reading order, with `0` or `_` for the blank.
     ///
+    /// On a board with neither, the blank is an empty cell, as in `4,,6`, or else the highest number.
     /// Spaces or commas separate the tiles; a board of up to ten cells needs neither. Slashes,
     /// brackets, semicolons, bars or line ends separate the rows. A board without rows is
     /// `width` wide, or else square. Errors name the tile and its place.
@@ -29,12 +30,21 @@ impl Board {
         if cells > MAX_CELLS {
             return Err(Error::CellCount { cells });
         }
-        let rows = rows(text);
+        Self::from_rows(&rows(text), width)
+            .or_else(|error| Self::from_rows(&rows_with_empty_cells(text), width).or(Err(error)))
+    }
+
+    fn from_rows(rows: &[Vec<&str>], width: Option<usize>) -> Result<Self, Error> {
         let tiles = rows.iter().flatten().zip(1..).map(|(word, place)| tile(word, place));
-        let tiles = tiles.collect::<Result<Vec<_>, _>>()?;
+        let mut tiles = tiles.collect::<Result<Vec<_>, _>>()?;
         let cells = tiles.len();
         if cells < 4 {
             return Err(Error::CellCount { cells });
+        }
+        if !tiles.contains(&0)
+            && let Some(highest) = tiles.iter_mut().find(|tile| usize::from(**tile) == cells)
+        {
+            *highest = 0;
         }
         // One tile a row is a list with another separator.
         if rows.len() > 1 && rows.len() < cells {
@@ -61,8 +71,11 @@ fn ends_row(c: char) -> bool {
     "/;|[](){}\n\r".contains(c)
 }
 
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || ",，\"'“”‘’\u{feff}\u{200b}".contains(c)
+}
+
 pub fn words(row: &str) -> impl Iterator<Item = &str> {
-    let is_gap = |c: char| c.is_whitespace() || ",，\"'“”‘’\u{feff}\u{200b}".contains(c);
     row.split(is_gap).filter(|word| !word.is_empty())
 }
 
@@ -80,6 +93,17 @@ fn rows(text: &str) -> Vec<Vec<&str>> {
     all.iter().map(|row| row.split_inclusive(is_short_tile).collect()).collect()
 }
 
+/// The rows as a spreadsheet saves them, less any columns that are empty throughout.
+fn rows_with_empty_cells(text: &str) -> Vec<Vec<&str>> {
+    let rows = text.split(ends_row).filter(|row| words(row).next().is_some());
+    let rows = rows.map(|row| row.split([',', '\t']).map(|cell| cell.trim_matches(is_gap)));
+    let rows: Vec<Vec<_>> = rows.map(Iterator::collect).collect();
+    let is_used = |&at: &usize| {
+        rows.len() == 1 || rows.iter().any(|row| row.get(at).is_some_and(|cell| !cell.is_empty()))
+    };
+    rows.iter().map(|row| (0..row.len()).filter(is_used).map(|at| row[at]).collect()).collect()
+}
+
 fn is_short_tile(c: char) -> bool {
     c.is_ascii_digit() || c == '_'
 }
@@ -88,7 +112,8 @@ fn tile(word: &str, place: usize) -> Result<u8, Error> {
     if word.bytes().all(|byte| byte == b'_') {
         return Ok(0);
     }
-    // Data frames write whole numbers as `7.0`.
-    let number = word.strip_suffix(".0").unwrap_or(word);
-    number.parse().map_err(|_| Error::NotATile { text: word.chars().take(SHOWN).collect(), place })
+    // Programs write whole numbers as `7.0` or `7E+00`.
+    let number = word.parse().ok().filter(|&number: &f64| f64::from(number as u8) == number);
+    let refuse = || Error::NotATile { text: word.chars().take(SHOWN).collect(), place };
+    number.map(|number| number as u8).ok_or_else(refuse)
 }

@@ -22,11 +22,6 @@ impl Solver {
         self.solve_on(Threads::Pool, board, limits)
     }
 
-    /// As [`tables`](Self::tables), on the current rayon pool.
-    pub fn par_tables(&self, board: &Board, limits: Limits) -> Result<AdditiveTables, Error> {
-        self.par_tables_for_goal(&self.goal_for(board), limits)
-    }
-
     /// As [`tables_for_goal`](Self::tables_for_goal), on the current rayon pool.
     pub fn par_tables_for_goal(
         &self,
@@ -67,7 +62,7 @@ impl Solver {
             let goal = self.goal_for(board);
             if !settled.contains(&goal.size()) && self.lazy_tables(&goal).expansions_left() == 0 {
                 // Whatever stops this, each board's own search reports.
-                _ = self.par_tables(board, limits.clone().max_time(Duration::MAX));
+                _ = self.par_tables_for_goal(&goal, limits.clone().max_time(Duration::MAX));
                 settled.push(goal.size());
             }
             let ready = boards.iter().take_while(|board| settled.contains(&board.size())).count();

@@ -139,12 +139,6 @@ impl Solver {
         self.tables_on(Threads::One, goal, limits)
     }
 
-    /// The tables that this solver would use to solve `board`. They lead to the solver's goal, and
-    /// `board` gives only the size: to name the goal, use [`tables_for_goal`](Self::tables_for_goal).
-    pub fn tables(&self, board: &Board, limits: Limits) -> Result<AdditiveTables, Error> {
-        self.tables_for_goal(&self.goal_for(board), limits)
-    }
-
     pub(crate) fn goal_for(&self, board: &Board) -> Board {
         match self.goal {
             Goal::Board(goal) => goal,

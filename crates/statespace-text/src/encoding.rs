@@ -1,4 +1,4 @@
-use std::{borrow::Cow, fmt, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use crate::error::{Error, quoted};
 
@@ -12,7 +12,7 @@ use crate::error::{Error, quoted};
 /// assert_eq!("Latin-1".parse(), Ok(Encoding::LATIN_1));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Encoding(&'static encoding_rs::Encoding);
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
 
 impl Encoding {
     /// UTF-8, which includes ASCII.
@@ -23,36 +23,6 @@ impl Encoding {
     pub const UTF_16_BE: Self = Self(encoding_rs::UTF_16BE);
     /// ISO 8859-1, with the extra letters of Windows-1252.
     pub const LATIN_1: Self = Self(encoding_rs::WINDOWS_1252);
-
-    /// The encoding that a byte-order mark declares.
-    pub(crate) fn from_mark(bytes: &[u8]) -> Option<Self> {
-        encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| Self(encoding))
-    }
-
-    /// Recognises UTF-16 without a mark by its ASCII characters: in any script, spaces and line
-    /// ends have a zero byte on the same side.
-    pub(crate) fn guess_utf16(head: &[u8]) -> Option<Self> {
-        let zeros = head.iter().filter(|&&byte| byte == 0).count();
-        let printable = head.iter().all(|byte| matches!(byte, 0 | 9..=13 | 32..));
-        // Ordinary text may have a stray NUL.
-        if zeros == 0 || (printable && zeros * 8 < head.len() && str::from_utf8(head).is_ok()) {
-            return None;
-        }
-        let evidence = |unit: fn([u8; 2]) -> u16| {
-            let units = head.as_chunks().0.iter().map(|&pair| unit(pair));
-            let breaks = units.clone().filter(|unit| matches!(unit, 9 | 10 | 13 | 32)).count();
-            (breaks, units.filter(|unit| matches!(unit, 33..127)).count())
-        };
-        let (little, big) = (evidence(u16::from_le_bytes), evidence(u16::from_be_bytes));
-        let (breaks, others) = little.max(big);
-        let enough = breaks + others > head.len() / 64;
-        enough.then_some(if little >= big { Self::UTF_16_LE } else { Self::UTF_16_BE })
-    }
-
-    /// The text, with U+FFFD for what is malformed, and whether anything is.
-    pub(crate) fn decode(self, bytes: &[u8]) -> (Cow<'_, str>, bool) {
-        self.0.decode_without_bom_handling(bytes)
-    }
 }
 
 impl FromStr for Encoding {

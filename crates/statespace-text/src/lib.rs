@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod bytes;
 mod cells;
 mod encoding;
 mod error;
@@ -8,6 +9,7 @@ mod record;
 mod table;
 mod text;
 
+pub use bytes::Bytes;
 pub use encoding::Encoding;
 pub use error::Error;
 pub use reader::Reader;

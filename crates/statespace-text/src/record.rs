@@ -1,6 +1,7 @@
+use std::borrow::Cow;
 use std::fmt;
 
-use crate::cells;
+use crate::cells::Splitter;
 use crate::error::{Error, located, quoted};
 
 /// Column separators, in order of trust: a comma beside one of the others is a decimal mark.
@@ -21,15 +22,18 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     #[inline]
-    pub(crate) fn new(name: &'a str, line: usize, raw: &'a str, commented: bool) -> Option<Self> {
-        let raw = if commented { before_comment(raw) } else { raw };
-        let text = trim(raw);
-        let skipped = match text.as_bytes() {
-            [b's', b'e', b'p', b'=', ..] => text.len() <= "sep=;".len(),
-            [first, ..] if first.is_ascii_alphanumeric() => false,
-            _ => is_comment(text) || text.chars().all(|c| is_gap(c) || c == '"'),
-        };
-        (!skipped).then_some(Self { name, line, raw, text, separator: None })
+    pub(crate) fn new(name: &'a str, line: usize, raw: &'a str, is_commented: bool) -> Self {
+        let raw = if is_commented { before_comment(raw) } else { raw };
+        Self { name, line, raw, text: trim(raw), separator: None }
+    }
+
+    #[inline]
+    pub(crate) fn holds_data(&self) -> bool {
+        match self.text.as_bytes() {
+            [b's', b'e', b'p', b'=', ..] => self.text.len() > "sep=;".len(),
+            [first, ..] if first.is_ascii_alphanumeric() => true,
+            _ => !is_comment(self.text) && !self.text.chars().all(|c| is_gap(c) || c == '"'),
+        }
     }
 
     /// Its line number, counted from 1.
@@ -42,6 +46,16 @@ impl<'a> Record<'a> {
     #[inline]
     pub fn text(&self) -> &'a str {
         self.text
+    }
+
+    /// As [`text`](Self::text), with the spaces around it, where a tab may end an empty cell.
+    pub fn untrimmed(&self) -> &'a str {
+        self.raw
+    }
+
+    /// The first value that a spreadsheet wrote for a failed formula, such as `#DIV/0!` or `#N/A`.
+    pub fn spreadsheet_error(&self) -> Option<&'a str> {
+        self.values().find(|value| is_spreadsheet_error(value))
     }
 
     /// The line as a flat list: split at spaces, tabs, commas, semicolons and bars, less the
@@ -68,13 +82,13 @@ impl<'a> Record<'a> {
     /// let text = statespace_text::Text::from(r#"7,"1, 2, 3, 0",,easy one"#);
     /// assert_eq!(text.records().next().unwrap().cells(), ["7", "1, 2, 3, 0", "", "easy one"]);
     /// ```
-    pub fn cells(&self) -> Vec<&'a str> {
+    pub fn cells(&self) -> Vec<Cow<'a, str>> {
         let is_used = |&by: &u8| self.text.contains(outside_quotes(|c| c == char::from(by)));
-        let cells = match self.separator.or_else(|| SEPARATORS.into_iter().find(is_used)) {
-            Some(separator) => cells::split(&mut cells::parser(separator), self.raw).0,
-            None => self.text.split(outside_quotes(is_space)).filter(|it| !it.is_empty()).collect(),
-        };
-        cells.into_iter().map(clean).collect()
+        if let Some(by) = self.separator.or_else(|| SEPARATORS.into_iter().find(is_used)) {
+            return Splitter::new(by).split(self.raw).cells;
+        }
+        let cells = self.text.split(outside_quotes(is_space)).filter(|cell| !cell.is_empty());
+        cells.map(|cell| clean(cell).into()).collect()
     }
 
     /// An error that names the file, this line, the value and the cause.
@@ -111,7 +125,20 @@ pub(crate) fn clean(cell: &str) -> &str {
 }
 
 pub(crate) fn is_comment(trimmed: &str) -> bool {
+    // After a tab may come the next cell of a header, or just the comment's sentence.
+    let is_cell = match trimmed.as_bytes() {
+        [b'#', b'\t', rest @ ..] => rest.contains(&b'\t') || !rest.contains(&b' '),
+        [b'#', next, ..] => SEPARATORS.contains(next),
+        _ => false,
+    };
     ["#", "//", "```"].iter().any(|mark| trimmed.starts_with(mark))
+        && !is_cell
+        && !trimmed.split(is_gap).next().is_some_and(is_spreadsheet_error)
+}
+
+fn is_spreadsheet_error(value: &str) -> bool {
+    let name = value.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?']));
+    value == "#N/A" || name.is_some_and(|name| name.len() > 2 && !name.contains(char::is_lowercase))
 }
 
 fn before_comment(line: &str) -> &str {

@@ -1,8 +1,10 @@
 //! A text as rows of cells, with one separator throughout.
 
-use crate::cells::{is_open, parser, split};
+use std::borrow::Cow;
+
+use crate::cells::{Cells, Splitter};
 use crate::error::{Error, quoted};
-use crate::record::{Record, SEPARATORS, clean, is_comment, trim};
+use crate::record::{Record, SEPARATORS, is_comment, trim};
 use crate::text::Text;
 
 /// The most title and header lines that a table may start with.
@@ -30,7 +32,7 @@ impl<'a> Table<'a> {
         &self.records[self.headings..]
     }
 
-    /// The text's own notes, then those on skipped headings and comments.
+    /// The headings and comments that were skipped, as sentences for the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -43,28 +45,42 @@ impl Text {
     /// note. It should hold only for what cannot be mistyped data, so that a typing error on the
     /// first line is reported like any other.
     pub fn table(&self, is_heading: impl FnMut(&Record<'_>) -> bool) -> Table<'_> {
-        let mut records: Vec<_> =
-            self.records().take(MAX_HEADINGS).take_while(is_heading).collect();
+        self.table_with(|_| false, is_heading)
+    }
+
+    /// As [`table`](Self::table), for values that may look like a comment, as `#000` does. A line
+    /// holds data if `is_value` accepts its text up to the first space.
+    pub fn table_with(
+        &self,
+        is_value: impl Fn(&str) -> bool + Copy,
+        mut is_heading: impl FnMut(&Record<'_>) -> bool,
+    ) -> Table<'_> {
+        let all = self.records_with(true, is_value);
+        let is_heading = |row: &Record<'_>| row.spreadsheet_error().is_none() && is_heading(row);
+        let mut records: Vec<_> = all.clone().take(MAX_HEADINGS).take_while(is_heading).collect();
         // Below a header, a line that leaves a quote open starts a row of several lines.
-        let is_cut = |row: &Record<'_>| {
-            b",;".iter().any(|&by| split(&mut parser(by), row.raw).0.into_iter().any(is_open))
-        };
+        let is_cut =
+            |row: &Record<'_>| b",;".iter().any(|&by| Splitter::new(by).split(row.raw).is_open);
         records.truncate((1..records.len()).find(|&at| is_cut(&records[at])).unwrap_or(usize::MAX));
-        let (headings, mut notes) = (records.len(), self.notes.clone());
+        let (headings, mut notes) = (records.len(), Vec::new());
         notes.extend(records.iter().map(|heading| {
             heading.note(format!("skipped {} as a title or header", quoted(heading.text())))
         }));
-        let body = self.records().skip(headings);
+        let body = all.skip(headings);
         match self.separator(records.last(), body.clone()) {
             Some(by) => records.extend(self.split_rows(body, by).map(|(row, _)| row)),
             None => records.extend(body),
         }
         let long = records.iter().find(|row| row.text.contains('\n'));
         notes.extend(long.map(|row| row.note("a quoted cell spans lines")));
-        let mut comments = self.lines().filter(|(_, line)| is_comment(trim(line)));
+        let is_kept = |line| records.binary_search_by_key(&line, Record::line).is_ok();
+        let mut comments =
+            self.lines().filter(|&(line, text)| is_comment(trim(text)) && !is_kept(line));
         if let Some((line, first)) = comments.next() {
-            let more = Some(comments.count()).filter(|&more| more > 0);
-            let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
+            let more = match comments.count() {
+                0 => String::new(),
+                more => format!(" and {more} more"),
+            };
             notes.push(
                 self.note(line, format!("skipped the comment {}{more}", quoted(trim(first)))),
             );
@@ -75,14 +91,15 @@ impl Text {
     /// The line number and the trimmed, unquoted cells of each row that holds data.
     ///
     /// Cells are quoted as in CSV, and an unclosed quote is an error, unless `separator` is a tab
-    /// or a space, which stands for any run of white space. A doubled quote stays doubled.
-    pub fn rows(&self, separator: u8) -> impl Iterator<Item = Result<(usize, Vec<&str>), Error>> {
-        let records = self.records_with(separator == b' ');
-        self.split_rows(records, separator).map(move |(row, cells)| {
-            if !b" \t".contains(&separator) && cells.last().is_some_and(|cell| is_open(cell)) {
-                return Err(self.error(row.line(), "a quote is opened and never closed"));
-            }
-            Ok((row.line(), cells.into_iter().map(clean).collect()))
+    /// or a space, which stands for any run of white space.
+    pub fn rows(
+        &self,
+        separator: u8,
+    ) -> impl Iterator<Item = Result<(usize, Vec<Cow<'_, str>>), Error>> {
+        let records = self.records_with(separator == b' ', |_| false);
+        self.split_rows(records, separator).map(|(row, Cells { cells, is_open })| match is_open {
+            true => Err(self.error(row.line(), "a quote is opened and never closed")),
+            false => Ok((row.line(), cells)),
         })
     }
 
@@ -94,9 +111,9 @@ impl Text {
     ) -> Option<u8> {
         let agreement = |separator| {
             let header =
-                header.map_or(1, |header| split(&mut parser(separator), header.raw).0.len());
+                header.map_or(1, |header| Splitter::new(separator).split(header.raw).cells.len());
             let rows = self.split_rows(body.clone().take(SAMPLE), separator);
-            let widths: Vec<_> = rows.map(|(_, cells)| cells.len()).collect();
+            let widths: Vec<_> = rows.map(|(_, split)| split.cells.len()).collect();
             let rows_of =
                 |width| widths.iter().chain([&header]).filter(|&own| own == width).count();
             let most = widths.iter().filter(|&&width| width > 1).map(rows_of).max()?;
@@ -106,32 +123,28 @@ impl Text {
         best.map(|(_, separator)| separator)
     }
 
-    /// Each row, joined to the lines that its quoted cells run over, and its cells as written.
+    /// Each row, joined to the lines that its quoted cells run over, and its cells.
     fn split_rows<'a>(
         &'a self,
         records: impl Iterator<Item = Record<'a>>,
         separator: u8,
-    ) -> impl Iterator<Item = (Record<'a>, Vec<&'a str>)> {
-        let (mut parser, mut next_line) = (parser(separator), 0);
+    ) -> impl Iterator<Item = (Record<'a>, Cells<'a>)> {
+        let (mut splitter, mut next_line) = (Splitter::new(separator), 0);
         records.filter_map(move |mut row| {
             if row.line() < next_line {
                 return None;
-            } else if separator == b' ' {
-                return Some((row, row.text.split_whitespace().collect()));
             }
             row.separator = Some(separator);
-            let (cells, _) = split(&mut parser, row.raw);
-            if separator != b'\t' && cells.last().is_some_and(|cell| is_open(cell)) {
-                let rest =
-                    &self.as_str()[row.raw.as_ptr().addr() - self.as_str().as_ptr().addr()..];
-                let (cells, length) = split(&mut parser, rest);
-                if !cells.iter().any(|cell| is_open(cell)) {
-                    (row.raw, row.text) = (&rest[..length], trim(&rest[..length]));
-                    next_line = row.line() + row.raw.lines().count();
-                    return Some((row, cells));
-                }
+            let split = splitter.split(row.raw);
+            let start = row.raw.as_ptr().addr() - self.as_str().as_ptr().addr();
+            if split.is_open
+                && let Some(long) = splitter.long_row(&self.as_str()[start..])
+            {
+                (row.raw, row.text) = (long, trim(long));
+                next_line = row.line() + long.lines().count();
+                return Some((row, Cells { is_open: false, ..splitter.split(long) }));
             }
-            Some((row, cells))
+            Some((row, split))
         })
     }
 }

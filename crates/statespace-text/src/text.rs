@@ -14,7 +14,6 @@ use crate::{Error, Record, error::located};
 pub struct Text {
     name: String,
     string: String,
-    pub(crate) notes: Vec<String>,
 }
 
 impl Text {
@@ -26,7 +25,7 @@ impl Text {
         if string.contains('\r') {
             string = string.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { name: name.to_owned(), string, notes: Vec::new() }
+        Self { name: name.to_owned(), string }
     }
 
     /// The path or name under which it was read; empty for a string.
@@ -39,11 +38,6 @@ impl Text {
         &self.string
     }
 
-    /// Guesses made in reading that could be wrong, as sentences for the user.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-
     /// Every line, untrimmed and without its line end, with its number counted from 1.
     pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
         (1..).zip(self.string.split_terminator('\n'))
@@ -53,14 +47,26 @@ impl Text {
     ///
     /// Left out are blank lines, rows of empty cells, comment lines (starting with `#` or `//`),
     /// Markdown fences and a spreadsheet's `sep=;` line. A `#` or `//` between spaces starts a
-    /// comment too. A value that starts with `#` needs quotes.
+    /// comment too. A `#` that is a cell of its own, as in the header `#,name`, starts none, and nor
+    /// does a spreadsheet's error, such as `#DIV/0!`.
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> + Clone {
-        self.records_with(self.string.contains('#') || self.string.contains("//"))
+        self.records_with(true, |_| false)
     }
 
-    /// The records, less their trailing comments if the text is `commented`.
-    pub(crate) fn records_with(&self, commented: bool) -> impl Iterator<Item = Record<'_>> + Clone {
-        self.lines().filter_map(move |(line, text)| Record::new(&self.name, line, text, commented))
+    /// The records, among them the lines that start with what `is_value` accepts. If `is_trimmed`,
+    /// they lose their trailing comments.
+    pub(crate) fn records_with(
+        &self,
+        is_trimmed: bool,
+        is_value: impl Fn(&str) -> bool + Clone,
+    ) -> impl Iterator<Item = Record<'_>> + Clone {
+        let has_mark = |mark| self.string.contains(mark) && !is_value(mark);
+        let is_commented = is_trimmed && (has_mark("#") || has_mark("//"));
+        let records =
+            self.lines().map(move |(line, raw)| Record::new(&self.name, line, raw, is_commented));
+        records.filter(move |record| {
+            record.holds_data() || record.text.split_whitespace().next().is_some_and(&is_value)
+        })
     }
 
     /// An error about this file, or about one of its lines.

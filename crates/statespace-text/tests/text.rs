@@ -13,42 +13,31 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 }
 
 #[test]
-fn unicode_is_read_with_or_without_a_mark() {
+fn unicode_is_read_as_it_is_marked_or_named() {
     for words in ["cold\nwärm\n", "가\n사과\n사람\n", "一\n一个\n", "hit"] {
         let marked = format!("\u{feff}{words}");
-        let files = [
-            (words.as_bytes().to_vec(), 0),
-            (marked.as_bytes().to_vec(), 0),
-            (utf16(&marked, u16::to_le_bytes), 0),
-            (utf16(&marked, u16::to_be_bytes), 0),
-            (utf16(words, u16::to_le_bytes), 1),
-            (utf16(words, u16::to_be_bytes), 1),
-        ];
-        for (bytes, guesses) in files {
-            let text = read(&bytes).unwrap();
-            assert_eq!((text.as_str(), text.notes().len()), (words, guesses));
+        assert_eq!(read(words.as_bytes()).unwrap().as_str(), words);
+        let (little, big) = (utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes));
+        for bytes in [marked.as_bytes(), &little, &big] {
+            assert_eq!(read(bytes).unwrap().as_str(), words);
+            let misnamed = Reader::new().encoding(Encoding::LATIN_1).read("f", bytes);
+            assert_eq!(misnamed.unwrap().as_str(), words);
         }
+        let unmarked = &big[2..];
+        assert!(read(unmarked).unwrap_err().to_string().contains("`encoding`"));
+        let named = Reader::new().encoding(Encoding::UTF_16_BE).read("f", unmarked);
+        assert_eq!(named.unwrap().as_str(), words);
     }
 }
 
 #[test]
-fn a_character_may_straddle_the_examined_head() {
-    let words = "😀\n".repeat(5000);
-    assert_eq!(read(&utf16(&words, u16::to_le_bytes)).unwrap().as_str(), words);
-}
-
-#[test]
-fn latin_1_is_a_reported_guess_that_can_be_overridden() {
+fn a_code_page_is_refused_unless_it_is_named() {
     let bytes = b"kot\r\n\xb3za\r\n";
-    let guessed = read(bytes).unwrap();
-    assert_eq!(guessed.as_str(), "kot\n³za\n");
-    assert!(guessed.notes()[0].starts_with("f, line 2: not UTF-8"));
-
+    let error = read(bytes).unwrap_err().to_string();
+    assert!(error.starts_with("f, line 2: is not UTF-8") && error.contains("`encoding`"));
     let latin2: Encoding = "latin-2".parse().unwrap();
     let named = Reader::new().encoding(latin2).read("f", &bytes[..]).unwrap();
-    assert_eq!((named.as_str(), named.notes().len()), ("kot\nłza\n", 0));
-    let strict = Reader::new().encoding(Encoding::UTF_8).read("f", &bytes[..]);
-    assert_eq!(strict.unwrap_err().line(), Some(2));
+    assert_eq!((named.name(), named.as_str()), ("f", "kot\nłza\n"));
 }
 
 #[test]
@@ -73,14 +62,8 @@ fn encodings_parse_as_people_spell_them() {
 }
 
 #[test]
-fn binary_data_is_refused_after_its_head() {
-    let noise: Vec<u8> =
-        (1..1u32 << 20).map(|n| (n.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
-    let mut source = &noise[..];
-    assert!(Reader::new().read("f", &mut source).unwrap_err().to_string().contains("binary"));
-    assert!(source.len() >= noise.len() - 8192);
-    assert!(Reader::new().read("f", io::repeat(0)).unwrap_err().to_string().contains("binary"));
-    assert!(read(b"PK\x03\x04abc").unwrap_err().to_string().contains("xlsx"));
+fn binary_data_is_refused() {
+    assert!(read(b"PK\x03\x04\x14\0\x06\0").unwrap_err().to_string().contains("binary"));
     assert_eq!(read(b"from,to\ncold\0,warm\nhead,tail\n").unwrap_err().line(), Some(2));
     let late = [b"word\n".repeat(3000), vec![0]].concat();
     assert_eq!(read(&late).unwrap_err().line(), Some(3001));
@@ -159,12 +142,19 @@ fn a_table_has_one_separator_and_its_cells_may_span_lines() {
     let text = Text::from("name,size\na;b|c,1\n\"x,\n\n\"\"y\"\"\", 2\n\"z\",3\n");
     let table = text.table(|record| record.line() == 1);
     let rows: Vec<_> = table.rows().iter().map(|row| (row.line(), row.cells())).collect();
-    assert_eq!(
-        rows,
-        [(2, vec!["a;b|c", "1"]), (3, vec!["x,\n\n\"\"y\"\"", "2"]), (6, vec!["z", "3"])]
-    );
+    let expected = [(2, ["a;b|c", "1"]), (3, ["x,\n\n\"y\"", "2"]), (6, ["z", "3"])];
+    assert_eq!(rows, expected.map(|(line, cells)| (line, cells.map(Into::into).to_vec())));
     assert_eq!(text.rows(b',').skip(1).collect::<Result<Vec<_>, _>>().unwrap(), rows);
     assert_eq!(table.notes()[1], "line 3: a quoted cell spans lines");
+}
+
+#[test]
+fn a_hash_that_is_a_value_starts_no_comment() {
+    let text = Text::from("#,name\n#\tname\n#DIV/0!,1\n#N/A\n#000\n# so!\n#wow!\n#\ta remark");
+    assert!(text.records().map(|record| record.line()).eq(1..=4));
+    let table = text.table_with(|value| value == "#000", |_| true);
+    assert!(table.rows().iter().map(|record| record.line()).eq(3..=5));
+    assert_eq!(table.rows()[0].spreadsheet_error(), Some("#DIV/0!"));
 }
 
 #[test]

@@ -4,4 +4,4 @@ pub mod units;
 
 #[cfg(feature = "criterion")]
 pub use rounds::register;
-pub use rounds::{DEFAULT_TIME, Rounds, Solver, names};
+pub use rounds::{DEFAULT_TIME, Rounds, Solver, names, run_once};

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use search_core::Cost;
 
 use crate::answer::Answer;
-use crate::error::Error;
+use crate::engines::ClosureSolver;
+use crate::error::{Cause, Error};
 use crate::heap::peak_during;
 use crate::row::Row;
 use crate::table::Table;
@@ -108,6 +109,21 @@ impl Rounds {
     }
 }
 
+/// Runs each named solver once on a single query, and checks that they agree. The times are those
+/// that the answers report, which leave out any setting up.
+pub fn run_once<'a, C: Cost>(
+    solvers: impl Iterator<Item = (&'a str, impl FnMut() -> Result<Answer<C>, Cause>)>,
+) -> Result<Table<C>, Error> {
+    let solvers = solvers.map(|(name, mut solve)| ClosureSolver::new(name, move |_| solve(), 1));
+    let (mut rows, _) = first_runs(solvers.collect())?;
+    for row in &mut rows {
+        if let Some(stats) = row.answers[0].stats() {
+            row.times = vec![stats.time];
+        }
+    }
+    Table::from_rows(rows)
+}
+
 fn timed<C>(solver: &mut impl Solver<C>) -> Result<Duration, Error> {
     solver.prepare();
     let began = Instant::now();
@@ -140,20 +156,28 @@ pub fn register<C: Cost>(
     group: &str,
     solvers: Vec<impl Solver<C>>,
 ) -> Result<Table<C>, Error> {
+    use std::panic::{self, AssertUnwindSafe};
+
     let (rows, solvers) = first_runs(solvers)?;
     let mut group = criterion.benchmark_group(group);
     group.sampling_mode(criterion::SamplingMode::Flat);
     for (row, solver) in rows.iter().zip(solvers) {
         let Some(mut solver) = solver else { continue };
         let mut failure = None;
-        group.bench_function(&row.name, |bencher| {
-            bencher.iter_custom(|runs| {
-                let total: Result<Duration, _> = (0..runs).map(|_| timed(&mut solver)).sum();
-                // Criterion takes no error, and needs a time above zero.
-                total.map_err(|error| failure = Some(error)).unwrap_or(DEFAULT_TIME)
-            });
-        });
-        failure.map_or(Ok(()), Err)?;
+        let mut sample = |runs| {
+            let total: Result<Duration, _> = (0..runs).map(|_| timed(&mut solver)).sum();
+            // Criterion takes no error and saves any time that it gets, so the way out is to unwind.
+            total.unwrap_or_else(|error| {
+                failure = Some(error);
+                panic::resume_unwind(Box::new(()))
+            })
+        };
+        let unwound = panic::catch_unwind(AssertUnwindSafe(|| {
+            group.bench_function(&row.name, |bencher| bencher.iter_custom(&mut sample));
+        }));
+        if let Err(payload) = unwound {
+            return Err(failure.unwrap_or_else(|| panic::resume_unwind(payload)));
+        }
     }
     group.finish();
     Table::from_rows(rows)

@@ -44,7 +44,7 @@ pub struct Options {
     /// Answer a file of queries, two words a line, with one result a line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     pairs: Option<PathBuf>,
-    /// The encoding of that file [default: detected]
+    /// The encoding of that file [default: utf-8]
     #[arg(long, value_name = "NAME", requires = "pairs")]
     pairs_encoding: Option<Encoding>,
     /// List every shortest ladder
@@ -123,7 +123,10 @@ struct Ladders<'a> {
 impl Ladders<'_> {
     fn batch(&self, plan: &Plan<'_>, file: &Path, context: &Context) -> Result<Status> {
         let encoding = self.options.pairs_encoding.or(self.options.list.spare_encoding());
-        let pairs = Pairs::parse(&input::read(file, encoding)?)?;
+        let own_flag = |failure: Failure| {
+            Failure::bad_input(failure.into_message().replace("--encoding", "--pairs-encoding"))
+        };
+        let pairs = Pairs::parse(&input::read(file, encoding).map_err(own_flag)?)?;
         terminal::notes(pairs.notes());
         let rows = pairs.rows().iter().map(|pair| match pair {
             Ok(pair) => Row {

@@ -46,7 +46,7 @@ pub struct LockOptions {
     /// A file of such codes: a list, CSV or a JSON array
     #[arg(long, value_name = "FILE")]
     dead_file: Vec<PathBuf>,
-    /// The encoding of that file, such as utf-16le or latin-1 [default: detected]
+    /// The encoding of that file, such as windows-1252 or utf-16le [default: utf-8]
     #[arg(long, value_name = "NAME", requires = "dead_file")]
     encoding: Option<Encoding>,
     /// The symbols on each wheel, in order

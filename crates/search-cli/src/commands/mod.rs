@@ -4,7 +4,6 @@ mod census;
 mod grid;
 mod ladder;
 mod lock;
-mod suboptimal_tiles;
 mod tiles;
 mod word_list;
 mod words;

@@ -21,7 +21,7 @@ pub struct WordListOptions {
     /// The column or JSON key that holds its words, by name; a column also by number [default: detected]
     #[arg(long, value_name = "NAME", requires = "words")]
     column: Option<String>,
-    /// Its encoding, such as utf-8, utf-16le, latin-1 or iso-8859-2 [default: detected]
+    /// Its encoding, such as windows-1252, iso-8859-2 or utf-16le [default: utf-8]
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
     /// Leave out capitalised names
@@ -35,14 +35,11 @@ impl WordListOptions {
         let options = ListOptions::new().format(self.format).skip_names(self.skip_names);
         let options = self.column.as_deref().into_iter().fold(options, ListOptions::column);
         let list = match file == "-" {
-            true => WordList::parse(&input::read(file, self.encoding)?, options)?,
-            false => WordList::open_with(file, options.encoding(self.encoding))?,
+            true => WordList::parse(&input::read(file, self.encoding)?, options),
+            false => WordList::open_with(file, options.encoding(self.encoding)),
         };
-        // The library's notes name its options; here they are flags.
-        let flags = |note: &String| {
-            note.replace("format `", "`--format ").replace("column `", "`--column ")
-        };
-        list.notes().iter().map(flags).for_each(terminal::note);
+        let list = list.map_err(input::with_flags)?;
+        terminal::notes(list.notes());
         Ok(list)
     }
 

@@ -1,13 +1,14 @@
 //! `statespace words`.
 
 use clap::Args;
+use serde::Serialize;
 use space_ladder::{Facts, PuzzleOptions, WordList};
 
 use super::ladder::route;
 use super::word_list::WordListOptions;
 use crate::context::Context;
 use crate::failure::{Failure, Result, Status};
-use crate::output::{json::Object, terminal, text};
+use crate::output::{json, terminal, text};
 use crate::units::{count, counted};
 
 const EXAMPLES: &str = "\
@@ -69,24 +70,60 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     }
 }
 
+#[derive(Serialize)]
+struct FactsJson<'a> {
+    outcome: &'static str,
+    words: usize,
+    edges: u64,
+    components: usize,
+    isolated: usize,
+    largest_component: usize,
+    diameter: usize,
+    hardest: &'a Option<(String, String)>,
+}
+
 fn show_facts(facts: &Facts, context: &Context) -> Result<Status> {
-    let mut json = Object::new().field("outcome", Status::Found.name());
-    let mut lines = Vec::new();
-    for (key, name, number) in [
-        ("words", "words", facts.words as u64),
-        ("edges", "edges", facts.edges),
-        ("components", "components", facts.components as u64),
-        ("isolated", "isolated words", facts.isolated as u64),
-        ("largest_component", "largest component", facts.largest_component as u64),
-    ] {
-        json = json.field(key, number);
-        lines.push((name, count(number)));
-    }
-    let hardest = facts.hardest.as_ref().map_or("none".into(), |(a, b)| format!("{a} to {b}"));
-    lines.extend([("diameter", counted(facts.diameter, "move")), ("hardest pair", hardest)]);
-    let json = || json.field("diameter", facts.diameter).field("hardest", &facts.hardest);
+    let Facts {
+        words, edges, components, isolated, largest_component, diameter, ref hardest, ..
+    } = *facts;
+    let outcome = Status::Found.name();
+    let json = || FactsJson {
+        outcome,
+        words,
+        edges,
+        components,
+        isolated,
+        largest_component,
+        diameter,
+        hardest,
+    };
+    let lines = [
+        ("words", count(words)),
+        ("edges", count(edges)),
+        ("components", count(components)),
+        ("isolated words", count(isolated)),
+        ("largest component", count(largest_component)),
+        ("diameter", counted(diameter, "move")),
+        ("hardest pair", hardest.as_ref().map_or("none".into(), |(a, b)| format!("{a} to {b}"))),
+    ];
     let text = || lines.iter().map(|(name, value)| format!("{name:17}  {value}\n")).collect();
     context.print(json, text).map(|()| Status::Found)
+}
+
+#[derive(Serialize)]
+struct PuzzlesJson<'a> {
+    outcome: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    puzzles: Vec<PuzzleJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct PuzzleJson<'a> {
+    from: &'a str,
+    to: &'a str,
+    #[serde(flatten)]
+    route: json::Route<'a>,
 }
 
 fn puzzles(
@@ -106,14 +143,21 @@ fn puzzles(
         None => (Status::Found, None),
     };
     let ladders = puzzles.ladders().iter().map(|it| (&it.words()[0], &it.words()[it.moves()], it));
-    let objects = ladders.clone().map(|(from, to, ladder)| {
-        Object::new().field("from", from).field("to", to).route(Some(&route(ladder.clone())))
+    let routes: Vec<_> = puzzles.ladders().iter().cloned().map(route).collect();
+    let objects = ladders.clone().zip(&routes).map(|((from, to, _), route)| PuzzleJson {
+        from,
+        to,
+        route: json::Route::new(Some(route)),
     });
     // These lines are a file for `ladder --pairs`, in which the solution is a comment.
     let comment = |ladder| terminal::paint(terminal::FAINT, format!("# {ladder}"));
     let lines = ladders.map(|(from, to, ladder)| format!("{from} {to}  {}\n", comment(ladder)));
-    let json = Object::new().field("outcome", status.name()).optional("reason", reason.as_ref());
-    context.print(|| json.field("puzzles", objects.collect::<Vec<_>>()), || lines.collect())?;
+    let json = || PuzzlesJson {
+        outcome: status.name(),
+        reason: reason.as_deref(),
+        puzzles: objects.collect(),
+    };
+    context.print(json, || lines.collect())?;
     terminal::notes(reason.as_slice());
     Ok(status)
 }

@@ -1,72 +1,192 @@
-//! Results as JSON.
+//! Results as JSON. Fields are written in the order in which they are declared.
 
-use std::io::{self, Write};
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::fmt::Display;
 
-use search_core::Stats;
 use serde::{Serialize, Serializer};
-use serde_json::value::{RawValue, to_raw_value};
-use space_grid::GridPath;
+use serde_json::value::RawValue;
+use space_grid::{Cell, Direction};
 
 use crate::failure::Status;
-use crate::report::{Ending, Report, Route};
+use crate::report::{self, Ending};
 
-/// A JSON object whose fields keep their order.
-#[must_use]
-pub struct Object(Vec<(&'static str, Value)>);
+/// A number of any size. A whole one has no decimal point.
+type Number = Box<RawValue>;
 
-/// A field's value. A grid's path may have millions of cells, so it is spelled as it is written.
-enum Value {
-    Json(Box<RawValue>),
-    States(Arc<GridPath>),
-    Actions(Arc<GridPath>),
-    Objects(Vec<Object>),
+fn number(number: impl ToString) -> Option<Number> {
+    RawValue::from_string(number.to_string()).ok()
 }
 
-impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Json(json) => json.serialize(serializer),
-            Self::States(path) => Spelled(path.states()).serialize(serializer),
-            Self::Actions(path) => Spelled(path.actions()).serialize(serializer),
-            Self::Objects(objects) => objects.serialize(serializer),
+#[derive(Serialize)]
+pub struct Report<'a> {
+    outcome: &'static str,
+    #[serde(flatten)]
+    route: Route<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    optimal: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partial: Option<Route<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<Number>,
+    #[serde(flatten)]
+    check: Option<Check>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paths: Option<&'a [Vec<String>]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waypoints: Option<Spelled<'a, Cell>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    engine: Option<&'static str>,
+    stats: Stats,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    engines: Vec<Report<'a>>,
+}
+
+/// A path's cost against that of a scenario file.
+#[derive(Serialize)]
+struct Check {
+    expected: Option<Number>,
+    matches: bool,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(report: &'a report::Report) -> Self {
+        let (optimal, reason, partial) = match &report.ending {
+            Ending::Found { optimal, .. } => (Some(*optimal), None, None),
+            Ending::Unreachable { reason } => (None, Some(&**reason), None),
+            Ending::Stopped { reason, partial } => (None, Some(&**reason), partial.as_ref()),
+        };
+        Self {
+            outcome: report.status().name(),
+            route: Route::new(report.route()),
+            optimal,
+            reason,
+            partial: partial.map(|partial| Route::new(Some(partial))),
+            lower_bound: report.lower_bound.and_then(number),
+            count: report.count.as_ref().and_then(number),
+            check: report.expected.map(|(cost, matches)| Check { expected: number(cost), matches }),
+            paths: report.paths.as_deref(),
+            waypoints: report.waypoints.as_deref().map(Spelled),
+            engine: report.engine.map(|engine| engine.name()),
+            stats: Stats::new(&report.stats),
+            engines: report.compared.iter().map(Self::new).collect(),
         }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Route<'a> {
+    moves: Option<usize>,
+    cost: Option<Number>,
+    #[serde(flatten)]
+    steps: Steps<'a>,
+}
+
+/// A grid's path may have millions of cells, so it is spelled as it is written.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Steps<'a> {
+    Text { states: &'a [String], actions: &'a [String] },
+    Cells { states: Spelled<'a, Cell>, actions: Spelled<'a, Direction> },
+}
+
+impl<'a> Route<'a> {
+    pub fn new(route: Option<&'a report::Route>) -> Self {
+        let steps = match route {
+            None => Steps::Text { states: &[], actions: &[] },
+            Some(report::Route { cells: Some(path), .. }) => {
+                Steps::Cells { states: Spelled(path.states()), actions: Spelled(path.actions()) }
+            }
+            Some(report::Route { states, actions, .. }) => Steps::Text { states, actions },
+        };
+        let cost = route.and_then(|route| number(route.cost));
+        Self { moves: route.map(report::Route::moves), cost, steps }
     }
 }
 
 /// A list whose items are written as strings.
 struct Spelled<'a, T>(&'a [T]);
 
-impl<T: ToString> Serialize for Spelled<'_, T> {
+impl<T: Display> Serialize for Spelled<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.iter().map(T::to_string))
     }
 }
 
-impl Serialize for Object {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+#[derive(Serialize)]
+pub struct Stats {
+    expanded: u64,
+    generated: u64,
+    stored: usize,
+    peak_bytes: usize,
+    seconds: f64,
+}
+
+impl Stats {
+    pub fn new(stats: &search_core::Stats) -> Self {
+        let search_core::Stats { expanded, generated, stored, peak_bytes, time, .. } = *stats;
+        Self { expanded, generated, stored, peak_bytes, seconds: time.as_secs_f64() }
     }
 }
 
-/// A number of any size. A whole one has no decimal point.
-fn number(number: impl ToString) -> Option<Box<RawValue>> {
-    RawValue::from_string(number.to_string()).ok()
+/// The result for a row of a file.
+#[derive(Serialize)]
+pub struct Row<'a> {
+    line: usize,
+    #[serde(flatten)]
+    labels: BTreeMap<&'static str, &'a str>,
+    #[serde(flatten)]
+    result: RowResult<'a>,
 }
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum RowResult<'a> {
+    Answered(Box<Report<'a>>),
+    Bad {
+        outcome: &'static str,
+        #[serde(flatten)]
+        route: Route<'a>,
+        error: &'a str,
+    },
+}
+
+impl<'a> Row<'a> {
+    pub fn new(
+        line: usize,
+        labels: &'a [(&'static str, String)],
+        result: &'a Result<report::Report, String>,
+    ) -> Self {
+        let result = match result {
+            Ok(report) => RowResult::Answered(Box::new(Report::new(report))),
+            Err(error) => {
+                RowResult::Bad { outcome: Status::BadInput.name(), route: Route::new(None), error }
+            }
+        };
+        Self {
+            line,
+            labels: labels.iter().map(|(name, label)| (*name, &**label)).collect(),
+            result,
+        }
+    }
+}
+
+/// An object that is built field by field.
+#[must_use]
+pub struct Object(Vec<(&'static str, Box<RawValue>)>);
 
 impl Object {
     pub fn new() -> Self {
         Self(Vec::new())
     }
 
-    fn with(mut self, name: &'static str, value: Value) -> Self {
-        self.0.push((name, value));
+    pub fn field(mut self, name: &'static str, value: impl Serialize) -> Self {
+        let json = serde_json::value::to_raw_value(&value);
+        self.0.push((name, json.expect("text, numbers and lists are JSON")));
         self
-    }
-
-    pub fn field(self, name: &'static str, value: impl Serialize) -> Self {
-        let json = to_raw_value(&value).expect("text, numbers and lists are JSON");
-        self.with(name, Value::Json(json))
     }
 
     /// A field that is left out if it has no value.
@@ -74,71 +194,13 @@ impl Object {
         value.into_iter().fold(self, |object, value| object.field(name, value))
     }
 
-    pub fn write_line(&self, out: &mut impl Write) -> io::Result<()> {
-        serde_json::to_writer(&mut *out, self)?;
-        writeln!(out)
+    pub fn stats(self, stats: &search_core::Stats) -> Self {
+        self.field("stats", Stats::new(stats))
     }
+}
 
-    pub fn stats(self, stats: &Stats) -> Self {
-        let stats = Self::new()
-            .field("expanded", stats.expanded)
-            .field("generated", stats.generated)
-            .field("stored", stats.stored)
-            .field("peak_bytes", stats.peak_bytes)
-            .field("seconds", stats.time.as_secs_f64());
-        self.field("stats", stats)
-    }
-
-    pub fn route(self, route: Option<&Route>) -> Self {
-        let object = self
-            .field("moves", route.map(Route::moves))
-            .field("cost", route.and_then(|route| number(route.cost)));
-        if let Some(path) = route.and_then(|route| route.cells.clone()) {
-            return object
-                .with("states", Value::States(path.clone()))
-                .with("actions", Value::Actions(path));
-        }
-        object
-            .field("states", route.map_or(&[][..], |route| &route.states))
-            .field("actions", route.map_or(&[][..], |route| &route.actions))
-    }
-
-    /// The result for a row of a file.
-    pub fn row(
-        line: usize,
-        labels: &[(&'static str, String)],
-        result: &Result<Report, String>,
-    ) -> Self {
-        let row = Self::new().field("line", line);
-        let row = labels.iter().fold(row, |row, (name, label)| row.field(name, label));
-        match result {
-            Ok(report) => row.report(report),
-            Err(why) => {
-                row.field("outcome", Status::BadInput.name()).route(None).field("error", why)
-            }
-        }
-    }
-
-    pub fn report(self, report: &Report) -> Self {
-        let object = self.field("outcome", report.status().name()).route(report.route());
-        let engines: Vec<_> = report.compared.iter().map(|it| Self::new().report(it)).collect();
-        let object = match &report.ending {
-            Ending::Found { optimal, .. } => object.field("optimal", optimal),
-            Ending::Unreachable { reason } | Ending::Stopped { reason, partial: None } => {
-                object.field("reason", reason)
-            }
-            Ending::Stopped { reason, partial } => {
-                object.field("reason", reason).field("partial", Self::new().route(partial.as_ref()))
-            }
-        }
-        .optional("lower_bound", report.lower_bound.and_then(number))
-        .optional("count", report.count.as_ref().map(number))
-        .optional("expected", report.expected.map(|(cost, _)| number(cost)))
-        .optional("matches", report.expected.map(|(_, matches)| matches))
-        .optional("paths", report.paths.as_ref())
-        .optional("waypoints", report.waypoints.as_deref().map(Spelled))
-        .optional("engine", report.engine.map(|engine| engine.name()))
-        .stats(&report.stats);
-        if engines.is_empty() { object } else { object.with("engines", Value::Objects(engines)) }
+impl Serialize for Object {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }

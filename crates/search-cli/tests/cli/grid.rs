@@ -124,13 +124,20 @@ fn a_path_longer_than_one_piece_of_output_is_printed_whole() {
 fn other_conventions_are_read_or_their_flag_is_named() {
     let folder = Folder::new()
         .with("matrix.csv", "0,1,0\n0,0,0\n")
+        .with("spaced.txt", "S # #\n#   G\n")
+        .with("stdin", b"P5 3 2 255 \xff\0\xff\xff\xff\xff")
         .with("sized.txt", "2 2\n1 1\n1 1\n")
         .with("letters.txt", "X#Y\n   \n")
         .with("dashes.txt", "P-.\n   \n");
     let matrix = "grid matrix.csv --four-way --from 0,0 --to 2,0";
-    assert!(folder.run(matrix, 0).err.contains("--walls"));
+    folder.refuses(matrix, &["--walls", "--costs"]);
+    assert_eq!(folder.json(&format!("{matrix} --costs"), 0)["cost"], 0);
     assert_eq!(folder.json(&format!("{matrix} --walls 1"), 0)["cost"], 4);
-    assert!(folder.run("grid sized.txt --from 0,0 --to 1,1", 0).err.contains("--no-size-line"));
+    folder.refuses("grid spaced.txt", &["--separators", "--no-separators"]);
+    folder.run("grid spaced.txt --separators --four-way", 1);
+    assert_eq!(folder.json("grid spaced.txt --no-separators --four-way", 0)["cost"], 5);
+    assert_eq!(folder.json("grid - --from 0,0 --to 2,0", 0)["cost"], 4);
+    folder.refuses("grid sized.txt --from 0,0 --to 1,1", &["--no-size-line"]);
     folder.run("grid sized.txt --from 0,0 --to 1,2 --no-size-line", 0);
     folder.refuses("grid letters.txt", &["'X'", "--marks", "--walls"]);
     assert_eq!(folder.json("grid letters.txt --marks XY", 0)["cost"], 4);
@@ -157,6 +164,13 @@ fn scenario_rows_are_checked() {
     assert_eq!(column(&answers, "matches"), json!([true, false, null]));
     assert_eq!(column(&answers, "outcome"), json!(["found", "found", "error"]));
     assert!(folder.run("grid a.map --scen a.scen", 2).err.contains("1 not at the file's cost"));
+}
+
+#[test]
+fn only_the_rows_for_the_given_map_are_solved() {
+    let rows = "0 other.map 3 3 0 0 1 0 1\n0 maps/a.map 3 3 0 0 2 0 2\n";
+    let folder = Folder::new().with("a.map", MAP).with("a.scen", rows);
+    assert_eq!(column(&folder.json_lines("grid a.map --scen a.scen", 2), "cost"), json!([null, 2]));
 }
 
 #[test]

@@ -108,8 +108,10 @@ fn common_words_and_edits() {
 #[test]
 fn list_options_reach_the_reader() {
     let folder = Folder::new().with("pl.txt", b"\xb3ad\nlad\nLed\nled2\n");
-    assert!(folder.run("ladder lad ład --words pl.txt", 1).err.contains("Latin-1"));
+    folder.refuses("ladder lad ład --words pl.txt", &["pl.txt, line 1", "--encoding"]);
+    folder.refuses("ladder --pairs pl.txt", &["pl.txt, line 1", "--pairs-encoding"]);
     assert_eq!(folder.json("ladder lad ład --words pl.txt --encoding iso-8859-2", 0)["moves"], 1);
+    let folder = folder.with("pl.txt", "lad\nLed\nled2\n");
     folder.run("ladder lad led --words pl.txt", 0);
     folder.run("ladder lad led --words pl.txt --skip-names", 1);
     folder.refuses("ladder lad led --words pl.txt --format json", &["pl.txt"]);
@@ -179,9 +181,9 @@ fn notes_name_the_flags_for_another_reading() {
     let folder = Folder::new()
         .with("defs.txt", "HOT not cold\nHOG a big pig\nLOG wood for a dog\n")
         .with("days.json", r#"[{"a": "hot", "b": "cat"}, {"a": "hog", "b": "cot"}]"#);
-    assert!(folder.run("ladder hot dog --words defs.txt", 0).err.contains("--format first-word"));
+    folder.refuses("ladder hot dog --words defs.txt", &["--format first-word", "--format plain"]);
     folder.run("ladder hot dog --words defs.txt --format first-word", 1);
-    assert!(folder.run("ladder cat cot --words days.json", 1).err.contains("--column"));
+    folder.refuses("ladder cat cot --words days.json", &["--column"]);
     folder.run("ladder cat cot --words days.json --column b", 0);
 }
 

@@ -1,149 +1,164 @@
 //! Which lines of a maze are rows, and which of their characters are cells.
 
-use std::borrow::Cow;
-
 use statespace_text::{Error, Text};
 
+use super::brackets;
 use super::options::MazeOptions;
-use super::rows::{Row, is_blank, length};
+use super::rows::{Line, Row, SEPARATORS, fields, is_blank, length};
+use super::symbol::Symbol;
 use crate::error::MAX_SIDE;
 
-const SEPARATORS: [char; 4] = [' ', ',', '\t', ';'];
-
-/// Rows with one character for each cell, and their line numbers; at least one.
-type Rows<'a> = Vec<(usize, Cow<'a, str>)>;
-
-/// The rows of a maze, without a line that gives its size, a margin or separators.
+/// The rows of a maze, without a line that gives its size. There is at least one, and all are of
+/// one width.
 pub fn rows<'a>(
     text: &'a Text,
     options: &MazeOptions,
     notes: &mut Vec<String>,
-) -> Result<Rows<'a>, Error> {
+) -> Result<Vec<Row<'a>>, Error> {
+    if brackets::is_matrix(text) && !options.names('[') && options.separators != Some(false) {
+        return rectangle(text, brackets::rows(text)?);
+    }
     let mut lines = text.lines().filter(|(_, line)| !is_blank(line)).peekable();
     // A spreadsheet may name its separator first.
     let preamble = lines.next_if(|(_, line)| line.len() == 5 && line.starts_with("sep="));
-    let mut notes_below = Vec::new();
     if !options.no_size_line
-        && let Some((line, first)) = lines.next().filter(|(_, line)| !has_empty_cell(line))
-        && let Some(stated) = numbers(first).filter(|numbers| numbers.len() <= 2)
-        && let Ok(below) = rows_after(text, line, options, &mut notes_below)
+        && let Some((line, first)) = lines.next()
+        && let Some(stated) = size(first)
+        && let Ok(below) = rows_after(text, line, options)
     {
-        let (width, height) = (length(&below[0].1), below.len());
-        let rest = format!("the rest is {width} wide and {height} high");
-        let is_square = stated == [width] && width == height && width > 1;
-        if is_square || stated == [width, height] || stated == [height, width] {
-            let note = "read as the maze's size; the option `no_size_line` makes it a row";
-            notes.push(text.note(line, note));
-            notes.append(&mut notes_below);
+        let (width, height) = (below[0].width(), below.len());
+        let could_be_row = match below[0].is_list {
+            true => stated.len() == width,
+            false => stated.len() == 1 && length(first) == width,
+        };
+        let sizes = [&[width, height][..], &[height, width], &[width]];
+        let fits = sizes.contains(&&stated[..]) && (stated.len() == 2 || width == height);
+        if fits && !could_be_row {
+            notes.push(text.note(line, "read this line as the maze's size"));
             return Ok(below);
-        } else if stated.len() == 2 && width != 2 && width != length(first) {
-            return Err(
-                text.error(line, format!("{:?} looks like a size, but {rest}", first.trim()))
+        } else if stated.len() == 2 && (fits || !could_be_row) {
+            let cause = format!(
+                "{:?} looks like a size, and the rest is {width} wide and {height} high; \
+                 remove it, or make it a row with the option `no_size_line`",
+                first.trim()
             );
-        } else if stated.len() == 2 && width != 2 {
-            notes.push(text.note(line, format!("read as a row and not as a size, since {rest}")));
+            return Err(text.error(line, cause));
         }
     }
-    rows_after(text, preamble.map_or(0, |(line, _)| line), options, notes)
+    rows_after(text, preamble.map_or(0, |(line, _)| line), options)
 }
 
-fn numbers(line: &str) -> Option<Vec<usize>> {
-    fields(line)
-        .flat_map(|field| field.split(['x', '×']))
-        .filter(|part| !part.is_empty())
-        .map(|part| part.parse().ok())
-        .collect()
-}
-
-fn fields(row: &str) -> impl Iterator<Item = &str> {
-    row.split(SEPARATORS).filter(|field| !field.is_empty())
-}
-
-fn has_empty_cell(row: &str) -> bool {
-    row.trim().trim_end_matches(SEPARATORS).split(&SEPARATORS[1..]).any(is_blank)
-}
-
-/// The symbol that a field stands for. Programs may put it in quotes, or write 1 as `1.0`.
-fn symbol(field: &str) -> Option<char> {
-    let field = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field);
-    field.parse().ok().or_else(|| {
-        let number: f64 = field.parse().ok().filter(|_| field.contains(['.', 'e', 'E']))?;
-        char::from_digit(number as u32, 10).filter(|_| f64::from(number as u32) == number)
-    })
+/// The one or two numbers of a line such as `3`, `3 5` or `3x5`.
+fn size(line: &str) -> Option<Vec<usize>> {
+    let sides = fields(line).flat_map(|field| field.split(['x', '×'])).filter(|it| !it.is_empty());
+    let sides: Vec<_> = sides.take(3).map(|side| side.parse().ok()).collect::<Option<_>>()?;
+    (sides.len() <= 2 && !sides.contains(&0)).then_some(sides)
 }
 
 fn rows_after<'a>(
     text: &'a Text,
     after: usize,
     options: &MazeOptions,
-    notes: &mut Vec<String>,
-) -> Result<Rows<'a>, Error> {
-    let rows = drawn_rows(text, after, options)?;
-    if !has_separators(text, &rows, options) {
-        let rows = without_margin(text, rows, options, notes);
-        let is_spaced = |(_, row): &Row<'_>| row.chars().skip(1).step_by(2).all(|it| it == ' ');
-        if rows.len() > 1 && length(rows[0].1) > 2 && rows.iter().all(is_spaced) {
-            let note = "every other column is spaces, which were read as cells, not as separators";
-            notes.push(text.note(None, note));
-        }
-        return Ok(rows.into_iter().map(|(line, row)| (line, row.into())).collect());
-    }
-    let could_be_floor = |(_, row): &Row<'_>| {
-        !row.contains(&SEPARATORS[1..]) && fields(row).any(|field| field.parse::<f64>().is_err())
+) -> Result<Vec<Row<'a>>, Error> {
+    let lines = drawn_lines(text, after, options)?;
+    let has_cells = |(_, line): &&Line<'_>| fields(line).next().is_some();
+    let is_spaced = |(_, line): &Line<'_>| line.chars().skip(1).step_by(2).all(|it| it == ' ');
+    let has_spaced_walls = |(_, line): &Line<'_>| {
+        let walls = line.chars().step_by(2).map(|it| options.is_wall(Symbol::Character(it)));
+        length(line) > 3 && walls.clone().zip(walls.skip(1)).any(|(a, b)| a && b)
     };
-    if rows.iter().any(could_be_floor) {
-        notes.push(text.note(None, "spaces were read as separators; write open cells as dots"));
-    }
-    let join = |&(line, row): &Row<'_>| match fields(row).find(|field| symbol(field).is_none()) {
-        Some(long) => {
-            let shown: String = long.chars().take(40).collect();
-            Err(text.error(line, format!("{shown:?} is not a cell: write one digit or symbol")))
+    let lists =
+        || rectangle(text, lines.iter().filter(has_cells).copied().map(Row::listed).collect());
+    let are_lists = options.separators != Some(false) && are_lists(&lines, options);
+    match options.separators {
+        _ if are_lists && let Ok(lists) = lists() => Ok(lists),
+        Some(true) if lines.iter().all(is_spaced) => {
+            let thinned = |&(line, row): &Line<'_>| Row {
+                line,
+                text: row.chars().step_by(2).collect(),
+                is_list: false,
+            };
+            rectangle(text, lines.iter().map(thinned).collect())
         }
-        None if has_empty_cell(row) => Err(text.error(line, "a cell is empty; write it as a dot")),
-        None => Ok((line, fields(row).filter_map(symbol).collect())),
-    };
-    rows.iter().filter(|(_, row)| fields(row).next().is_some()).map(join).collect()
+        None if lines.iter().all(is_spaced)
+            && lines.iter().any(has_spaced_walls)
+            && !options.names(' ') =>
+        {
+            let cause = "every other column is spaces; if they only separate the cells, use the \
+                option `separators`, and if they are open cells, the option `no_separators`";
+            Err(text.error(None, cause))
+        }
+        separators if are_lists || separators == Some(true) => lists(),
+        _ => rectangle(
+            text,
+            without_margin(text, lines, options).into_iter().map(Row::drawn).collect(),
+        ),
+    }
 }
 
-/// Whether the rows are lists of symbols and numbers, as a matrix or a spreadsheet has them.
-fn has_separators(text: &Text, rows: &[Row<'_>], options: &MazeOptions) -> bool {
-    let is_value = |field: &str| {
-        symbol(field).is_some() || field.trim_matches(['[', ']', '"']).parse::<f64>().is_ok()
+/// Whether most lines list symbols and numbers, so that a title or a stray `N/A` is reported and
+/// does not turn the separators into cells.
+fn are_lists(lines: &[Line<'_>], options: &MazeOptions) -> bool {
+    let is_value = |field: &str| Symbol::parse(field).is_some() || field.parse::<f64>().is_ok();
+    let lists: Vec<_> = (lines.iter().map(|&(_, line)| line))
+        .filter(|line| {
+            fields(line).nth(1).is_some() && fields(line).all(|it| it.is_empty() || is_value(it))
+        })
+        .collect();
+    let all = || lines.iter().flat_map(|(_, line)| fields(line));
+    // Spaces are the floor, unless something else is and no wall touches its neighbour.
+    let has_floor = || {
+        all()
+            .filter_map(Symbol::parse)
+            .any(|it| !options.is_wall(it) && options.role_of(it).is_none())
     };
-    let (first, count) = (rows[0].1.trim(), fields(rows[0].1).count());
-    // Spaces may be floor instead, unless the floor is drawn and they split all rows alike.
-    let is_spaced = || {
-        has_drawn_floor(text, rows, options)
-            && rows.iter().all(|(_, row)| fields(row).count() == count)
+    let is_drawn = |field: &str| {
+        !is_value(field) && field.contains(|it| options.is_wall(Symbol::Character(it)))
     };
-    let is_clean = || {
-        count > 1
-            && rows.iter().all(|(_, row)| fields(row).all(is_value))
-            && (first.contains(&SEPARATORS[1..]) || is_spaced())
+    let is_separated = |line: &&str| line.trim().contains(SEPARATORS);
+    2 * lists.len() >= lines.iter().filter(|(_, line)| !is_blank(line)).count().max(1)
+        && !SEPARATORS.into_iter().chain([' ']).any(|separator| options.names(separator))
+        && (lists.iter().any(is_separated) || (has_floor() && !all().any(is_drawn)))
+}
+
+/// The rows, if they are all of one width.
+fn rectangle<'a>(text: &Text, rows: Vec<Row<'a>>) -> Result<Vec<Row<'a>>, Error> {
+    let widths: Vec<_> = rows.iter().map(Row::width).collect();
+    let (&width, &last) =
+        widths.first().zip(widths.last()).ok_or_else(|| text.error(None, "the map is empty"))?;
+    let Some(ragged) = widths.iter().position(|&own| own != width) else { return Ok(rows) };
+    let header = widths.iter().take_while(|&&own| own != last).count();
+    let body = &widths[header..];
+    if header > 0 && body.len() > 1 && body.iter().all(|&own| own == last) {
+        let lines = match header {
+            1 => "this line is not a row".into(),
+            _ => format!("lines {} to {} are not rows", rows[0].line, rows[header - 1].line),
+        };
+        let cause = format!("{lines} of the maze below, which is {last} wide; remove any header");
+        return Err(text.error(rows[0].line, cause));
+    }
+    let advice = if rows[0].is_list {
+        "; if each character is a cell, use the option `no_separators`"
+    } else {
+        ""
     };
-    // A title or a stray `N/A` is then reported, instead of turning the separators into cells.
-    let is_list =
-        |row: &str| fields(row).all(is_value) && row.trim().matches(&SEPARATORS[1..]).count() > 1;
-    let is_mostly_lists = || 2 * rows.iter().filter(|(_, row)| is_list(row)).count() > rows.len();
-    !SEPARATORS.into_iter().any(|separator| options.names(separator))
-        && (is_clean() || is_mostly_lists())
+    let cause = format!(
+        "row {ragged} is {} wide, but the first row is {width}; a maze must be a rectangle{advice}",
+        widths[ragged]
+    );
+    Err(text.error(rows[ragged].line, cause))
 }
 
 fn has_dots(text: &Text, options: &MazeOptions) -> bool {
     text.as_str().contains('.') && !options.names('.')
 }
 
-fn has_drawn_floor(text: &Text, rows: &[Row<'_>], options: &MazeOptions) -> bool {
-    has_dots(text, options)
-        || rows.iter().any(|(_, row)| row.bytes().any(|byte| byte.is_ascii_digit()))
-}
-
 /// The lines from the first row after line `after` to the last row; at least one.
-fn drawn_rows<'a>(
+fn drawn_lines<'a>(
     text: &'a Text,
     after: usize,
     options: &MazeOptions,
-) -> Result<Vec<Row<'a>>, Error> {
+) -> Result<Vec<Line<'a>>, Error> {
     let lines = text.lines().skip_while(|&(line, _)| line <= after);
     let (_, sample) = lines
         .clone()
@@ -151,7 +166,7 @@ fn drawn_rows<'a>(
         .ok_or_else(|| text.error(None, "the map is empty"))?;
     // Where spaces are the floor, a full line of them is a row.
     let floor = (!has_dots(text, options)).then(|| " ".repeat(length(sample)));
-    let is_row = |(_, line): &Row<'_>| !is_blank(line) || floor.as_deref() == Some(line);
+    let is_row = |(_, line): &Line<'_>| !is_blank(line) || floor.as_deref() == Some(line);
 
     let mut lines = lines.skip_while(|line| !is_row(line));
     let mut rows: Vec<_> = lines.by_ref().take(MAX_SIDE).collect();
@@ -165,28 +180,16 @@ fn drawn_rows<'a>(
 }
 
 /// Drops the spaces around the rows where they cannot be meant as floor.
-fn without_margin<'a>(
-    text: &Text,
-    rows: Vec<Row<'a>>,
-    options: &MazeOptions,
-    notes: &mut Vec<String>,
-) -> Vec<Row<'a>> {
-    let is_rectangle = |rows: &[Row<'_>]| {
+fn without_margin<'a>(text: &Text, rows: Vec<Line<'a>>, options: &MazeOptions) -> Vec<Line<'a>> {
+    let is_rectangle = |rows: &[Line<'_>]| {
         let width = length(rows[0].1);
         rows.iter().all(|(_, row)| length(row) == width)
     };
-    let is_dotted = has_drawn_floor(text, &rows, options)
+    let is_dotted = (has_dots(text, options)
+        || rows.iter().any(|(_, row)| row.contains(|c: char| c.is_ascii_digit())))
         && !options.names(' ')
         && !rows.iter().any(|(_, row)| row.trim().contains([' ', '\u{a0}']));
     let trim = if is_dotted { str::trim } else { str::trim_end };
     let trimmed: Vec<_> = rows.iter().map(|&(line, row)| (line, trim(row))).collect();
-    if !is_rectangle(&trimmed) || (!is_dotted && is_rectangle(&rows)) {
-        return rows;
-    }
-    if trimmed != rows {
-        notes.push(
-            text.note(None, "the spaces around the rows were read as a margin, not as cells"),
-        );
-    }
-    trimmed
+    if is_rectangle(&trimmed) && (is_dotted || !is_rectangle(&rows)) { trimmed } else { rows }
 }

@@ -1,13 +1,15 @@
-//! A grid from a file, in either format.
+//! A grid from a file, in any format.
 
-use statespace_text::{Reader, Text};
+use statespace_text::{Bytes, Reader, Text};
 
 use super::options::MazeOptions;
+use super::rows::Cells;
 use super::{maze, moving_ai};
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::grid::{Grid, GridPath};
 use crate::movement::Movement;
+use crate::terrain::Shore;
 
 /// The cheapest path from the `S` of an ASCII maze to its `G` or `E`, or `None` if there is none.
 ///
@@ -32,10 +34,14 @@ pub fn solve_maze(maze: &str, movement: Movement) -> Result<Option<GridPath>, Er
 /// `.` and `G` are open, `@`, `O` and `T` are walls, `S` is swamp and `W` is water, which
 /// joins only water.
 ///
+/// A **picture**, in PNG or PGM, needs the feature `image`. Each pixel is a cell. Dark ones are
+/// walls, and so is the grey 205 with which robots' maps show unknown ground.
+///
 /// Anything else is read as an **ASCII maze**, whose rows are all of one length: `#` is a wall, `.`
 /// and a space are open, a digit is the cost to enter, `S` marks the start, and `G` or `E` the
 /// target. A maze drawn with dots may be indented. Cells may be separated by spaces, commas or
-/// tabs, and a first line may give the size. [`MazeOptions`] names other symbols.
+/// tabs, or listed in brackets, and a first line may give the size. [`MazeOptions`] names other
+/// symbols. It must also say what the numbers of a matrix mean, unless all are from 1 to 9.
 ///
 /// ```
 /// use space_grid::{Cell, Map, Movement};
@@ -49,38 +55,61 @@ pub fn solve_maze(maze: &str, movement: Movement) -> Result<Option<GridPath>, Er
 #[derive(Clone, Debug)]
 pub struct Map {
     grid: Grid,
-    marks: maze::Marks,
+    marks: [Option<Cell>; 2],
     notes: Vec<String>,
 }
 
 impl Map {
-    /// Reads the file at `path`, of up to 256 MiB, as [`parse`](Self::parse) does.
+    /// Reads the text or the picture at `path`, of up to 256 MiB.
     pub fn open(path: impl AsRef<std::path::Path>, movement: Movement) -> Result<Self, Error> {
-        Self::parse(&Reader::new().open(path)?, movement)
+        Self::from_bytes(Reader::new().open_bytes(path)?, movement, &MazeOptions::new())
     }
 
-    /// Reads a map in either format. An error names the line, and the cell if one is at fault.
+    /// Reads a picture, or else text as [`parse_with`](Self::parse_with) does. A picture that is
+    /// too large for a grid is refused before it is decoded.
+    pub fn from_bytes(
+        file: Bytes,
+        movement: Movement,
+        options: &MazeOptions,
+    ) -> Result<Self, Error> {
+        let is_picture = matches!(
+            file.as_slice(),
+            [0x89, b'P', b'N', b'G', ..] | [b'P', b'1'..=b'6', b'\n' | b'\r' | b' ', ..]
+        );
+        if !is_picture {
+            return Self::parse_with(&file.into_text()?, movement, options);
+        } else if options.walls.is_some() || options.marks.is_some() || options.costs {
+            let cause =
+                "is a picture, whose walls are its dark pixels; it takes no symbols or costs";
+            return Err(file.error(cause).into());
+        }
+        #[cfg(feature = "image")]
+        return Ok(Self::new(super::image::parse(&file)?, movement, Vec::new()));
+        #[cfg(not(feature = "image"))]
+        Err(file.error("is a picture, which needs the feature `image` of space-grid").into())
+    }
+
+    /// Reads a Moving AI map or a maze. An error names the line, and the cell if one is at fault.
     pub fn parse(text: &Text, movement: Movement) -> Result<Self, Error> {
         Self::parse_with(text, movement, &MazeOptions::new())
     }
 
-    /// As [`parse`](Self::parse), with `options` for a maze. It fails if they name walls or marks
-    /// for a Moving AI map, whose symbols are fixed.
+    /// As [`parse`](Self::parse), with `options` that say what its symbols mean.
     pub fn parse_with(
         text: &Text,
         movement: Movement,
         options: &MazeOptions,
     ) -> Result<Self, Error> {
-        let mut notes = text.notes().to_vec();
-        let (grid, marks) = match moving_ai::header_line(text) {
-            Some(line) if options.walls.is_some() || options.marks.is_some() => {
-                let cause = "this is a Moving AI map, but the option `walls` and the option `marks` are for mazes";
-                return Err(text.error(line, cause).into());
-            }
-            Some(line) => (moving_ai::parse(text, line, movement, &mut notes)?, Default::default()),
-            None => maze::parse(text, movement, options, &mut notes)?,
+        let mut notes = Vec::new();
+        let cells = match moving_ai::header_line(text) {
+            Some(line) => moving_ai::parse(text, line, options, &mut notes)?,
+            None => maze::parse(text, options, &mut notes)?,
         };
-        Ok(Self { grid, marks, notes })
+        Ok(Self::new(cells, movement, notes))
+    }
+
+    fn new(Cells { width, terrain, marks }: Cells, movement: Movement, notes: Vec<String>) -> Self {
+        Self { grid: Grid::from_rows(width, movement, Shore::Closed, terrain), marks, notes }
     }
 
     /// The grid.
@@ -112,7 +141,7 @@ impl Map {
         self.grid.check_ends(start, target).map(|()| (start, target))
     }
 
-    /// Guesses made in reading that could be wrong, as sentences for the user.
+    /// What was skipped in reading, as sentences for the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }

@@ -1,68 +1,43 @@
-//! ASCII mazes: what their symbols mean.
-
-use std::borrow::Cow;
+//! Mazes and matrices: what their symbols mean.
 
 use statespace_text::{Error, Text};
 
 use super::layout;
 use super::options::MazeOptions;
-use super::rows::{length, read_cells};
-use crate::cell::Cell;
+use super::rows::{Cells, read_cells};
+use super::symbol::Symbol;
 use crate::error::check_size;
-use crate::grid::Grid;
-use crate::movement::Movement;
-use crate::terrain::{Shore, Terrain};
+use crate::terrain::Terrain;
 
 const ROLES: [&str; 2] = ["start", "target"];
 
-/// The start and the target.
-pub type Marks = [Option<Cell>; 2];
+const NUMBERS: &str = "name the numbers that are walls with the option `walls`, or read numbers as \
+    costs with the option `costs`";
 
-pub fn parse(
-    text: &Text,
-    movement: Movement,
-    options: &MazeOptions,
-    notes: &mut Vec<String>,
-) -> Result<(Grid, Marks), Error> {
+pub fn parse(text: &Text, options: &MazeOptions, notes: &mut Vec<String>) -> Result<Cells, Error> {
+    let is_wall = |mark| options.walls.is_some() && options.is_wall(Symbol::Character(mark));
     if let Some([start, target]) = options.marks
-        && (start == target || options.names_wall(start) || options.names_wall(target))
+        && (start == target || is_wall(start) || is_wall(target))
     {
         let cause = format!("the marks {start:?} and {target:?} must differ, and be no walls");
         return Err(text.error(None, cause));
     }
     let rows = layout::rows(text, options, notes)?;
-    let width = length(&rows[0].1);
+    let width = rows[0].width();
     check_size(width, rows.len()).map_err(|error| text.error(None, error))?;
-    if let Some(ragged) = rows.iter().position(|(_, row)| length(row) != width) {
-        // A symbol that no maze has, in a title say, is the more likely cause.
-        read_symbols(text, &rows[..1], options, notes)?;
-        let (line, row) = &rows[ragged];
-        let cause = format!(
-            "row {ragged} is {} wide, but the first row is {width}; a maze must be a rectangle",
-            length(row)
-        );
-        return Err(text.error(*line, cause));
-    }
-    let (terrain, marks) = read_symbols(text, &rows, options, notes)?;
-    let is_binary = |&terrain: &Terrain| matches!(terrain, Terrain::Ground(0 | 1));
-    if terrain.iter().all(is_binary) && terrain.contains(&Terrain::Ground(0)) {
-        let note = "0 and 1 were read as costs to enter; write walls as #, or name their digit with the option `walls`";
-        notes.push(text.note(None, note));
-    }
-    Ok((Grid::from_rows(width, movement, Shore::OneWay, terrain), marks))
-}
 
-fn read_symbols(
-    text: &Text,
-    rows: &[(usize, Cow<'_, str>)],
-    options: &MazeOptions,
-    notes: &mut Vec<String>,
-) -> Result<(Vec<Terrain>, Marks), Error> {
-    let (mut marks, mut is_repeated) = (Marks::default(), [false; 2]);
+    let (mut marks, mut is_repeated) = ([None; 2], [false; 2]);
+    let (mut digits, mut is_matrix) = ([false; 10], true);
     // Where every character is ground, a letter need not be meant as a mark.
     let may_repeat = options.walls.is_some() && options.marks.is_none();
-    let terrain = read_cells(text, rows, length(&rows[0].1), |cell, symbol| {
-        let Some(role) = role_of(symbol, options) else { return terrain_of(symbol, options) };
+    let terrain = read_cells(text, &rows, width, |cell, symbol| {
+        let Some(role) = options.role_of(symbol) else {
+            match symbol.number() {
+                Some(digit @ 0..=9) => digits[digit as usize] = true,
+                number => is_matrix &= number.is_some(),
+            }
+            return terrain_of(symbol, options);
+        };
         match marks[role].replace(cell) {
             Some(first) if !may_repeat => {
                 return Err(format!("is a second {}; the first is at {first}", ROLES[role]));
@@ -77,28 +52,36 @@ fn read_symbols(
             text.note(None, format!("several cells are marked as the {}, so none is", ROLES[role])),
         );
     }
-    Ok((terrain, marks))
-}
 
-/// The place in `ROLES` of what `symbol` marks.
-fn role_of(symbol: char, options: &MazeOptions) -> Option<usize> {
-    match (options.marks, symbol) {
-        (Some(marks), _) => marks.iter().position(|&mark| mark == symbol),
-        (None, 'S' | 's') if !options.names_wall(symbol) => Some(0),
-        (None, 'G' | 'g' | 'E' | 'e') if !options.names_wall(symbol) => Some(1),
-        _ => None,
+    let walls = options.walls.as_deref().unwrap_or_default();
+    let named = || walls.chars().map(|character| character.to_digit(10));
+    if is_matrix && digits[0] && !options.costs && named().flatten().count() == 0 {
+        return Err(
+            text.error(None, format!("in a matrix, 0 may be a wall, a floor or a cost; {NUMBERS}"))
+        );
     }
+    let names_digits = named().all(|digit| digit.is_some_and(|digit| digits[digit as usize]));
+    if walls.len() > 1 && names_digits && !terrain.contains(&Terrain::Wall) {
+        let cause = format!(
+            "no cell is {walls}; to name several numbers with the option `walls`, put commas between them, and to name only this one, a comma after it"
+        );
+        return Err(text.error(None, cause));
+    }
+    Ok(Cells { width, terrain, marks })
 }
 
-fn terrain_of(symbol: char, options: &MazeOptions) -> Result<Terrain, String> {
+pub fn terrain_of(symbol: Symbol, options: &MazeOptions) -> Result<Terrain, String> {
     const ADVICE: &str = "name other symbols with the option `walls` or the option `marks`";
-    match symbol {
-        _ if options.names_wall(symbol) => Ok(Terrain::Wall),
+    match (symbol.number(), symbol.character()) {
+        _ if options.is_wall(symbol) => Ok(Terrain::Wall),
+        (Some(cost), _) if options.costs => u8::try_from(cost).map(Terrain::Ground).map_err(|_| {
+            "is not a cost from 0 to 255; if it is a wall, name it with the option `walls`".into()
+        }),
         _ if options.walls.is_some() => Ok(Terrain::OPEN),
-        '#' | '█' => Ok(Terrain::Wall),
-        '.' | ' ' | '\u{a0}' => Ok(Terrain::OPEN),
-        '0'..='9' => Ok(Terrain::Ground(symbol as u8 - b'0')),
-        '@' | 'T' => Err(format!(
+        (Some(cost @ 0..=9), _) => Ok(Terrain::Ground(cost as u8)),
+        (Some(_), _) => Err(format!("may be a wall, a floor or a cost; {NUMBERS}")),
+        (_, Some('.' | ' ' | '\u{a0}')) => Ok(Terrain::OPEN),
+        (_, Some('@' | 'T')) => Err(format!(
             "is Moving AI terrain, but the header `type octile` is missing; in a maze, {ADVICE}"
         )),
         _ => {

@@ -1,6 +1,9 @@
 //! The files that grids and their queries come in.
 
+mod brackets;
 mod coordinates;
+#[cfg(feature = "image")]
+mod image;
 mod layout;
 pub mod map;
 mod maze;
@@ -8,3 +11,4 @@ mod moving_ai;
 pub mod options;
 mod rows;
 pub mod scenario;
+mod symbol;

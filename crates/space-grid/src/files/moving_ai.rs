@@ -2,11 +2,11 @@
 
 use statespace_text::{Error, Text};
 
-use super::rows::{Row, is_blank, length, read_cells};
+use super::maze::terrain_of;
+use super::options::MazeOptions;
+use super::rows::{Cells, Line, Row, is_blank, length, read_cells};
 use crate::error::check_size;
-use crate::grid::Grid;
-use crate::movement::Movement;
-use crate::terrain::{Shore, Terrain};
+use crate::terrain::Terrain;
 
 /// How far down a title or comments may push the header.
 const HEADER_WITHIN: usize = 32;
@@ -24,9 +24,13 @@ pub fn header_line(text: &Text) -> Option<usize> {
 pub fn parse(
     text: &Text,
     header_line: usize,
-    movement: Movement,
+    options: &MazeOptions,
     notes: &mut Vec<String>,
-) -> Result<Grid, Error> {
+) -> Result<Cells, Error> {
+    if options.marks.is_some() || (options.costs && options.walls.is_none()) {
+        let cause = "a Moving AI map has no marks, and has costs only beside the option `walls`";
+        return Err(text.error(header_line, cause));
+    }
     let mut lines = text.lines().filter(|(_, line)| !is_blank(line)).peekable();
     while let Some((line, _)) = lines.next_if(|&(line, _)| line < header_line) {
         notes.push(text.note(line, "skipped this line, which comes before the header"));
@@ -48,20 +52,24 @@ pub fn parse(
             text.error(line, format!("the header says height {height}, but the map goes on"))
         );
     }
-    let terrain = read_cells(text, &rows, width, |_, symbol| match symbol.to_ascii_uppercase() {
-        '.' | 'G' => Ok(Terrain::OPEN),
-        '@' | 'O' | 'T' => Ok(Terrain::Wall),
-        'S' => Ok(Terrain::Swamp),
-        'W' => Ok(Terrain::Water),
-        _ => Err("is no Moving AI terrain; those are . G @ O T S W".into()),
+    let rows: Vec<_> = rows.into_iter().map(Row::drawn).collect();
+    let terrain = read_cells(text, &rows, width, |_, symbol| {
+        match symbol.character().unwrap_or_default().to_ascii_uppercase() {
+            _ if options.walls.is_some() => terrain_of(symbol, options),
+            '.' | 'G' => Ok(Terrain::OPEN),
+            '@' | 'O' | 'T' => Ok(Terrain::Wall),
+            'S' => Ok(Terrain::Swamp),
+            'W' => Ok(Terrain::Water),
+            _ => Err("is no Moving AI terrain; those are . G @ O T S W, unless the option `walls` names the walls".into()),
+        }
     })?;
-    Ok(Grid::from_rows(width, movement, Shore::Closed, terrain))
+    Ok(Cells { width, terrain, marks: [None; 2] })
 }
 
 /// Reads up to the line `map`, and gives the width and height.
 fn read_header<'a>(
     text: &Text,
-    lines: &mut impl Iterator<Item = Row<'a>>,
+    lines: &mut impl Iterator<Item = Line<'a>>,
 ) -> Result<(usize, usize), Error> {
     let (mut width, mut height) = (None, None);
     for (line, content) in lines {

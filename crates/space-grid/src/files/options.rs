@@ -1,5 +1,7 @@
 //! How to read a maze that follows another convention.
 
+use super::symbol::Symbol;
+
 /// Options for [`Map::parse_with`](crate::Map::parse_with). Messages about a maze name the one
 /// that may help, as in "the option `walls`".
 ///
@@ -15,7 +17,12 @@
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct MazeOptions {
+    /// The characters that are walls, if any walls are named.
     pub(super) walls: Option<String>,
+    /// The numbers that are walls in a list, if the walls are named by numbers alone.
+    pub(super) wall_numbers: Vec<i64>,
+    pub(super) costs: bool,
+    pub(super) separators: Option<bool>,
     pub(super) marks: Option<[char; 2]>,
     pub(super) no_size_line: bool,
 }
@@ -26,9 +33,27 @@ impl MazeOptions {
         Self::default()
     }
 
-    /// Makes these characters the walls, and every other one open ground of cost 1.
+    /// Makes these characters the walls, and every other cell open ground of cost 1. For a matrix
+    /// whose cells are separated, `symbols` may list whole numbers, as `57,58` and `-1` do.
     pub fn walls(self, symbols: &str) -> Self {
-        Self { walls: Some(symbols.into()), ..self }
+        let numbers = symbols.split([',', ' ']).filter(|part| !part.is_empty()).map(str::parse);
+        let wall_numbers = numbers.collect::<Result<_, _>>().unwrap_or_default();
+        Self { walls: Some(symbols.into()), wall_numbers, ..self }
+    }
+
+    /// Makes each number that is not a wall the cost to enter its cell, from 0 to 255.
+    pub fn costs(self) -> Self {
+        Self { costs: true, ..self }
+    }
+
+    /// Reads spaces as separators between the cells.
+    pub fn separators(self) -> Self {
+        Self { separators: Some(true), ..self }
+    }
+
+    /// Reads every character as a cell, even spaces and commas.
+    pub fn no_separators(self) -> Self {
+        Self { separators: Some(false), ..self }
     }
 
     /// Marks the start and the target by these characters, in place of `S` and `G` or `E`.
@@ -41,12 +66,30 @@ impl MazeOptions {
         Self { no_size_line: true, ..self }
     }
 
-    pub(super) fn names_wall(&self, symbol: char) -> bool {
-        self.walls.as_ref().is_some_and(|walls| walls.contains(symbol))
+    pub(super) fn is_wall(&self, symbol: Symbol) -> bool {
+        match (&self.walls, symbol) {
+            (None, _) => matches!(symbol, Symbol::Character('#' | '█')),
+            (_, Symbol::Number(number)) if !self.wall_numbers.is_empty() => {
+                self.wall_numbers.contains(&number)
+            }
+            (_, Symbol::Character(',' | ' ')) if !self.wall_numbers.is_empty() => false,
+            (Some(walls), _) => symbol.character().is_some_and(|it| walls.contains(it)),
+        }
     }
 
-    /// Whether `symbol` was named as a wall or a mark.
-    pub(super) fn names(&self, symbol: char) -> bool {
-        self.names_wall(symbol) || self.marks.is_some_and(|marks| marks.contains(&symbol))
+    /// 0 if `symbol` marks the start, and 1 if it marks the target.
+    pub(super) fn role_of(&self, symbol: Symbol) -> Option<usize> {
+        match (self.marks, symbol.character()?) {
+            (Some(marks), character) => marks.iter().position(|&mark| mark == character),
+            (None, 'S' | 's') if !self.is_wall(symbol) => Some(0),
+            (None, 'G' | 'g' | 'E' | 'e') if !self.is_wall(symbol) => Some(1),
+            _ => None,
+        }
+    }
+
+    /// Whether `character` is a wall or a mark.
+    pub(super) fn names(&self, character: char) -> bool {
+        let symbol = Symbol::Character(character);
+        self.is_wall(symbol) || self.role_of(symbol).is_some()
     }
 }

@@ -1,5 +1,7 @@
 //! Moving AI `.scen` files.
 
+use std::borrow::Cow;
+use std::path::Path;
 use std::str::FromStr;
 
 use statespace_text::{Error as FileError, Reader, Record, Table, Text};
@@ -39,31 +41,49 @@ impl Scenario {
     pub const MAX_ROWS: usize = 1_000_000;
 
     /// Reads the file at `path`, of up to 256 MiB, as [`parse`](Self::parse) does.
-    pub fn open(path: impl AsRef<std::path::Path>, grid: &Grid) -> Result<Self, Error> {
+    pub fn open(path: impl AsRef<Path>, grid: &Grid) -> Result<Self, Error> {
         Self::parse(&Reader::new().open(path)?, grid)
     }
 
     /// Reads the queries for `grid`. A bad row keeps its place among the [`rows`](Self::rows); if
-    /// there is no good one, the first row's error is the file's.
+    /// there is no good one, the first row's error is the file's. If the rows name several maps, `grid`
+    /// is the first of them.
     pub fn parse(text: &Text, grid: &Grid) -> Result<Self, Error> {
-        Self::from_table(text, &table(text)?, grid)
+        let table = table(text)?;
+        Self::from_table(text, &table, &own_map(&table, None), grid)
     }
 
     /// As [`parse`](Self::parse), but if the rows are for a map of another size, `grid` is first
     /// scaled to that size, as the format prescribes, and a note says so. Each new cell is the one
     /// at its place in the old grid. After an error `grid` is unchanged.
     pub fn parse_and_scale(text: &Text, grid: &mut Grid) -> Result<Self, Error> {
+        Self::scale(text, None, grid)
+    }
+
+    /// As [`parse_and_scale`](Self::parse_and_scale), for a `grid` that was read from the file
+    /// `map`. If any rows give that file's name, the others are errors.
+    pub fn parse_for_map(
+        text: &Text,
+        map: impl AsRef<Path>,
+        grid: &mut Grid,
+    ) -> Result<Self, Error> {
+        Self::scale(text, Some(map.as_ref()), grid)
+    }
+
+    fn scale(text: &Text, file: Option<&Path>, grid: &mut Grid) -> Result<Self, Error> {
         let table = table(text)?;
+        let own = own_map(&table, file);
         let mut sizes = table.rows().iter().filter_map(|record| {
-            let (_, _, [width, height, ..]) = columns(record).ok()?;
-            whole(record, width, "width").ok().zip(whole(record, height, "height").ok())
+            let Columns { numbers: [width, height, ..], .. } =
+                columns(record).ok().filter(|columns| is_same_map(&columns.map, &own))?;
+            whole(record, &width, "width").ok().zip(whole(record, &height, "height").ok())
         });
         let (width, height) = (grid.width(), grid.height());
         let first = sizes.clone().next();
         // Swapped columns, or a few mistyped rows, are more likely errors than another scale.
         let fits = sizes.any(|size| size == (width, height) || size == (height, width));
         let Some((new_width, new_height)) = first.filter(|_| !fits) else {
-            return Self::from_table(text, &table, grid);
+            return Self::from_table(text, &table, &own, grid);
         };
         let change = format!("from {width}×{height} to {new_width}×{new_height}");
         let refuse = |error| {
@@ -73,7 +93,7 @@ impl Scenario {
             )
         };
         let scaled = grid.scaled(new_width, new_height).map_err(refuse)?;
-        let mut scenario = Self::from_table(text, &table, &scaled).map_err(refuse)?;
+        let mut scenario = Self::from_table(text, &table, &own, &scaled).map_err(refuse)?;
         scenario
             .notes
             .push(text.note(None, format!("the map was scaled {change}, as the rows ask")));
@@ -81,10 +101,9 @@ impl Scenario {
         Ok(scenario)
     }
 
-    fn from_table(text: &Text, table: &Table<'_>, grid: &Grid) -> Result<Self, Error> {
+    fn from_table(text: &Text, table: &Table<'_>, map: &str, grid: &Grid) -> Result<Self, Error> {
         let mut notes = table.notes().to_vec();
-        let (mut rows, mut first_map) = (Vec::new(), None);
-        let mut names_other_maps = false;
+        let mut rows = Vec::new();
         for record in table.rows() {
             if let Some(version) = version(record) {
                 if number(version) != Some(1.0) {
@@ -93,15 +112,7 @@ impl Scenario {
             } else if rows.is_empty() && is_heading(record) {
                 notes.push(record.note("skipped this line as a title or header"));
             } else {
-                let row = ScenarioRow::parse(record, grid);
-                if let Ok((_, map)) = &row
-                    && first_map.get_or_insert_with(|| map.clone()) != map
-                    && !names_other_maps
-                {
-                    names_other_maps = true;
-                    notes.push(record.note("this row names another map than the first row does"));
-                }
-                rows.push(row.map(|(row, _)| row));
+                rows.push(ScenarioRow::parse(record, map, grid));
             }
         }
         match rows.first() {
@@ -111,13 +122,13 @@ impl Scenario {
         }
     }
 
-    /// The rows, in the file's order. One that is malformed, is for a map of another size, or
+    /// The rows, in the file's order. One that is malformed, is for another map or size, or
     /// starts or ends on a wall is an error that names its line.
     pub fn rows(&self) -> &[Result<ScenarioRow, FileError>] {
         &self.rows
     }
 
-    /// Skipped lines and guesses that could be wrong, as sentences for the user.
+    /// What was skipped or scaled, as sentences for the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -129,6 +140,22 @@ fn table(text: &Text) -> Result<Table<'_>, FileError> {
         return Err(text.error(record.line(), cause));
     }
     Ok(text.table(|record| version(record).is_none() && is_heading(record)))
+}
+
+/// The name that the rows give to the map in `file`, or else the first that they give.
+fn own_map(table: &Table<'_>, file: Option<&Path>) -> String {
+    let mut names = table.rows().iter().filter_map(|record| Some(columns(record).ok()?.map));
+    let (mut again, first) = (names.clone(), names.clone().next());
+    let named = file.and_then(|file| {
+        let same_path = names.find(|name| file.ends_with(name));
+        same_path.or_else(|| again.find(|name| Path::new(name).file_name() == file.file_name()))
+    });
+    named.or(first).unwrap_or_default()
+}
+
+/// A name may have more or fewer of its folders in front.
+fn is_same_map(a: &str, b: &str) -> bool {
+    Path::new(a).ends_with(b) || Path::new(b).ends_with(a)
 }
 
 fn version<'a>(record: &Record<'a>) -> Option<&'a str> {
@@ -160,9 +187,12 @@ pub struct ScenarioRow {
 }
 
 impl ScenarioRow {
-    /// The row, and the name of its map.
-    fn parse(record: &Record<'_>, grid: &Grid) -> Result<(Self, String), FileError> {
-        let (bucket, map, [width, height, x1, y1, x2, y2, cost]) = columns(record)?;
+    fn parse(record: &Record<'_>, own_map: &str, grid: &Grid) -> Result<Self, FileError> {
+        let Columns { bucket, map, numbers } = columns(record)?;
+        if !is_same_map(&map, own_map) {
+            return Err(record.error(&map, format!("the row is for another map than {own_map:?}")));
+        }
+        let [width, height, x1, y1, x2, y2, cost] = &numbers;
         let size = (whole(record, width, "width")?, whole(record, height, "height")?);
         if size != (grid.width(), grid.height()) {
             let cause = format!(
@@ -180,8 +210,8 @@ impl ScenarioRow {
         let cost = number(cost)
             .filter(|&cost| cost >= 0.0)
             .ok_or_else(|| record.error(cost, "the cost must be a number, 0 or more"))?;
-        let bucket = whole(record, bucket, "bucket")?;
-        Ok((Self { line: record.line(), bucket, start, target, cost }, map))
+        let bucket = whole(record, &bucket, "bucket")?;
+        Ok(Self { line: record.line(), bucket, start, target, cost })
     }
 
     /// Its line in the file, counted from 1.
@@ -219,21 +249,28 @@ impl ScenarioRow {
     }
 }
 
-/// A row's bucket, its map, and its other seven columns.
-fn columns<'a>(record: &Record<'a>) -> Result<(&'a str, String, [&'a str; 7]), FileError> {
+struct Columns<'a> {
+    bucket: Cow<'a, str>,
+    map: String,
+    /// The map's size, the two cells and the cost.
+    numbers: [Cow<'a, str>; 7],
+}
+
+fn columns<'a>(record: &Record<'a>) -> Result<Columns<'a>, FileError> {
     let mut cells = record.cells();
     if cells.len() < 9 {
         // Tabs and spaces may be mixed, or the only comma may be the cost's decimal mark.
-        cells = record.text().split_whitespace().collect();
+        cells = record.text().split_whitespace().map(Cow::from).collect();
     }
     while cells.pop_if(|cell| cell.is_empty()).is_some() {}
     let first = cells.iter().take_while(|cell| cell.is_empty()).count();
     // A map's name may hold spaces, so the numbers are counted from the end.
-    match &cells[first..] {
-        [bucket, map @ .., a, b, c, d, e, f, g]
+    match cells[first..].split_last_chunk() {
+        Some(([bucket, map @ ..], numbers))
             if map.len() == 1 || map.last().is_some_and(|word| word.ends_with(".map")) =>
         {
-            Ok((*bucket, map.join(" "), [*a, *b, *c, *d, *e, *f, *g]))
+            let map = map.join(" ").replace('\\', "/");
+            Ok(Columns { bucket: bucket.clone(), map, numbers: numbers.clone() })
         }
         _ => Err(record.error(record.text(), format!("expected 9 columns: {COLUMNS}"))),
     }

@@ -6,6 +6,14 @@ fn parse(text: &str) -> Result<Map, Error> {
     Map::parse(&text.into(), Movement::FourWay)
 }
 
+fn parse_with(text: &str, options: MazeOptions) -> Result<Map, Error> {
+    Map::parse_with(&text.into(), Movement::FourWay, &options)
+}
+
+fn walls(symbols: &str) -> MazeOptions {
+    MazeOptions::new().walls(symbols)
+}
+
 fn rows(map: &Map) -> Vec<Vec<Terrain>> {
     let grid = map.grid();
     let row = |y| (0..grid.width() as u16).map(|x| grid.get(Cell::new(x, y)).unwrap()).collect();
@@ -62,7 +70,7 @@ fn spaces_at_the_edge_are_floor_in_a_maze_without_dots() {
 
 #[test]
 fn size_lines_and_separators_are_not_cells() {
-    for clean in ["S.#.\n.3.G", "0110\n2007", "S# G\n    "] {
+    for clean in ["S.#.\n.3.G", "3113\n2447", "S# G\n    "] {
         let separated = |separator: &str| {
             let row = |row: &str| row.chars().map(String::from).collect::<Vec<_>>().join(separator);
             clean.replace(' ', ".").lines().map(row).collect::<Vec<_>>().join("\n")
@@ -92,16 +100,31 @@ fn matrices_are_read_as_programs_save_them() {
         "\"0\",\"1\",\"0\"\n\"0\",\"0\",\"2\"",
         "0.0;1.0;0.0;\n\n0.0;0.0;2.0;\n;;;",
         "0.00e+00 1.00e+00 0.00e+00\n0.00e+00 0.00e+00 2.00e+00",
+        "0,0;1,0;0,0\n0,0;0,0;2,0",
+        "010\n002",
+        "[[0,1,0],[0,0,2]]",
+        "[\n  [\n    0,\n    1,\n    0\n  ],\n  [false, \"0\", 2]\n]\n",
+        "[0, 1, 0]\n[0, 0, 2]",
+        "[[0. 1. 0.]\n [0. 0. 2.]]",
+        "grid = np.array([(0, True, 0),\n                 (0, '0', 2),])",
     ] {
-        let map = parse(text).unwrap();
-        assert_eq!((rows(&map), map.notes()), (rows(&parse("010\n002").unwrap()), &[][..]));
+        let error = parse(text).unwrap_err().to_string();
+        assert!(error.contains("`walls`") && error.contains("`costs`"), "{text:?}: {error}");
+        let map = parse_with(text, MazeOptions::new().costs()).unwrap();
+        assert_eq!(
+            rows(&map),
+            [[0, 1, 0], [0, 0, 2]].map(|row| row.map(Terrain::Ground)),
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn a_stray_word_in_a_matrix_is_named() {
     let options = MazeOptions::new().walls("1");
-    for (text, word) in [("0,1,0\n0,N/A\n0,0,0", "\"N/A\""), ("Level\n0;1;0\n0;0;0", "\"Level\"")] {
+    for (text, word) in
+        [("0,1,0\n0,N/A,0\n0,0,0", "\"N/A\""), ("a;b;cost\n0;1;0\n0;0;0", "\"cost\"")]
+    {
         let error = Map::parse_with(&text.into(), Movement::FourWay, &options).unwrap_err();
         assert!(error.to_string().contains(word), "{error}");
     }
@@ -109,15 +132,19 @@ fn a_stray_word_in_a_matrix_is_named() {
 
 #[test]
 fn options_name_the_walls_and_the_marks() {
-    let parse_with =
-        |text: &str, options| Map::parse_with(&text.into(), Movement::FourWay, &options);
-    let (walls, usual) = (|walls| MazeOptions::new().walls(walls), parse("S#G\n...").unwrap());
+    let usual = parse("S#G\n...").unwrap();
     for (text, options) in [
         ("A#B\n...", MazeOptions::new().marks('A', 'B')),
         ("S|G\n#7?", walls("|-")),
         ("2,1,3\n0,0,0", walls("1").marks('2', '3')),
         ("P%.\n   ", walls("%").marks('P', '.')),
         ("S G\n...", walls(" ")),
+        ("S # G\n- - -", walls("#")),
+        ("S,57,G\n-1,5,7,", walls("57,58")),
+        ("S -1 G\n1 0 12", walls("-1")),
+        ("[['S', '#', 'G'], [' ', ' ', ' ']]", MazeOptions::new()),
+        ("S # G\n     ", MazeOptions::new().separators()),
+        ("S # G\n. . .", MazeOptions::new().separators()),
         ("→S←\nGE.", walls("S").marks('→', '←')),
     ] {
         let map = parse_with(text, options).unwrap();
@@ -133,7 +160,10 @@ fn options_name_the_walls_and_the_marks() {
         ("A.A", MazeOptions::new().marks('A', 'A'), "must differ"),
         ("A.B", walls("B").marks('A', 'B'), "be no walls"),
         ("P..", walls("%").marks('P', '.'), "is a second target"),
-        (MAP, walls("T"), "Moving AI map"),
+        (MAP, walls("T").marks('A', 'B'), "Moving AI map"),
+        ("0,1\n0,0", walls("#"), "`costs`"),
+        ("0,1,2\n0,0,0", walls("12"), "no cell is 12"),
+        ("1,256\n1,1", MazeOptions::new().costs(), "256 at 1,0 is not a cost"),
     ] {
         assert!(parse_with(text, options).unwrap_err().to_string().contains(message), "{text:?}");
     }
@@ -148,18 +178,54 @@ fn water_on_a_moving_ai_map_joins_only_water() {
 }
 
 #[test]
-fn doubtful_readings_get_a_note() {
-    for (maze, note) in [
-        ("S . #\n. . G", "read as separators"),
-        ("S # #\n#   G", "not as separators"),
-        ("010\n000", "the option `walls`"),
-        ("0, 1\n1, 0", "the option `walls`"),
-        ("2 2\n1 1\n1 1", "the option `no_size_line`"),
-        ("4 4\nS#G\n.#.", "the rest is 3 wide and 2 high"),
-        ("S. \n.G ", "as a margin"),
+fn walls_go_with_costs_and_with_a_moving_ai_map() {
+    use Terrain::{Ground, Wall};
+    let map = parse_with("1 70 0\n0 255 1", walls("0").costs()).unwrap();
+    assert_eq!(rows(&map), [[Ground(1), Ground(70), Wall], [Wall, Ground(255), Ground(1)]]);
+    let warehouse = parse_with("type octile\nheight 1\nwidth 4\nmap\nE@S.", walls("@")).unwrap();
+    assert_eq!((rows(&warehouse), warehouse.start()), (rows(&parse(".#..").unwrap()), None));
+}
+
+#[test]
+fn a_maze_with_two_readings_is_refused() {
+    for (maze, option) in [
+        ("S # #\n#   G", "`separators`"),
+        ("S # #\n#   G", "`no_separators`"),
+        ("# # # #\n# S . #\n# G #", "`no_separators`"),
+        ("S 0 1\n0 0 G", "`walls`"),
+        ("12,57\n12,12", "`costs`"),
+        ("-1,-1\n-1,3", "`walls`"),
+        ("2 2\n1 1\n1 1", "`no_size_line`"),
+        ("4 4\nS#G\n.#.", "`no_size_line`"),
     ] {
-        assert!(parse(maze).unwrap().notes()[0].contains(note), "{maze:?}");
+        assert!(parse(maze).unwrap_err().to_string().contains(option), "{maze:?}");
     }
+    let width = |options| parse_with("S # #\n#   G", options).unwrap().grid().width();
+    assert_eq!(
+        [MazeOptions::separators, MazeOptions::no_separators].map(|it| width(it(walls("#")))),
+        [3, 5]
+    );
+    assert_eq!(parse("#####\n# S #\n# . #\n# G #\n#####").unwrap().grid().width(), 5);
+}
+
+#[cfg(feature = "image")]
+#[test]
+fn dark_pixels_are_walls() {
+    let open = |bytes: &[u8]| {
+        let file = space_grid::Reader::new().read_bytes("picture", bytes)?;
+        Map::from_bytes(file, Movement::FourWay, &MazeOptions::new())
+    };
+    let pixels = [[0, 0, 0, 255], [0, 0, 0, 0], [0, 0, 160, 255], [255, 240, 200, 255]];
+    let mut png = std::io::Cursor::new(Vec::new());
+    let picture = image::RgbaImage::from_raw(2, 2, pixels.concat()).unwrap();
+    picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    for file in
+        [png.get_ref(), &b"P5\n# a room\n2 2\n255\n\0\xfe\xcd\xfe"[..], b"P2 2 2 15 3 15 0 12"]
+    {
+        assert_eq!(rows(&open(file).unwrap()), rows(&parse("#.\n#.").unwrap()));
+    }
+    assert!(open(b"P5 60000 60000 255 ").unwrap_err().to_string().contains("cannot be 60000 wide"));
+    assert!(open(&png.get_ref()[..50]).unwrap_err().to_string().contains("as a picture"));
 }
 
 #[test]
@@ -170,13 +236,20 @@ fn errors_name_the_place() {
         ("S..\n..\n..G".into(), "line 2: row 1 is 2 wide, but the first row is 3"),
         ("S..\n\n..G".into(), "line 2: row 1 is 0 wide"),
         ("S..\n.x.".into(), "line 2: 'x' at 1,1 has no meaning"),
-        ("My maze\nS.G".into(), "line 1: 'M' at 0,0 has no meaning"),
+        ("My maze\nS.G\n...".into(), "line 1: this line is not a row"),
+        (
+            "2,3\n7\n900\nS..G\n....".into(),
+            "lines 1 to 3 are not rows of the maze below, which is 4",
+        ),
         ("S.G\n..E".into(), "line 2: 'E' at 2,1 is a second target; the first is at 2,0"),
-        ("3 9\nS.#.G\n.....".into(), "line 1: \"3 9\" looks like a size, but the rest is 5 wide"),
-        ("1 2 3\n4 15 6".into(), "line 2: \"15\" is not a cell"),
-        ("[0, 1, 0]\n[0, 0, 0]".into(), "line 1: \"[0\" is not a cell"),
-        ("1,2,3\n4,,6".into(), "line 2: a cell is empty"),
-        (",1,0\n0,1,0".into(), "line 1: a cell is empty"),
+        ("3 9\nS.#.G\n.....".into(), "line 1: \"3 9\" looks like a size, and the rest is 5 wide"),
+        ("1 2 3\n4 15 6".into(), "line 2: 15 at 1,1 may be a wall"),
+        ("[[1, 1],\n [1, 1]".into(), "line 2: a bracket is never closed"),
+        ("[[1, 1],\n [1]]".into(), "line 2: row 1 is 1 wide"),
+        ("[[1, 1]]\nstart = [1, 1]".into(), "line 2: expected only rows"),
+        ("[[[1, 1]]]".into(), "flat rows"),
+        ("1,2,3\n4,,6".into(), "line 2: \"\" is not a cell"),
+        (",1,0\n0,1,0".into(), "line 1: \"\" is not a cell"),
         ("0.5,1\n1,1".into(), "line 1: \"0.5\" is not a cell"),
         ("..@\n...".into(), "the header `type octile` is missing"),
         (".".repeat(70_000), "cannot be 70000 wide"),

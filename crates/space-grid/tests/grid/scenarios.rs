@@ -40,10 +40,20 @@ fn a_cost_matches_only_within_the_file_s_rounding() {
 }
 
 #[test]
-fn rows_for_several_maps_get_one_note() {
-    let rows = ["a", "b", "c"].map(|name| format!("0 {name}.map 4 3 0 0 1 0 1")).join("\n");
-    let scenario = parse(&rows).unwrap();
-    assert_eq!(scenario.notes(), ["line 2: this row names another map than the first row does"]);
+fn rows_for_other_maps_are_errors() {
+    let rows = ["a.map 4 3", "maps/b.map 4 3", "c.map 8 6", "b.map 4 3"];
+    let rows = rows.map(|map| format!("0 {map} 0 0 1 0 1")).join("\n");
+    let good = |scenario: Scenario| scenario.rows().iter().map(Result::is_ok).collect::<Vec<_>>();
+    assert_eq!(good(parse(&rows).unwrap()), [true, false, false, false]);
+    for (file, width, expected) in
+        [("levels/b.map", 4, [false, true, false, true]), ("c.map", 8, [false, false, true, false])]
+    {
+        let mut grid =
+            Map::parse(&"....\n".repeat(3).into(), Movement::EightWay).unwrap().into_grid();
+        let scenario = Scenario::parse_for_map(&rows.as_str().into(), file, &mut grid).unwrap();
+        assert!(scenario.rows()[0].clone().unwrap_err().to_string().contains("another map"));
+        assert_eq!((good(scenario), grid.width()), (expected.to_vec(), width));
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use statespace_text::Error;
 
-use super::layout::{Layout, cell};
+use super::layout::{Layout, Row, cell};
 use super::numbers::{is_number, is_spaced_count};
 use super::options::Format;
 use super::roles::{names_frequencies, names_words};
@@ -10,8 +10,8 @@ use super::sink::Sink;
 use crate::collector::{Tally, shown};
 
 pub(super) fn read(format: Format, sink: &mut Sink<'_>) {
-    let (text, column) = (sink.text, sink.options.column);
-    let cause = match Layout::insist(sink.head, column.as_deref()) {
+    let (text, column) = (sink.text, sink.options.column.as_deref());
+    let cause = match Layout::insist(sink.head, column) {
         Some(layout) if format == Format::Csv || layout.frequencies.is_some() => {
             sink.found_column = true;
             return read_rows(&layout, sink).unwrap_or_else(|error| sink.fail(error));
@@ -78,19 +78,21 @@ fn read_rows(layout: &Layout, sink: &mut Sink<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// Says which columns were taken, unless the header left no doubt.
-fn describe(layout: &Layout, mut headings: Vec<(usize, Vec<&str>)>, sink: &mut Sink<'_>) {
+/// Says which columns were taken, and refuses a table in which several may hold the words.
+fn describe(layout: &Layout, mut headings: Vec<(usize, Row<'_>)>, sink: &mut Sink<'_>) {
     let (line, header) = headings.pop_if(|(_, cells)| cells.len() == layout.width).unzip();
     headings.iter().for_each(|(line, title)| sink.skip_heading(title.join(" ").trim(), *line));
     let name = |column| cell(header.as_deref().unwrap_or_default(), column);
-    if names_words(name(layout.words))
-        && layout.frequencies.is_some_and(|at| names_frequencies(name(at)))
-    {
-        return;
-    }
     let label = |at| if name(at).is_empty() { (at + 1).to_string() } else { shown(name(at)) };
-    let counts = layout.frequencies.map(|at| format!(" and frequencies in column {}", label(at)));
-    let (words, counts) = (label(layout.words), counts.unwrap_or_default());
-    let others = "if that is wrong, use column `NAME`, format `first-word` or format `plain`";
-    sink.note(line, format!("read as a table with words in column {words}{counts}; {others}"));
+    // A file that is said to be a table has its words first, unless more is said.
+    if layout.candidates.len() > 1 && !(sink.options.format.is_some() && layout.words == 0) {
+        sink.fail_among("columns", layout.candidates.iter().copied().map(label));
+    } else if !names_words(name(layout.words))
+        || !layout.frequencies.is_some_and(|at| names_frequencies(name(at)))
+    {
+        let counts =
+            layout.frequencies.map(|at| format!(" and frequencies in column {}", label(at)));
+        let (words, counts) = (label(layout.words), counts.unwrap_or_default());
+        sink.note(line, format!("read as a table with words in column {words}{counts}"));
+    }
 }

@@ -1,61 +1,41 @@
 //! Hunspell dictionaries: a count, then `stem/FLAGS` and perhaps more fields on each line.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
-use statespace_text::{Encoding, Error, Reader, Text};
+use statespace_text::{Encoding, Error, Reader, Record, Text};
 
+use super::affixes::Affixes;
 use super::numbers::is_digits;
 use super::sink::{MAX_HEADINGS, SAMPLE, Sink, has_extension};
-use crate::{collector::Tally, letters::is_word};
+use crate::letters::is_word;
 
-/// The settings whose flag marks a stem that is no word by itself.
-const NOT_WORDS: [&str; 4] = ["FORBIDDENWORD", "NEEDAFFIX", "PSEUDOROOT", "ONLYINCOMPOUND"];
+/// The most forms that a dictionary may make. Those of Hungarian and Korean make far more.
+const MAX_FORMS: usize = 20_000_000;
 
-/// An `.aff` file, and the encoding that it declares.
-pub(crate) struct Affixes {
-    text: Text,
-    pub(super) encoding: Option<Encoding>,
+pub(super) fn aff_beside(dictionary: &Path) -> Option<PathBuf> {
+    let paths = ["aff", "AFF"].map(|extension| dictionary.with_extension(extension));
+    paths.into_iter().find(|path| has_extension(dictionary, "dic") && path.is_file())
 }
 
-impl Affixes {
-    pub(super) fn beside(dictionary: &Path) -> Result<Option<Self>, Error> {
-        let path = ["aff", "AFF"].map(|extension| dictionary.with_extension(extension));
-        let path = path.iter().find(|path| has_extension(dictionary, "dic") && path.is_file());
-        let Some(path) = path else { return Ok(None) };
-        let text = Reader::new().encoding(Encoding::LATIN_1).open(path)?;
-        let name = values(&text, "SET").next().map(|name| name.trim_start_matches("microsoft-"));
-        let encoding = name
-            .and_then(|name| name.trim_end_matches("-2533").replace("TIS", "TIS-").parse().ok());
-        // Comments are often in another encoding than the declared one.
-        Ok(Some(Self {
-            text: Reader::new().encoding(encoding).open(path).unwrap_or(text),
-            encoding,
-        }))
-    }
-
-    /// A test of whether a stem with the given flags is no word.
-    fn excludes(&self) -> impl Fn(&str) -> bool {
-        let marks: Vec<_> = NOT_WORDS.iter().flat_map(|name| values(&self.text, name)).collect();
-        // The first `AF` line is a count, so aliases are numbered from 1.
-        let aliases: Vec<_> = values(&self.text, "AF").collect();
-        let notation = values(&self.text, "FLAG").next();
-        move |flags| {
-            let flags = flags.parse().ok().and_then(|at: usize| aliases.get(at)).unwrap_or(&flags);
-            marks.iter().any(|mark| match notation {
-                Some("num") => flags.split(',').any(|flag| flag == *mark),
-                Some("long") => {
-                    flags.char_indices().step_by(2).any(|(at, _)| flags[at..].starts_with(mark))
-                }
-                _ => flags.contains(mark),
-            })
-        }
-    }
-}
-
-/// The value on each line that sets `name`.
-fn values<'a>(text: &'a Text, name: &'a str) -> impl Iterator<Item = &'a str> {
-    let lines = text.lines().map(|(_, line)| line.split_ascii_whitespace());
-    lines.filter_map(move |mut fields| fields.next().filter(|&own| own == name).and(fields.next()))
+/// The text of both files, in the encoding that is `named` or else that the `.aff` declares.
+pub(super) fn open(dic: &Path, aff: &Path, named: Option<Encoding>) -> Result<(Text, Text), Error> {
+    let bytes = Reader::new().open_bytes(aff)?;
+    // Comments are often in another encoding than the declared one.
+    let lines = bytes.as_slice().split(|&byte| byte == b'\n');
+    let lines: Vec<_> = lines.map(|line| if line.starts_with(b"#") { &[] } else { line }).collect();
+    let declared = lines.iter().find_map(|line| {
+        let name = str::from_utf8(line.strip_prefix(b"SET")?).ok()?.split_whitespace().next()?;
+        name.trim_start_matches("microsoft-").replace("TIS620-2533", "TIS-620").parse().ok()
+    });
+    // A file is often converted to UTF-8 while its `SET` line stays.
+    let decode = |read: &dyn Fn(Reader) -> Result<Text, Error>| {
+        read(Reader::new().encoding(named))
+            .or_else(|_| read(Reader::new().encoding(named.or(declared))))
+    };
+    let (name, rules) = (aff.display().to_string(), lines.join(&b'\n'));
+    Ok((decode(&|reader| reader.open(dic))?, decode(&|reader| reader.read(&name, &rules[..]))?))
 }
 
 /// The number of records before the count, where there can be a title but no word.
@@ -77,22 +57,48 @@ pub(super) fn detect(sink: &Sink<'_>) -> bool {
     (is_likely && count_position(sink.head).is_some()) || flagged * 2 > sample().count()
 }
 
+/// A line's stem and its flags. Fields such as `po:noun` may follow them.
+fn entry<'a>(record: &Record<'a>) -> (&'a str, &'a str) {
+    let entry = record.text().split('\t').next().unwrap_or_default();
+    let fields = entry.find(':').and_then(|colon| entry[..colon].rfind(' '));
+    let entry = &entry[..fields.unwrap_or(entry.len())];
+    let (stem, flags) = entry.split_once('/').unwrap_or((entry, ""));
+    (stem.trim_end(), flags.split(' ').next().unwrap_or_default())
+}
+
 pub(super) fn read(affixes: Option<&Affixes>, sink: &mut Sink<'_>) {
-    let (text, excludes) = (sink.text, affixes.map(Affixes::excludes));
-    sink.note(None, "read as a hunspell dictionary: stems only, without their inflected forms");
-    let (count, mut excluded) = (count_position(text), Tally::default());
+    let (text, count) = (sink.text, count_position(sink.text));
     text.records().take(count.unwrap_or(0)).for_each(|it| sink.skip_heading(it.text(), it.line()));
-    for record in text.records().skip(count.map_or(0, |at| at + 1)) {
-        let entry = record.text().split('\t').next().unwrap_or_default();
-        // Fields such as `po:noun` may follow.
-        let fields = entry.find(':').and_then(|colon| entry[..colon].rfind(' '));
-        let entry = &entry[..fields.unwrap_or(entry.len())];
-        let (stem, flags) = entry.split_once('/').unwrap_or((entry, ""));
-        match excludes.as_ref().zip(flags.split(' ').next()) {
-            Some((excludes, flags)) if excludes(flags) => excluded.add(stem, Some(record.line())),
-            _ => sink.add(stem, None, Some(record.line())),
+    let mut records = text.records().skip(count.map_or(0, |at| at + 1));
+    let Some(affixes) = affixes else {
+        sink.note(None, "read as a hunspell dictionary: stems only, as no .aff file is beside it");
+        return records.for_each(|it| sink.add(entry(&it).0, None, Some(it.line())));
+    };
+    // A forbidden entry overrules every other that has or makes the same word.
+    let entries = records.clone().map(|record| entry(&record));
+    let forbidden: HashSet<_> = entries
+        .filter(|(_, flags)| affixes.forbids(flags))
+        .map(|(stem, _)| affixes.without_ignored(stem))
+        .collect();
+    let (mut made, mut forms) = (0, Vec::new());
+    let flow = records.try_for_each(|record| {
+        let (stem, flags) = entry(&record);
+        affixes.for_each_form(stem, flags, &mut |form| {
+            forms.extend(form.map(str::to_owned));
+            made += 1;
+            if made > MAX_FORMS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        forms.sort_unstable();
+        forms.dedup();
+        for form in forms.drain(..).filter(|form| !forbidden.contains(form)) {
+            sink.add(&form, None, Some(record.line()));
         }
+        ControlFlow::Continue(())
+    });
+    if flow.is_break() {
+        let cure = "for its stems alone, use format `first-word`";
+        sink.fail(
+            text.error(None, format!("makes more than the limit of {MAX_FORMS} forms; {cure}")),
+        );
     }
-    let note = excluded.note("as the .aff file says, skipped", "stem", "stems");
-    note.into_iter().for_each(|note| sink.note(None, note));
 }

@@ -1,20 +1,16 @@
 //! JSON arrays and objects, and JSON Lines.
 
-use std::cmp::Reverse;
-
 use serde_json::Value::{self, Array, Number, String as Str};
 use serde_json::{Deserializer, Map};
 use statespace_text::Text;
 
 use super::numbers::{Notation, is_digits};
-use super::roles::{Column, names_frequencies, names_other, names_words};
+use super::roles::{Column, names_frequencies, names_other, names_words, word_columns};
 use super::sink::{SAMPLE, Sink};
 use crate::collector::shown;
 use crate::letters::{self, is_word};
 
 type Object = Map<String, Value>;
-
-const OTHERS: &str = "for others, use column `NAME`";
 
 /// An object with more members than this is keyed by words, whatever its values are.
 const MAX_FIELDS: usize = 32;
@@ -91,21 +87,24 @@ fn member(value: &Value, is_wanted: fn(&str) -> bool) -> Option<&Value> {
 }
 
 /// The key under which records hold their word: the one that is asked for or is named so, or else
-/// the first of those with the most different words.
+/// the only one with many different words.
 fn word_key<'a>(items: &'a [Value], sink: &mut Sink<'_>) -> Option<&'a str> {
-    let keys = items.iter().find_map(Value::as_object)?.keys().map(|key| key.as_str());
-    let asked = sink.options.column;
-    let is_named = |key: &str| asked.map_or(names_words(key), |it| key.eq_ignore_ascii_case(&it));
-    let key = keys.take(SAMPLE).max_by_key(|&key| {
-        let words = Column::of(items.iter().take(SAMPLE).filter_map(|item| item[key].as_str()));
-        let (words, place) = (words.distinct_words, sink.head.as_str().find(&format!("{key:?}")));
-        (is_named(key), words > 0, !names_other(key), words, Reverse(place))
-    })?;
-    if is_named(key) {
-        sink.found_column = true;
-    } else {
-        sink.note(None, format!("took the words from the key {}; {OTHERS}", shown(key)));
+    let keys = items.iter().find_map(Value::as_object)?.keys().map(String::as_str).take(SAMPLE);
+    let asked = sink.options.column.as_deref();
+    let is_named = |key: &&str| asked.map_or(names_words(key), |it| key.eq_ignore_ascii_case(it));
+    let named = keys.clone().find(is_named);
+    sink.found_column |= named.is_some();
+    if named.is_some() || asked.is_some() {
+        return named;
     }
+    let keys: Vec<_> = keys.filter(|key| !names_other(key)).collect();
+    let column = |key| Column::of(items.iter().take(SAMPLE).filter_map(|item| item[key].as_str()));
+    let candidates = word_columns(&keys.iter().copied().map(column).collect::<Vec<_>>());
+    if candidates.len() > 1 {
+        sink.fail_among("keys", candidates.iter().map(|&at| shown(keys[at])));
+    }
+    let key = keys[*candidates.first()?];
+    sink.note(None, format!("took the words from the key {}", shown(key)));
     Some(key)
 }
 
@@ -172,17 +171,22 @@ fn read_object(object: &Object, sink: &mut Sink<'_>) {
         let count = |value| frequency(value).filter(|_| !is_set);
         return object.iter().for_each(|(word, value)| sink.add(word, count(value), None));
     }
-    let is_named = |key: &str| match sink.options.column {
-        Some(name) => key.eq_ignore_ascii_case(&name),
+    let is_named = |key: &str| match &sink.options.column {
+        Some(name) => key.eq_ignore_ascii_case(name),
         None => key.to_lowercase().contains("word"),
     };
     if lists.iter().any(|(key, _)| is_named(key)) {
         lists.retain(|(key, _)| is_named(key));
         sink.found_column = true;
     }
-    if object.len() > 1 && !grouped {
-        let keys: Vec<_> = lists.iter().map(|(key, _)| shown(key)).collect();
-        sink.note(None, format!("took the words under {}; {OTHERS}", keys.join(" and ")));
+    // Lists of one length may be the columns of a table, and not parts of one list.
+    let length = |list: &Value| list.as_array().map(Vec::len);
+    let is_table = lists.len() > 1 && lists.iter().all(|it| length(it.1) == length(lists[0].1));
+    let keys = lists.iter().map(|(key, _)| shown(key));
+    if is_table && !grouped && sink.options.column.is_none() {
+        sink.fail_among("lists", keys);
+    } else if object.len() > 1 && !grouped {
+        sink.note(None, format!("took the words under {}", keys.collect::<Vec<_>>().join(" and ")));
     }
     lists.into_iter().for_each(|(_, list)| read_list(list, sink));
 }

@@ -1,9 +1,11 @@
 //! Finds the words and the frequencies among the columns of a table.
 
+use std::borrow::Cow;
+
 use statespace_text::Text;
 
 use super::numbers::{Notation, is_number, is_spaced_count};
-use super::roles::{Column, likeliest_frequencies, likeliest_words, names_words};
+use super::roles::{Column, likeliest_frequencies, names_words, word_columns};
 use super::sink::{MAX_HEADINGS, SAMPLE};
 use crate::letters::{have_one_length, is_word};
 
@@ -13,6 +15,8 @@ const SEPARATORS: [u8; 5] = *b"\t;|, ";
 /// A wider file is a list of words.
 const MAX_COLUMNS: usize = 512;
 
+pub(super) type Row<'a> = Vec<Cow<'a, str>>;
+
 /// Where a table keeps what.
 pub(super) struct Layout {
     pub(super) separator: u8,
@@ -20,6 +24,8 @@ pub(super) struct Layout {
     pub(super) headings: usize,
     pub(super) width: usize,
     pub(super) words: usize,
+    /// Every column that may hold the words, if no name settles it.
+    pub(super) candidates: Vec<usize>,
     pub(super) frequencies: Option<usize>,
     pub(super) notation: Notation,
 }
@@ -47,9 +53,10 @@ impl Layout {
         }
         let number = column.and_then(|column| column.parse::<usize>().ok()?.checked_sub(1));
         let name = column.filter(|_| number.is_none());
-        let is_name =
-            |cell: &&str| name.map_or(names_words(cell), |name| cell.eq_ignore_ascii_case(name));
-        let profile = |rows: &[Vec<&str>], at| Column::of(rows.iter().map(|row| cell(row, at)));
+        let is_name = |cell: &Cow<'_, str>| {
+            name.map_or(names_words(cell), |name| cell.eq_ignore_ascii_case(name))
+        };
+        let profile = |rows: &[Row<'_>], at| Column::of(rows.iter().map(|row| cell(row, at)));
 
         let usual = usual_width(&rows, rows.first()?.iter().any(is_name))
             .filter(|&width| insist || width > 1)?;
@@ -66,8 +73,9 @@ impl Layout {
         let width = named.map_or(usual, |(at, _)| rows[at].len());
         let body = &rows[named.map_or(usize::from(rows.len() > 1), |(at, _)| at + 1)..];
         let columns: Vec<_> = (0..width).map(|at| profile(body, at)).collect();
-        let words =
-            number.or(named.map(|(_, words)| words)).or_else(|| likeliest_words(&columns))?;
+        let chosen = number.or(named.map(|(_, words)| words));
+        let candidates = chosen.map_or_else(|| word_columns(&columns), |words| vec![words]);
+        let words = *candidates.first()?;
         let numeric = columns.iter().position(|column| column.numbers);
 
         // `word` and its synonyms may turn up in any list, so a header alone proves little. Ladder
@@ -83,7 +91,7 @@ impl Layout {
         }
 
         // Without a known name in the header, data starts where the numbers or the full rows do.
-        let is_data = |row: &Vec<&str>| match numeric {
+        let is_data = |row: &Row<'_>| match numeric {
             Some(at) => {
                 is_number(cell(row, at)) || (filled(row).count() == 1 && is_word(cell(row, words)))
             }
@@ -95,7 +103,7 @@ impl Layout {
         let frequencies = likeliest_frequencies(&columns, header.map_or(&[], |it| it), words);
         let notation =
             Notation::of(rows[headings..].iter().filter_map(|row| Some(cell(row, frequencies?))));
-        Some(Self { separator, headings, width, words, frequencies, notation })
+        Some(Self { separator, headings, width, words, candidates, frequencies, notation })
     }
 }
 
@@ -110,16 +118,16 @@ fn separators(text: &Text) -> impl Iterator<Item = u8> + Clone {
     SEPARATORS.into_iter().find(has_header).into_iter().chain(SEPARATORS)
 }
 
-pub(super) fn cell<'a>(row: &[&'a str], column: usize) -> &'a str {
-    row.get(column).copied().unwrap_or_default()
+pub(super) fn cell<'a>(row: &'a [Cow<'_, str>], column: usize) -> &'a str {
+    row.get(column).map_or("", |cell| cell)
 }
 
-fn filled<'a>(row: &[&'a str]) -> impl Iterator<Item = &'a str> {
-    row.iter().copied().filter(|cell| !cell.is_empty())
+fn filled<'a>(row: &'a [Cow<'_, str>]) -> impl Iterator<Item = &'a str> {
+    row.iter().map(|cell| &**cell).filter(|cell| !cell.is_empty())
 }
 
 /// The median number of cells below the first row, if most rows have it or there is a header.
-fn usual_width(rows: &[Vec<&str>], has_header: bool) -> Option<usize> {
+fn usual_width(rows: &[Row<'_>], has_header: bool) -> Option<usize> {
     let mut widths: Vec<_> = rows[usize::from(rows.len() > 1)..].iter().map(Vec::len).collect();
     widths.sort_unstable();
     let median = widths[widths.len() / 2];

@@ -1,5 +1,6 @@
 //! Word lists and pair files as people have them.
 
+mod affixes;
 mod columns;
 mod hunspell;
 mod json;
@@ -15,10 +16,10 @@ use std::path::Path;
 
 pub use options::{Format, ListOptions};
 pub use pairs::{Pair, Pairs};
-use statespace_text::{Encoding, Error, Reader, Text};
+use statespace_text::{Error, Reader, Text};
 
 use crate::collector::Collection;
-use hunspell::Affixes;
+use affixes::Affixes;
 use layout::Layout;
 use sink::Sink;
 
@@ -34,14 +35,14 @@ fn detect(sink: &Sink<'_>, affixes: Option<&Affixes>) -> Option<Format> {
 }
 
 pub(crate) fn open(path: &Path, options: ListOptions) -> Result<Collection, Error> {
-    let affixes = Affixes::beside(path)?;
-    let open = |encoding| Reader::new().encoding(encoding).open(path);
-    let text = match (options.encoding, affixes.as_ref().and_then(|affixes| affixes.encoding)) {
-        // A dictionary is often converted to UTF-8 without its `.aff`.
-        (None, declared @ Some(_)) => open(Some(Encoding::UTF_8)).or_else(|_| open(declared)),
-        (named, _) => open(named),
-    };
-    parse(&text?, options, affixes.as_ref())
+    let is_hunspell = options.format.is_none_or(|format| format == Format::Hunspell);
+    match hunspell::aff_beside(path) {
+        Some(aff) => {
+            let (text, aff) = hunspell::open(path, &aff, options.encoding)?;
+            parse(&text, options, is_hunspell.then(|| Affixes::parse(&aff)).transpose()?.as_ref())
+        }
+        None => parse(&Reader::new().encoding(options.encoding).open(path)?, options, None),
+    }
 }
 
 pub(crate) fn parse(
@@ -52,7 +53,8 @@ pub(crate) fn parse(
     // Guesses look only at the start, so that they are quick even if all of the text is one line.
     let end = text.as_str().floor_char_boundary(json::preamble(text).1 + (128 << 10));
     let head = Text::from(&text.as_str()[..end]);
-    let mut sink = Sink::new(text, &head, options);
+    let with_names = options.clone().skip_names(false);
+    let mut sink = Sink::new(text, &head, &options);
     let format = options.format.or_else(|| detect(&sink, affixes));
     let read = |sink: &mut Sink<'_>| match format {
         Some(Format::Plain) => text.records().for_each(|row| plain::add_values(&row, sink)),
@@ -65,14 +67,9 @@ pub(crate) fn parse(
     };
     read(&mut sink);
     if sink.collector.has_only_names() {
-        sink = Sink::new(text, &head, options.skip_names(false));
+        sink = Sink::new(text, &head, &with_names);
         sink.note(None, "every word is capitalised, so none was taken for a name");
         read(&mut sink);
-    }
-    let skipped = sink.collector.non_words();
-    let is_by_line = !matches!(format, Some(Format::Json | Format::FirstWord));
-    if is_by_line && skipped > 1 && text.records().nth(2 * skipped - 1).is_none() {
-        sink.note(None, format!("skipped much of the file; {}", plain::TRY_FIRST_WORD));
     }
     sink.finish()
 }

@@ -1,5 +1,7 @@
 //! Frequencies as different countries write them.
 
+use std::borrow::Cow;
+
 /// Marks that only ever group digits.
 const GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\'', '’', '_'];
 
@@ -60,7 +62,7 @@ fn is_grouped(cell: &str, mark: char) -> bool {
 }
 
 /// Whether the row is like `the 1 234 567`.
-pub(super) fn is_spaced_count(cells: &[&str]) -> bool {
+pub(super) fn is_spaced_count(cells: &[Cow<'_, str>]) -> bool {
     let [_, first, rest @ ..] = cells else { return false };
     first.len() <= 3 && is_digits(first) && rest.iter().all(|group| is_group(group))
 }

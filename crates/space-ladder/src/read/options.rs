@@ -2,8 +2,6 @@
 
 use std::{fmt, str::FromStr};
 
-use arrayvec::ArrayString;
-
 use crate::{Encoding, Error};
 
 /// The layout of a word list. It parses from, and displays as, its name in lower case, as in
@@ -20,12 +18,13 @@ pub enum Format {
     /// A word and its count on each line, in either order.
     Frequency,
     /// Columns separated by commas, semicolons, tabs or bars, usually under a header. Columns
-    /// named like `word` and `frequency` are used, or else the first that look the part.
+    /// named like `word` and `frequency` are used, or else those that look the part.
     Csv,
     /// An array of words, of `[word, count]` pairs or of objects with a `word`; an object whose
     /// keys are words; or an object that holds such lists.
     Json,
-    /// A hunspell `.dic` file. Only its stems are read: affixes are not applied.
+    /// A hunspell `.dic` file. With its `.aff` file beside it, it gives the forms that prefixes and
+    /// suffixes make, but no compounds. Without one, it gives only its stems.
     Hunspell,
     /// The word with which each line starts, less the definition, pronunciation or marks after it.
     FirstWord,
@@ -60,12 +59,12 @@ impl fmt::Display for Format {
 }
 
 /// Settings for [`WordList::parse`](crate::WordList::parse).
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ListOptions {
     pub(super) format: Option<Format>,
     pub(super) skip_names: bool,
     pub(super) encoding: Option<Encoding>,
-    pub(super) column: Option<ArrayString<128>>,
+    pub(super) column: Option<String>,
 }
 
 impl ListOptions {
@@ -81,17 +80,17 @@ impl ListOptions {
         Self { format: format.into(), ..self }
     }
 
-    /// Names the encoding for [`WordList::open_with`](crate::WordList::open_with); `None` detects it.
+    /// Names the encoding for [`WordList::open_with`](crate::WordList::open_with); `None` is UTF-8.
     #[must_use]
     pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> Self {
         Self { encoding: encoding.into(), ..self }
     }
 
-    /// Takes the words from the column or JSON key of this name, of up to 128 bytes. A table's
+    /// Takes the words from the column or JSON key of this name. A table's
     /// column can also be named by its number, from 1.
     #[must_use]
     pub fn column(self, name: &str) -> Self {
-        Self { column: name[..name.floor_char_boundary(128)].parse().ok(), ..self }
+        Self { column: Some(name.into()), ..self }
     }
 
     /// Leaves out entries that start with a capital, unless all do.

@@ -60,7 +60,7 @@ pub struct Pairs {
 }
 
 impl Pairs {
-    /// Reads a file, detecting its encoding.
+    /// Reads a file, as [`Reader::open`] does.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::parse(&Reader::new().open(path)?)
     }
@@ -88,7 +88,7 @@ impl Pairs {
         &self.rows
     }
 
-    /// What was guessed or skipped, as sentences for the user.
+    /// What was skipped, as sentences for the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -151,7 +151,8 @@ fn is_title(record: &Record<'_>, last: &Record<'_>) -> bool {
 
 fn read_pair(record: &Record<'_>, columns: Option<(usize, usize)>) -> Result<Pair, FileError> {
     let (cells, words) = (record.cells(), words(record));
-    let named = columns.and_then(|(start, target)| Some((*cells.get(start)?, *cells.get(target)?)));
+    let named =
+        columns.and_then(|(start, target)| Some((&**cells.get(start)?, &**cells.get(target)?)));
     let (start, target) = match (named, words.as_slice()) {
         (Some(pair), _) if columns != Some((0, 1)) || words.len() != 2 => pair,
         (_, &[from, to, ref rest @ ..]) if rest.iter().all(|value| is_number(value)) => (from, to),

@@ -10,9 +10,6 @@ use crate::letters::{self, is_word, is_word_char};
 
 const SEPARATORS: [char; 6] = [',', ';', '\t', '|', '，', '、'];
 
-pub(super) const TRY_FIRST_WORD: &str =
-    "if only the start of each line is a word, use format `first-word`";
-
 pub(super) fn add(entry: &str, record: &Record<'_>, sink: &mut Sink<'_>) {
     sink.add(entry, None, Some(record.line()));
 }
@@ -30,9 +27,6 @@ pub(super) fn is_glossary(head: &Text) -> bool {
 
 pub(super) fn read_first_words(sink: &mut Sink<'_>) {
     let (is_glossary, lines) = (is_glossary(sink.head), sink.head.records().map(|it| it.text()));
-    if sink.options.format.is_none() {
-        sink.note(None, "took the word before each colon; for every word, use format `plain`");
-    }
     // A title is the only line that is capitalised as a sentence is.
     let has_lower_case = |line| first_word(line).contains(char::is_lowercase);
     let mut capitals = lines.map(|it| it.starts_with(char::is_uppercase) && has_lower_case(it));
@@ -71,8 +65,11 @@ pub(super) fn read_guessing(sink: &mut Sink<'_>) {
         }
     }
     sample[..headings].iter().for_each(|record| sink.skip_heading(record.text(), record.line()));
-    if !style.one_a_line && style.length.is_none() && sample.len() > headings + 1 {
-        sink.note(None, format!("took every word of each line; {TRY_FIRST_WORD}"));
+    if let Some(line) = style.doubtful_line(&sample[headings..]) {
+        let readings = "for the word that starts each line use format `first-word`, for all words \
+            format `plain`, or for the lines that are one word format `lines`";
+        return sink
+            .fail(line.error(line.text(), format!("can be read in several ways; {readings}")));
     }
 
     for record in text.records().skip(headings) {
@@ -110,6 +107,24 @@ impl Style {
             lower_case: mostly(&|record| !record.text().contains(char::is_uppercase)),
             length: last.map(length).filter(|&last| odd(last) * 10 <= body.len()),
         }
+    }
+
+    /// The first line that may be a word and its definition, pronunciation or marks, if there are
+    /// more such lines than a list has phrases. Different words of one length are just words, unless
+    /// tabs make columns of them, and so is a list in brackets.
+    fn doubtful_line<'a>(&self, lines: &[Record<'a>]) -> Option<Record<'a>> {
+        let is_doubtful = |line: &&Record<'_>| match sole_value(line) {
+            Some(value) => first_word(value) != value,
+            None => {
+                let is_first = |value| line.values().next() == Some(value);
+                !self.fits_length(line)
+                    || line.values().skip(1).any(|value| is_first(value) || !is_word(value))
+                    || lines.iter().all(|line| line.text().contains('\t'))
+            }
+        };
+        let doubtful: Vec<_> = lines.iter().filter(is_doubtful).collect();
+        let is_common = doubtful.len() > (lines.len() / 5).max(1);
+        (is_common && !lines[0].text().starts_with('[')).then(|| *doubtful[0])
     }
 
     fn fits_length(&self, record: &Record<'_>) -> bool {

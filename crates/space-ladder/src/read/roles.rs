@@ -1,5 +1,6 @@
 //! What a column is for, judged by its name or its cells.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::numbers::{Notation, is_number};
@@ -63,19 +64,19 @@ impl Column {
     }
 }
 
-/// The first column that has about as many different words as any.
-pub(super) fn likeliest_words(columns: &[Column]) -> Option<usize> {
-    let most = columns.iter().map(|column| column.distinct_words).max().filter(|&most| most > 0)?;
-    columns.iter().position(|column| column.distinct_words * 2 > most)
+/// The columns that have about as many different words as any.
+pub(super) fn word_columns(columns: &[Column]) -> Vec<usize> {
+    let most = columns.iter().map(|column| column.distinct_words).max().unwrap_or(0);
+    (0..columns.len()).filter(|&at| columns[at].distinct_words * 2 > most).collect()
 }
 
 /// The column named as frequencies, or else the first with numbers that are not ranks.
 pub(super) fn likeliest_frequencies(
     columns: &[Column],
-    names: &[&str],
+    names: &[Cow<'_, str>],
     words: usize,
 ) -> Option<usize> {
-    let name = |at: usize| names.get(at).copied().unwrap_or_default();
+    let name = |at: usize| names.get(at).map_or("", |name| name);
     let is_rank = |at: usize| {
         columns[at].consecutive
             && (at < words || columns[at + 1..].iter().any(|later| later.numbers))

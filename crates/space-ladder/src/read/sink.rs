@@ -18,7 +18,7 @@ pub(super) struct Sink<'a> {
     pub(super) text: &'a Text,
     /// The start of the text, from which its layout is guessed.
     pub(super) head: &'a Text,
-    pub(super) options: ListOptions,
+    pub(super) options: &'a ListOptions,
     pub(super) collector: Collector,
     /// Whether the column or key that the options name has been met.
     pub(super) found_column: bool,
@@ -27,8 +27,8 @@ pub(super) struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    pub(super) fn new(text: &'a Text, head: &'a Text, options: ListOptions) -> Self {
-        let (collector, notes) = (Collector::new(options.skip_names), Ok(text.notes().to_vec()));
+    pub(super) fn new(text: &'a Text, head: &'a Text, options: &'a ListOptions) -> Self {
+        let (collector, notes) = (Collector::new(options.skip_names), Ok(Vec::new()));
         Self { text, head, options, collector, found_column: false, notes }
     }
 
@@ -48,6 +48,13 @@ impl<'a> Sink<'a> {
         }
     }
 
+    /// Refuses a file that has words in each of several `places`, such as columns.
+    pub(super) fn fail_among(&mut self, kind: &str, places: impl Iterator<Item = String>) {
+        let places = places.take(8).collect::<Vec<_>>().join(", ");
+        let cause = format!("has words in the {kind} {places}; choose one with column `NAME`");
+        self.fail(self.text.error(None, cause));
+    }
+
     pub(super) fn skip_heading(&mut self, heading: &str, line: usize) {
         self.note(Some(line), format!("skipped {} as a title or header", shown(heading)));
     }
@@ -57,9 +64,11 @@ impl<'a> Sink<'a> {
     }
 
     pub(super) fn finish(self) -> Result<Collection, Error> {
-        if let Some(name) = self.options.column.filter(|_| !self.found_column && self.notes.is_ok())
+        if let Some(name) = &self.options.column
+            && !self.found_column
+            && self.notes.is_ok()
         {
-            return Err(self.text.error(None, format!("has no column or key {}", shown(&name))));
+            return Err(self.text.error(None, format!("has no column or key {}", shown(name))));
         }
         let (mut notes, collection) = (self.notes?, self.collector.finish());
         notes.extend(collection.notes.iter().map(|note| self.text.note(None, note)));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use search_core::Limits;
 use serde_json::Value;
-use space_ladder::{Pairs, WordList};
+use space_ladder::{Encoding, ListOptions, Pairs, WordList};
 
 use crate::oracle::adjacent;
 
@@ -121,7 +121,9 @@ fn published_lists_are_read() {
         ("swedish_latin1_3000.txt", 2998, "Jörgen", None),
         ("wordle_2000.csv", 2000, "aalii", Some(6.224470511400327e-10)),
     ] {
-        let list = WordList::open(path("words/formats").join(name)).unwrap();
+        let options =
+            ListOptions::new().encoding(name.contains("latin1").then_some(Encoding::LATIN_1));
+        let list = WordList::open_with(path("words/formats").join(name), options).unwrap();
         assert_eq!(
             (list.len(), list.contains(member), list.frequency(member)),
             (words, true, frequency),

@@ -54,7 +54,7 @@ fn unambiguous_files_need_no_notes() {
 }
 
 #[test]
-fn guesses_are_reported() {
+fn what_is_skipped_is_reported() {
     for (file, note) in [
         ("My four letter list\ncold\ncord\nward\nwarm", "line 1: skipped \"My four letter list\""),
         ("Word list\n\ncold\ncord\nward\nwarm", "title"),
@@ -130,7 +130,7 @@ fn doubtful_frequencies_are_reported() {
 fn a_first_word_that_could_be_a_header_is_kept() {
     let list = parse("word\ncold\ncord\nward");
     assert!(list.contains("word") && says(&list, "not a header"));
-    assert_eq!(parse("a,be,sea,term,eel\nfig,go,hat,it,jam").len(), 10);
+    assert_eq!(parse("['a', 'be', 'sea', 'term', 'eel',\n 'fig', 'go', 'hat']").len(), 8);
     assert_eq!(parse("word,cord\nward,warm").len(), 4);
     let column = Reader::new().read("list.csv", &b"word\ncold\ncord"[..]).unwrap();
     assert_eq!(all_words(&WordList::parse(&column, ListOptions::new()).unwrap()), ["cold", "cord"]);
@@ -228,20 +228,23 @@ fn no_mixture_of_fragments_panics() {
 }
 
 #[test]
-fn the_first_word_of_each_line_can_be_taken_and_a_note_says_so() {
+fn the_first_word_of_each_line_is_taken_only_when_asked_for() {
     for file in [
         "COLD not warm at all\nCORD a thin rope\nWARD part of a hospital\nWARM not cold",
         "cold  K OW1 L D\ncord  K AO1 R D\nward  W AO1 R D\nwarm  W AO1 R M\nwarm(2)  W AA1 M",
         "* a notice\ncold*8,1\ncord+2\nward 3,,1\nwarm*\ndon't+4",
-        "Four words\ncold - chilly, icy\ncord - string, rope\nward - room, wing\nwarm - mild, hot",
+        "Four words\ncold - chilly\ncord - string\nward - room\nwarm - mild",
+        "cold\tkold\ncord\tkord\nward\tword\nwarm\tworm",
+        "cold kold\ncord kord\nward ward\nwarm warm",
+        "cold\ncord%\nward\nwarm%",
         "cold\t/kəʊld/\ncord\t/kɔːd/\nward\t/wɔːd/\nwarm\t/wɔːm/",
     ] {
-        assert!(says(&parse(file), "`first-word`"), "{file:?}: {:?}", parse(file).notes());
+        assert!(refusal(file).contains("`first-word`"), "{file:?}");
         assert_eq!(all_words(&parse_as(file, "first-word").unwrap()), CLEAN, "{file:?}");
     }
     let glossary = parse("cold: icy\ncord: rope, wire\nice cream: a sweet\nward: wing\nwarm: mild");
-    assert!(all_words(&glossary) == CLEAN && says(&glossary, "`plain`"));
-    assert!(!says(&parse("cold\nit's\ncord\nco-op\nward\nwarm"), "first-word"));
+    assert_eq!(all_words(&glossary), CLEAN);
+    assert_eq!(all_words(&parse("cold\nit's\ncord\nco-op\nward\nwarm")), CLEAN);
 }
 
 #[test]
@@ -257,10 +260,10 @@ fn tables_and_records_give_their_words_and_counts() {
         r#"{"columns": ["word", "count"], "index": [0, 1, 2, 3],
             "data": [["cold", 12], ["cord", 3], ["ward", 7], ["warm", 9]]}"#,
         r#"{"count": {"cold": 12, "cord": 3, "ward": 7, "warm": 9}}"#,
-        r#"{"days": [{"id": "a1", "level": "easy", "target": "cold", "clue": "icy", "count": 12},
-                     {"id": "a2", "level": "easy", "target": "cord", "clue": "rope", "count": 3},
-                     {"id": "a3", "level": "hard", "target": "ward", "clue": "wing", "count": 7},
-                     {"id": "a4", "level": "hard", "target": "warm", "clue": "hot", "count": 9}]}"#,
+        r#"{"days": [{"id": "a1", "level": "easy", "target": "cold", "clue": "like icy", "count": 12},
+                     {"id": "a2", "level": "easy", "target": "cord", "clue": "like rope", "count": 3},
+                     {"id": "a3", "level": "hard", "target": "ward", "clue": "like wing", "count": 7},
+                     {"id": "a4", "level": "hard", "target": "warm", "clue": "like hot", "count": 9}]}"#,
     ] {
         let list = parse(file);
         assert_eq!(all_words(&list), CLEAN, "{file:?}");
@@ -280,10 +283,17 @@ fn tables_and_records_give_their_words_and_counts() {
 fn a_column_or_key_can_be_named() {
     let column = |file, name| WordList::parse(&Text::from(file), ListOptions::new().column(name));
     let records = r#"[{"from": "icy", "to": "cold"}, {"from": "hot", "to": "warm"}]"#;
-    assert!(says(&parse(records), "\"from\"; for others, use column"));
+    let (lists, numbered) = (
+        r#"{"from": ["icy", "hot"], "to": ["cold", "warm"]}"#,
+        "#,french,english\n1,froid,cold\n2,chaud,warm",
+    );
+    for file in [records, lists, numbered] {
+        assert!(refusal(file).contains("column `NAME`"), "{file:?}");
+    }
     for (file, name) in [
         (records, "to"),
-        (r#"{"from": ["icy", "hot"], "to": ["cold", "warm"]}"#, "to"),
+        (lists, "to"),
+        (numbered, "english"),
         ("word;Synonym\nicy;cold\nhot;warm", "synonym"),
         ("icy\tcold\nhot\twarm", "2"),
     ] {
@@ -292,14 +302,17 @@ fn a_column_or_key_can_be_named() {
     }
 }
 
+/// The words of a hunspell dictionary, shortest first.
+fn hunspell(aff: &str, dic: &[u8]) -> Result<String, space_ladder::Error> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("xx.aff"), aff).unwrap();
+    std::fs::write(folder.path().join("xx.dic"), dic).unwrap();
+    Ok(all_words(&WordList::open(folder.path().join("xx.dic"))?).join(" "))
+}
+
 #[test]
 fn an_aff_file_gives_the_encoding_and_marks_what_is_no_word() {
-    let folder = tempfile::tempdir().unwrap();
-    let open = |aff: &str, dic: &[u8]| {
-        std::fs::write(folder.path().join("xx.aff"), aff).unwrap();
-        std::fs::write(folder.path().join("xx.dic"), dic).unwrap();
-        all_words(&WordList::open(folder.path().join("xx.dic")).unwrap()).join(" ")
-    };
+    let open = |aff: &str, dic: &[u8]| hunspell(aff, dic).unwrap();
     assert_eq!(open("SET ISO8859-2\n", b"2\n\xb3ad/A\nlad\n"), "lad ład");
     assert_eq!(open("SET ISO8859-2\n", "2\nład/A\nlad\n".as_bytes()), "lad ład");
     assert_eq!(open("SET microsoft-cp1251\r\n", b"1\n\xea\xee\xf2\n"), "кот");
@@ -314,4 +327,38 @@ fn an_aff_file_gives_the_encoding_and_marks_what_is_no_word() {
     ] {
         assert_eq!(open(&format!("SET UTF-8\n{aff}\n"), dic.as_bytes()), "cold warm", "{aff}");
     }
+}
+
+#[test]
+fn an_aff_file_makes_the_forms() {
+    const PLURAL: &str = "SFX S Y 2\nSFX S y ies [^aeiou]y\nSFX S 0 s [^y]\n";
+    for (aff, dic, words) in [
+        ("", "cat/S\nfly/S\nboy/S", "boy cat fly cats flies"),
+        ("PFX U Y 1\nPFX U 0 un .", "do/US", "do dos undo undos"),
+        ("PFX U N 1\nPFX U 0 un .", "do/US", "do dos undo"),
+        ("PFX U Y 1\nPFX U 0 un/S .", "do/U", "do undo undos"),
+        (
+            "PFX U Y 1\nPFX U 0 un .\nSFX R Y 1\nSFX R 0 er/SU",
+            "do/R",
+            "do doer doers undoer undoers",
+        ),
+        ("NEEDAFFIX N\nSFX Z Y 1\nSFX Z 0 0 .", "main/NZS\npain/NS", "main mains pains"),
+        ("NEEDAFFIX N\nSFX R Y 1\nSFX R 0 er/SN .", "do/R", "do doers"),
+        (
+            "CIRCUMFIX X\nPFX G Y 1\nPFX G 0 ge/X .\nSFX T Y 1\nSFX T 0 t/XG .",
+            "sag/T",
+            "sag gesagt",
+        ),
+        ("ONLYINCOMPOUND C\nSFX R Y 1\nSFX R 0 er/C .", "do/R\nth/CS", "do"),
+        ("FORBIDDENWORD F", "cat/S\ncats/F\ndog\ndog/F", "cat"),
+        ("IGNORE -'\nSFX R Y 1\nSFX R 0 e'r .", "d-o/R", "do doer"),
+        ("FULLSTRIP\nSFX W Y 1\nSFX W go went go", "go/W", "go went"),
+        ("SFX W Y 1\nSFX W go went go", "go/W", "go"),
+        ("COMPLEXPREFIXES\nPFX A Y 1\nPFX A 0 a/B .\nPFX B Y 1\nPFX B 0 b .", "x/A", "x ax bax"),
+    ] {
+        let read = hunspell(&format!("{PLURAL}{aff}\n"), format!("9\n{dic}\n").as_bytes());
+        assert_eq!(read.unwrap(), words, "{aff}");
+    }
+    let error = hunspell("SFX S Y 1\nSFX S 0 s .\nSFX S 0 es .", b"1\ncat/S").unwrap_err();
+    assert!(error.to_string().contains("xx.aff, line 3"), "{error}");
 }

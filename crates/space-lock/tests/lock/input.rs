@@ -65,6 +65,19 @@ fn files_as_people_have_them() {
 }
 
 #[test]
+fn a_code_may_start_like_a_comment() {
+    let keypad = || Lock::new(4, "01#/").unwrap();
+    let file = "# tried on Monday\n#000\n//01 # stuck\n0#00, ####";
+    assert_eq!(dead_ends(keypad(), file).unwrap().len(), 4);
+    assert_eq!(dead_ends(keypad(), "code,why\n#000,bent").unwrap(), ["#000"]);
+    assert!(message(dead_ends(keypad(), "0000\n#00")).contains("line 2"));
+    assert_eq!(dead_ends(Lock::new(1, "01#").unwrap(), "#\n0 # 1").unwrap().len(), 3);
+    assert_eq!(dead_ends(Lock::classic(), "#0101\n0201").unwrap(), ["0201"]);
+    assert_eq!(dead_ends(Lock::classic(), "#,code\n1001,0201").unwrap(), ["0201"]);
+    assert!(message(dead_ends(Lock::classic(), "#REF!\n0201")).contains("line 1"));
+}
+
+#[test]
 fn a_bad_code_is_never_skipped() {
     for (file, expected) in [
         ("0101\n201", "line 2: \"201\": has 3 symbols"),

@@ -19,6 +19,10 @@ fn every_notation_gives_the_same_board() {
         "1 2 3\r\n4 0 6\r\n7 5 8\r\n",
         "01 02 03 04 00 06 07 05 08",
         "1.0 2.0 3.0 4.0 0.0 6.0 7.0 5.0 8.0",
+        "1E+00 2.00E+00 3e0 4E+00 0E+00 6E+00 7E+00 5E+00 8E+00",
+        "1 2 3 4 9 6 7 5 8",
+        "1,2,3,4,,6,7,5,8",
+        "[[1,2,3],[4,\"\",6],[7,5,8]]",
         "123406758",
         "123/4_6/758",
         "123 406 758",
@@ -44,7 +48,10 @@ fn errors_name_the_value_and_its_place() {
     for (text, width, message) in [
         ("1 2 3 4 0 6 7 3 8", None, "tile 3 is repeated, at places 3 and 8, and tile 5 is missing"),
         ("1 _ 0 3", None, "the blank is repeated, at places 2 and 3"),
-        ("1 2 3 4", None, "tile 4 at place 4 is not on a board of 4 cells"),
+        ("1 2 3 5", None, "tile 5 at place 4 is not on a board of 4 cells"),
+        ("1 2 0 4", None, "tile 4 at place 4"),
+        ("1 2.5 3 0", None, "\"2.5\" at place 2"),
+        ("1,2,3/4,,6/7,,8", None, "row 2 has a width of 2"),
         ("1 2 x 0", None, "\"x\" at place 3"),
         ("1 2 -3 0", None, "\"-3\" at place 3"),
         ("1 2 99999999999999999999 0", None, "at place 3"),
@@ -121,7 +128,9 @@ fn files_may_have_titles_columns_and_numbers() {
 
 #[test]
 fn a_bad_line_keeps_its_place_even_if_it_is_the_first() {
-    for bad in ["1 2 3 4 O 6 7 5 8", "1 2 3 4 0 6 7 5", "12340675O", "123406755"] {
+    for bad in
+        ["1 2 3 4 O 6 7 5 8", "1 2 3 4 0 6 7 5", "12340675O", "#DIV/0!", "#N/A,2,3,0", "123406755"]
+    {
         let file = read(&format!("{bad}\n\n123406758\n"));
         assert_eq!(file.lines(), [1, 3], "{bad}");
         let error = file.rows()[0].as_ref().unwrap_err();
@@ -150,6 +159,11 @@ fn a_file_may_hold_one_board_in_rows() {
         ("# solvable\n3 #side\n1 2 3 # top\n4 0 6\n7 5 8", "123/406/758"),
         ("3\n1 2 3 4 0 6 7 5 8", "123/406/758"),
         ("123\n406\n758", "123/406/758"),
+        ("1,2,3\n4,,6\n7,5,8", "123/406/758"),
+        (";1;2\n3;4;5", "012/345"),
+        ("1\t2\t3\n4\t5\t\n", "123/450"),
+        ("| 1 | 2 | 3 |\n| 4 |   | 5 |", "123/405"),
+        ("3\n1 2 3\n4 9 6\n7 5 8", "123/406/758"),
         ("2 3\n1 0", "23/10"),
         ("2 2\n2 3\n1 0", "23/10"),
         ("[[4,1,2],[5,0,3]]", "412/503"),
@@ -160,6 +174,8 @@ fn a_file_may_hold_one_board_in_rows() {
         ("4\n1 2 3\n4 0 6\n7 5 8", "line 1: \"4\": is not the board's size"),
         ("3\n1 2 3\n4 0\n7 5 8", "row 2 has a width of 2"),
         ("1 2\n2 0", "tile 2 is repeated"),
+        ("1,2,3\n4,5,#N/A", "line 2: \"#N/A\""),
+        ("#DIV/0!,2\n1,2\n3,0", "line 1: \"#DIV/0!\""),
         ("# nothing", "no board"),
     ] {
         assert!(one(text).unwrap_err().to_string().contains(message), "{text:?}");

@@ -19,7 +19,7 @@ fn korfs_hundred() {
     let file = BoardFile::parse(&text.as_str().into(), None).unwrap();
     let goal = board("0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15");
     let solver = Solver::new().cache(None).goal(goal);
-    solver.tables(&goal, Limits::none()).unwrap();
+    solver.tables_for_goal(&goal, Limits::none()).unwrap();
     let (mut moves, mut generated) = (0, 0);
     for (row, line) in file.rows().iter().zip(text.lines().skip(1)) {
         let start = row.as_ref().unwrap();

@@ -64,7 +64,7 @@ fn tables_keep_the_path(sizes: &[(usize, usize)], goals: usize) {
         let goal = shuffled(width, height, &mut rng);
         let solver = || Solver::new().cache(None).goal(goal);
         let ready = solver();
-        ready.tables(&goal, Limits::none()).unwrap();
+        ready.tables_for_goal(&goal, Limits::none()).unwrap();
         for _ in 0..10 {
             let start = scrambled(&goal, 30, &mut rng);
             let found = path(&ready, &start);
@@ -137,7 +137,7 @@ fn a_weight_bounds_the_length() {
             panic!("weight {weight}")
         };
         assert!(f64::from(replay(&found, &start, &start.sorted())) <= weight * shortest);
-        solver.tables(&start, Limits::none()).unwrap();
+        solver.tables_for_goal(&start.sorted(), Limits::none()).unwrap();
         assert_eq!(path(&solver, &start), found);
     }
     let goal = Board::ordered(5, 5).unwrap();
@@ -176,7 +176,7 @@ fn tables_for_a_goal_lead_to_it_whatever_the_solvers_own() {
     assert_eq!(tables.estimate(&tiles.goal()), 0);
     assert!((18..=26).contains(&tables.estimate(&tiles.position(&start).unwrap())));
     // The solver's own goal and tables are as they were.
-    let own = solver.tables(&goal, Limits::none()).unwrap();
+    let own = solver.tables_for_goal(&goal.sorted(), Limits::none()).unwrap();
     assert_eq!(own.estimate(&tiles.position(&goal.sorted()).unwrap()), 0);
     assert_eq!(*path(&solver, &goal).end(), goal.sorted());
 }

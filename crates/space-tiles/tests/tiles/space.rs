@@ -107,7 +107,7 @@ fn stronger_heuristics_lie_between_manhattan_and_the_true_distance() {
     ] {
         let goal = board(goal);
         let (tiles, wide) = (Tiles::new(&goal).unwrap(), Tiles::<u128>::packed(&goal).unwrap());
-        let tables = Solver::new().goal(goal).tables(&goal, Limits::none()).unwrap();
+        let tables = Solver::new().goal(goal).tables_for_goal(&goal, Limits::none()).unwrap();
         let heuristics: [&dyn Heuristic<Tiles>; 3] =
             [&Manhattan::new(&goal), &LinearConflict::new(&goal), &tables];
         let mut gains = [0, 0];

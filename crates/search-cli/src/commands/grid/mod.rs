@@ -10,7 +10,7 @@ use same_file::Handle;
 use space_grid::{Grid, Map, Movement, Picture, Scenario};
 
 pub use self::options::Options;
-use self::options::{failure, notes};
+use self::options::failure;
 use self::searches::Searches;
 use crate::batch::{Batch, Row};
 use crate::context::Context;
@@ -20,10 +20,9 @@ use crate::output::{terminal, text};
 
 pub fn run(options: Options, context: &Context) -> Result<Status> {
     options.choice.check()?;
-    let text = input::read(&options.map, options.encoding)?;
-    let map = Map::parse_with(&text, options.movement(), &options.maze()).map_err(failure)?;
-    drop(text);
-    notes(map.notes());
+    let file = input::read_bytes(&options.map, options.encoding)?;
+    let map = Map::from_bytes(file, options.movement(), &options.maze()).map_err(failure)?;
+    terminal::notes(map.notes());
     if let Some(file) = &options.scen {
         return scenario(file, map.into_grid(), &options, context);
     }
@@ -52,7 +51,9 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
 }
 
 fn scenario(file: &Path, mut grid: Grid, options: &Options, context: &Context) -> Result<Status> {
-    let scenario = Scenario::parse_and_scale(&input::read(file, options.encoding)?, &mut grid)?;
+    let text = input::read(file, options.encoding)?;
+    let scenario = Scenario::parse_for_map(&text, &options.map, &mut grid)?;
+    drop(text);
     let (searches, plan) = Searches::plan(&grid, options, context);
     terminal::notes(scenario.notes());
     let is_checked = grid.movement() == Movement::EightWay;

@@ -7,7 +7,7 @@ use space_grid::{Cell, Error, MazeOptions, Movement};
 use statespace_text::Encoding;
 
 use crate::failure::Failure;
-use crate::output::terminal;
+use crate::input;
 use crate::solver::Choice;
 
 const EXAMPLES: &str = "\
@@ -21,7 +21,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Options {
-    /// A Moving AI .map file, or an ASCII maze: # for walls, S and G or E for the ends, digits for costs
+    /// A Moving AI .map file, a PNG or PGM picture, a matrix, or an ASCII maze: # for walls, S and G or E for the ends, digits for costs
     pub map: PathBuf,
     /// The start, counted from 0 at the top left [default: the maze's S]
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
@@ -35,12 +35,21 @@ pub struct Options {
     /// What a diagonal move may do at a wall's corner
     #[arg(long, value_name = "RULE", default_value = "avoid", conflicts_with = "four_way")]
     corners: Corners,
-    /// The maze's walls; every other character is then open ground of cost 1
+    /// The characters that are walls, or a matrix's numbers, such as 57,58; all else is then open ground
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     walls: Option<String>,
+    /// Read each number that is not a wall as the cost to enter its cell, from 0 to 255
+    #[arg(long)]
+    costs: bool,
     /// The two characters that mark the maze's start and target [default: S, and G or E]
     #[arg(long, value_name = "AB", allow_hyphen_values = true, value_parser = parse_marks)]
     marks: Option<(char, char)>,
+    /// Read spaces as separators between the maze's cells
+    #[arg(long)]
+    separators: bool,
+    /// Read every character of the maze as a cell, even spaces and commas
+    #[arg(long, conflicts_with = "separators")]
+    no_separators: bool,
     /// Read the maze's first line as a row, even if its numbers are the size of the rest
     #[arg(long)]
     no_size_line: bool,
@@ -53,7 +62,7 @@ pub struct Options {
     /// Answer every row of a Moving AI scenario, and check it against its published cost
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "svg"])]
     pub scen: Option<PathBuf>,
-    /// The encoding of the files, such as utf-16le or latin-1 [default: detected]
+    /// The encoding of the files, such as windows-1252 or utf-16le [default: utf-8]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
     #[command(flatten)]
@@ -95,23 +104,20 @@ impl Options {
         if let Some((start, target)) = self.marks {
             options = options.marks(start, target);
         }
+        if self.costs {
+            options = options.costs();
+        }
+        if self.separators {
+            options = options.separators();
+        }
+        if self.no_separators {
+            options = options.no_separators();
+        }
         if self.no_size_line { options.no_size_line() } else { options }
     }
 }
 
-/// The library's `message`, with flags where it names options.
-fn with_flags(message: &str) -> String {
-    ["walls", "marks", "no_size_line"].iter().fold(message.into(), |message, option| {
-        message
-            .replace(&format!("the option `{option}`"), &format!("--{}", option.replace('_', "-")))
-    })
-}
-
-pub fn notes(notes: &[String]) {
-    notes.iter().for_each(|note| terminal::note(with_flags(note)));
-}
-
 pub fn failure(error: Error) -> Failure {
     let advice = if let Error::Unmarked { .. } = error { ", or a maze's --marks" } else { "" };
-    Failure::bad_input(with_flags(&Failure::from(error).into_message()) + advice)
+    Failure::bad_input(input::with_flags(error).into_message() + advice)
 }

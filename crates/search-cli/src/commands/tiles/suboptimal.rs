@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use search_core::{Budget, ByRef, Heuristic, Limits, Query, StopReason};
 use space_tiles::{AdditiveTables, BeamScore, Board, Error, LinearConflict, Position, Tiles};
 
-use super::tiles::report;
+use super::print::report;
 use crate::context::Context;
 use crate::engine::{Attempt, Engine};
 use crate::failure::Result;

@@ -1,20 +1,25 @@
 //! `statespace tiles`.
 
+mod print;
+mod suboptimal;
+
 use std::path::PathBuf;
 
 use clap::Args;
-use search_core::{AStar, Outcome};
-use space_tiles::{Board, BoardFile, Error, Event, GoalOrder, Packing, Slide, Tiles};
+use search_core::AStar;
+use space_tiles::{Board, BoardFile, Error, Event, GoalOrder, Packing, Tiles};
 use statespace_text::{Encoding, Text};
 
-use super::suboptimal_tiles::Suboptimal;
+pub use self::print::spell;
+use self::print::{Solution, moves, report, slides};
+use self::suboptimal::Suboptimal;
 use crate::batch::{Batch, Row};
 use crate::context::Context;
 use crate::engine::{Attempt, Engine};
 use crate::failure::{Failure, Result, Status};
 use crate::input;
 use crate::output::{progress, terminal};
-use crate::report::{Report, Route};
+use crate::report::Report;
 use crate::solver::{Choice, Plan, Solver};
 
 const EXAMPLES: &str = "\
@@ -37,8 +42,6 @@ const HUGE: usize = 24;
 const ADVICE: &str = "the shortest path on a board of this size can take days to find; \
     for a good one in seconds, add --engine beam --timeout 10";
 
-type Solution = Outcome<Board, Slide, u32>;
-
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 #[command(
@@ -54,7 +57,7 @@ pub struct Options {
     /// Solve a file of boards, one a line, with one result a line
     #[arg(long, value_name = "FILE", group = "file")]
     boards: Option<PathBuf>,
-    /// The encoding of that file, such as utf-16le or latin-1 [default: detected]
+    /// The encoding of that file, such as windows-1252 or utf-16le [default: utf-8]
     #[arg(long, value_name = "NAME", requires = "file")]
     encoding: Option<Encoding>,
     /// The cells in a row [default: as the rows of the board or the goal show, or else a square]
@@ -217,24 +220,4 @@ impl Boards<'_> {
             self.library.par_solve_all(&boards, limits, deliver)
         })
     }
-}
-
-pub fn report(outcome: &Solution) -> Report {
-    const PARITY: &str = "the board has the wrong parity for the goal; if it is meant for another, \
-        pass --goal blank-first, --goal snail or --goal BOARD";
-    Report::from_outcome(outcome, |path| Route::new(path, spell), || PARITY.into())
-}
-
-pub fn spell(board: &Board) -> String {
-    board.tiles().iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
-}
-
-fn moves(route: &Route) -> Vec<&str> {
-    route.actions.iter().map(|slide| slide.trim_start_matches("tile ")).collect()
-}
-
-/// The moves in lines of eight.
-fn slides(route: &Route) -> String {
-    let lines: Vec<_> = moves(route).chunks(8).map(|moves| moves.join(", ")).collect();
-    if lines.is_empty() { String::new() } else { format!("\n{}\n", lines.join(",\n")) }
 }
