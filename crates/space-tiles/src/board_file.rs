@@ -92,7 +92,12 @@ impl Board {
     /// The board is laid out in rows, or on one line as for [`parse`](Self::parse). A title and a
     /// line with its size, such as `3` or `3 4`, may come first, and `#` starts a comment.
     pub fn from_text(text: &Text, width: Option<usize>) -> Result<(Self, Vec<String>), Error> {
-        let table = text.table(is_heading);
+        // `x 7 8` above rows of three is a mistyped row.
+        let width_below = text.records().last().map(|row| row.values().count());
+        let table = text.table(|row| {
+            let numbers = row.values().filter(|value| value.parse::<u8>().is_ok()).count();
+            is_heading(row) && (numbers < 2 || Some(row.values().count()) != width_below)
+        });
         let rows: Vec<_> = table.rows().iter().copied().filter(has_content).collect();
         let (first, rest) = rows.split_first().ok_or_else(|| text.error(None, "holds no board"))?;
         if let Some((row, value)) = rows.iter().find_map(|it| Some((it, it.spreadsheet_error()?))) {

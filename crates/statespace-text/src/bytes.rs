@@ -21,12 +21,14 @@ impl Bytes {
     pub fn into_text(self) -> Result<Text, Error> {
         let (string, encoding, is_malformed) = self.encoding.0.decode(&self.bytes);
         let text = Text::new(&self.name, string.into_owned());
-        let fault = if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' };
+        let (fault, cause) = match is_malformed {
+            true => (char::REPLACEMENT_CHARACTER, format!("is not {}", Encoding(encoding))),
+            false => ('\0', "holds a NUL character".into()),
+        };
         let Some(at) = text.as_str().find(fault) else { return Ok(text) };
         let cause = format!(
-            "is not {} text; unless the file is binary, name its encoding, such as windows-1252 \
-             or utf-16le, with the option `encoding`",
-            Encoding(encoding)
+            "{cause}; unless the file is binary, name its encoding, such as windows-1252 or \
+             utf-16le, with the option `encoding`"
         );
         Err(text.error(1 + text.as_str()[..at].matches('\n').count(), cause))
     }

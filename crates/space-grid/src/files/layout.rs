@@ -1,11 +1,10 @@
-//! Which lines of a maze are rows, and which of their characters are cells.
+//! Which lines of a maze are rows.
 
 use statespace_text::{Error, Text};
 
-use super::brackets;
 use super::options::MazeOptions;
-use super::rows::{Line, Row, SEPARATORS, fields, is_blank, length};
-use super::symbol::Symbol;
+use super::rows::{IF_DRAWN, Line, Row, fields, is_blank, length};
+use super::{brackets, separators};
 use crate::error::MAX_SIDE;
 
 /// The rows of a maze, without a line that gives its size. There is at least one, and all are of
@@ -45,7 +44,14 @@ pub fn rows<'a>(
             return Err(text.error(line, cause));
         }
     }
-    rows_after(text, preamble.map_or(0, |(line, _)| line), options)
+    let rows = rows_after(text, preamble.map_or(0, |(line, _)| line), options)?;
+    // Data frames are saved under such a header.
+    let counts_up = fields(&rows[0].text).enumerate().all(|(x, field)| field.parse() == Ok(x));
+    if rows[0].is_list && counts_up && rows[0].width() > 3 && !options.no_size_line {
+        let cause = "this line numbers the columns; remove it, or make it a row with the option `no_size_line`";
+        return Err(text.error(rows[0].line, cause));
+    }
+    Ok(rows)
 }
 
 /// The one or two numbers of a line such as `3`, `3 5` or `3x5`.
@@ -61,64 +67,25 @@ fn rows_after<'a>(
     options: &MazeOptions,
 ) -> Result<Vec<Row<'a>>, Error> {
     let lines = drawn_lines(text, after, options)?;
-    let has_cells = |(_, line): &&Line<'_>| fields(line).next().is_some();
-    let is_spaced = |(_, line): &Line<'_>| line.chars().skip(1).step_by(2).all(|it| it == ' ');
-    let has_spaced_walls = |(_, line): &Line<'_>| {
-        let walls = line.chars().step_by(2).map(|it| options.is_wall(Symbol::Character(it)));
-        length(line) > 3 && walls.clone().zip(walls.skip(1)).any(|(a, b)| a && b)
+    let lists = || {
+        let lists = lines.iter().filter(|(_, line)| fields(line).next().is_some());
+        rectangle(text, lists.copied().map(Row::listed).collect())
     };
-    let lists =
-        || rectangle(text, lines.iter().filter(has_cells).copied().map(Row::listed).collect());
-    let are_lists = options.separators != Some(false) && are_lists(&lines, options);
-    match options.separators {
+    let are_lists = options.separators != Some(false) && separators::are_lists(&lines, options);
+    match (options.separators, separators::every_other_column(&lines)) {
         _ if are_lists && let Ok(lists) = lists() => Ok(lists),
-        Some(true) if lines.iter().all(is_spaced) => {
-            let thinned = |&(line, row): &Line<'_>| Row {
-                line,
-                text: row.chars().step_by(2).collect(),
-                is_list: false,
-            };
-            rectangle(text, lines.iter().map(thinned).collect())
-        }
-        None if lines.iter().all(is_spaced)
-            && lines.iter().any(has_spaced_walls)
-            && !options.names(' ') =>
-        {
+        (Some(true), Some(rows)) => rectangle(text, rows),
+        (None, Some(rows)) if separators::has_spaced_walls(&rows, options) => {
             let cause = "every other column is spaces; if they only separate the cells, use the \
                 option `separators`, and if they are open cells, the option `no_separators`";
             Err(text.error(None, cause))
         }
-        separators if are_lists || separators == Some(true) => lists(),
-        _ => rectangle(
-            text,
-            without_margin(text, lines, options).into_iter().map(Row::drawn).collect(),
-        ),
+        (named, _) if are_lists || named == Some(true) => lists(),
+        _ => {
+            let lines = without_margin(text, lines, options);
+            rectangle(text, lines.into_iter().map(Row::drawn).collect())
+        }
     }
-}
-
-/// Whether most lines list symbols and numbers, so that a title or a stray `N/A` is reported and
-/// does not turn the separators into cells.
-fn are_lists(lines: &[Line<'_>], options: &MazeOptions) -> bool {
-    let is_value = |field: &str| Symbol::parse(field).is_some() || field.parse::<f64>().is_ok();
-    let lists: Vec<_> = (lines.iter().map(|&(_, line)| line))
-        .filter(|line| {
-            fields(line).nth(1).is_some() && fields(line).all(|it| it.is_empty() || is_value(it))
-        })
-        .collect();
-    let all = || lines.iter().flat_map(|(_, line)| fields(line));
-    // Spaces are the floor, unless something else is and no wall touches its neighbour.
-    let has_floor = || {
-        all()
-            .filter_map(Symbol::parse)
-            .any(|it| !options.is_wall(it) && options.role_of(it).is_none())
-    };
-    let is_drawn = |field: &str| {
-        !is_value(field) && field.contains(|it| options.is_wall(Symbol::Character(it)))
-    };
-    let is_separated = |line: &&str| line.trim().contains(SEPARATORS);
-    2 * lists.len() >= lines.iter().filter(|(_, line)| !is_blank(line)).count().max(1)
-        && !SEPARATORS.into_iter().chain([' ']).any(|separator| options.names(separator))
-        && (lists.iter().any(is_separated) || (has_floor() && !all().any(is_drawn)))
 }
 
 /// The rows, if they are all of one width.
@@ -137,11 +104,7 @@ fn rectangle<'a>(text: &Text, rows: Vec<Row<'a>>) -> Result<Vec<Row<'a>>, Error>
         let cause = format!("{lines} of the maze below, which is {last} wide; remove any header");
         return Err(text.error(rows[0].line, cause));
     }
-    let advice = if rows[0].is_list {
-        "; if each character is a cell, use the option `no_separators`"
-    } else {
-        ""
-    };
+    let advice = if rows[0].is_list { IF_DRAWN } else { "" };
     let cause = format!(
         "row {ragged} is {} wide, but the first row is {width}; a maze must be a rectangle{advice}",
         widths[ragged]

@@ -11,4 +11,5 @@ mod moving_ai;
 pub mod options;
 mod rows;
 pub mod scenario;
+mod separators;
 mod symbol;

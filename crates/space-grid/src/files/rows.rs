@@ -15,6 +15,9 @@ pub type Line<'a> = (usize, &'a str);
 /// a decimal mark.
 pub const SEPARATORS: [char; 3] = ['\t', ';', ','];
 
+/// Ends an error about a list, which may be none.
+pub const IF_DRAWN: &str = "; if each character is a cell, use the option `no_separators`";
+
 /// The cells of a map, row by row, and the start and the target if it marks them.
 pub struct Cells {
     pub width: usize,
@@ -85,7 +88,7 @@ pub fn read_cells(
                 let shown: String = field.chars().take(40).collect();
                 text.error(
                     row.line,
-                    format!("{shown:?} is not a cell: write a symbol or a whole number"),
+                    format!("{shown:?} is not a cell: write a symbol or a whole number{IF_DRAWN}"),
                 )
             };
             add((x, Symbol::parse(field).ok_or_else(refuse)?))?;

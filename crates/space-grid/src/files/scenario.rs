@@ -144,7 +144,8 @@ fn table(text: &Text) -> Result<Table<'_>, FileError> {
 
 /// The name that the rows give to the map in `file`, or else the first that they give.
 fn own_map(table: &Table<'_>, file: Option<&Path>) -> String {
-    let mut names = table.rows().iter().filter_map(|record| Some(columns(record).ok()?.map));
+    let rows = table.rows().iter().filter(|record| !is_heading(record));
+    let mut names = rows.filter_map(|record| Some(columns(record).ok()?.map));
     let (mut again, first) = (names.clone(), names.clone().next());
     let named = file.and_then(|file| {
         let same_path = names.find(|name| file.ends_with(name));

@@ -24,7 +24,7 @@ impl Symbol {
         let number: f64 = match field {
             "true" | "True" | "TRUE" => 1.0,
             "false" | "False" | "FALSE" => 0.0,
-            _ => field.replace(',', ".").parse().ok()?,
+            _ => field.replace(',', ".").replace('−', "-").parse().ok()?,
         };
         (number.fract() == 0.0).then_some(Self::Number(number as i64))
     }

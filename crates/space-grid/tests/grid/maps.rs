@@ -122,9 +122,11 @@ fn matrices_are_read_as_programs_save_them() {
 #[test]
 fn a_stray_word_in_a_matrix_is_named() {
     let options = MazeOptions::new().walls("1");
-    for (text, word) in
-        [("0,1,0\n0,N/A,0\n0,0,0", "\"N/A\""), ("a;b;cost\n0;1;0\n0;0;0", "\"cost\"")]
-    {
+    for (text, word) in [
+        ("0,1,0\n0,N/A,0\n0,0,0", "\"N/A\""),
+        ("1-,1,0\n1-,0,0", "\"1-\""),
+        ("a;b;cost\n0;1;0\n0;0;0", "\"cost\""),
+    ] {
         let error = Map::parse_with(&text.into(), Movement::FourWay, &options).unwrap_err();
         assert!(error.to_string().contains(word), "{error}");
     }
@@ -141,6 +143,7 @@ fn options_name_the_walls_and_the_marks() {
         ("S G\n...", walls(" ")),
         ("S # G\n- - -", walls("#")),
         ("S,57,G\n-1,5,7,", walls("57,58")),
+        ("S,@,G\n−1,.,.", walls("#,@")),
         ("S -1 G\n1 0 12", walls("-1")),
         ("[['S', '#', 'G'], [' ', ' ', ' ']]", MazeOptions::new()),
         ("S # G\n     ", MazeOptions::new().separators()),
@@ -192,6 +195,9 @@ fn a_maze_with_two_readings_is_refused() {
         ("S # #\n#   G", "`separators`"),
         ("S # #\n#   G", "`no_separators`"),
         ("# # # #\n# S . #\n# G #", "`no_separators`"),
+        (" S # #\n #   G", "`separators`"),
+        ("S,,..\n..,.G", "`no_separators`"),
+        ("0,1,2,3\n1,1,1,1", "numbers the columns"),
         ("S 0 1\n0 0 G", "`walls`"),
         ("12,57\n12,12", "`costs`"),
         ("-1,-1\n-1,3", "`walls`"),

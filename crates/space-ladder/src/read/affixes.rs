@@ -137,7 +137,7 @@ impl Affixes {
         visit: &mut Visit<'_>,
     ) -> ControlFlow<()> {
         let (stem, flags) = (self.without_ignored(stem), self.flags(flags));
-        if has(&flags, self.forbidden) || has(&flags, self.only_in_compound) {
+        if has(&flags, self.only_in_compound) {
             return ControlFlow::Continue(());
         }
         self.finish(&stem, &flags, None, &[], visit)?;

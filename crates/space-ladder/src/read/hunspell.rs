@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use statespace_text::{Encoding, Error, Reader, Record, Text};
 
@@ -11,31 +11,57 @@ use super::numbers::is_digits;
 use super::sink::{MAX_HEADINGS, SAMPLE, Sink, has_extension};
 use crate::letters::is_word;
 
-/// The most forms that a dictionary may make. Those of Hungarian and Korean make far more.
+/// The most forms that a dictionary may make, and that one stem may. Korean makes far more.
 const MAX_FORMS: usize = 20_000_000;
+const MAX_FORMS_OF_STEM: usize = 100_000;
 
-pub(super) fn aff_beside(dictionary: &Path) -> Option<PathBuf> {
-    let paths = ["aff", "AFF"].map(|extension| dictionary.with_extension(extension));
-    paths.into_iter().find(|path| has_extension(dictionary, "dic") && path.is_file())
+/// The `.aff` file of a dictionary, which gives the encoding of both.
+pub(super) struct AffFile {
+    name: String,
+    bytes: Vec<u8>,
+    named: Option<Encoding>,
+    declared: Option<Encoding>,
 }
 
-/// The text of both files, in the encoding that is `named` or else that the `.aff` declares.
-pub(super) fn open(dic: &Path, aff: &Path, named: Option<Encoding>) -> Result<(Text, Text), Error> {
-    let bytes = Reader::new().open_bytes(aff)?;
-    // Comments are often in another encoding than the declared one.
-    let lines = bytes.as_slice().split(|&byte| byte == b'\n');
-    let lines: Vec<_> = lines.map(|line| if line.starts_with(b"#") { &[] } else { line }).collect();
-    let declared = lines.iter().find_map(|line| {
-        let name = str::from_utf8(line.strip_prefix(b"SET")?).ok()?.split_whitespace().next()?;
-        name.trim_start_matches("microsoft-").replace("TIS620-2533", "TIS-620").parse().ok()
-    });
-    // A file is often converted to UTF-8 while its `SET` line stays.
-    let decode = |read: &dyn Fn(Reader) -> Result<Text, Error>| {
-        read(Reader::new().encoding(named))
-            .or_else(|_| read(Reader::new().encoding(named.or(declared))))
-    };
-    let (name, rules) = (aff.display().to_string(), lines.join(&b'\n'));
-    Ok((decode(&|reader| reader.open(dic))?, decode(&|reader| reader.read(&name, &rules[..]))?))
+impl AffFile {
+    /// An encoding that is `named` overrules the file's own.
+    pub(super) fn beside(
+        dictionary: &Path,
+        named: Option<Encoding>,
+    ) -> Result<Option<Self>, Error> {
+        let paths = ["aff", "AFF"].map(|extension| dictionary.with_extension(extension));
+        let path = paths.iter().find(|path| has_extension(dictionary, "dic") && path.is_file());
+        let Some(path) = path else { return Ok(None) };
+        let file = Reader::new().open_bytes(path)?;
+        // Comments are often in another encoding than the declared one.
+        let lines = file.as_slice().split(|&byte| byte == b'\n');
+        let lines: Vec<_> =
+            lines.map(|line| if line.starts_with(b"#") { &[] } else { line }).collect();
+        let declared = lines.iter().find_map(|line| {
+            let name =
+                str::from_utf8(line.strip_prefix(b"SET")?).ok()?.split_whitespace().next()?;
+            name.trim_start_matches("microsoft-").replace("TIS620-2533", "TIS-620").parse().ok()
+        });
+        Ok(Some(Self {
+            name: path.display().to_string(),
+            bytes: lines.join(&b'\n'),
+            named,
+            declared,
+        }))
+    }
+
+    /// A file is often converted to UTF-8 while its `SET` line stays.
+    pub(super) fn decode(
+        &self,
+        read: impl Fn(Reader) -> Result<Text, Error>,
+    ) -> Result<Text, Error> {
+        read(Reader::new().encoding(self.named))
+            .or_else(|_| read(Reader::new().encoding(self.named.or(self.declared))))
+    }
+
+    pub(super) fn affixes(&self) -> Result<Affixes, Error> {
+        Affixes::parse(&self.decode(|reader| reader.read(&self.name, &self.bytes[..]))?)
+    }
 }
 
 /// The number of records before the count, where there can be a title but no word.
@@ -69,36 +95,56 @@ fn entry<'a>(record: &Record<'a>) -> (&'a str, &'a str) {
 pub(super) fn read(affixes: Option<&Affixes>, sink: &mut Sink<'_>) {
     let (text, count) = (sink.text, count_position(sink.text));
     text.records().take(count.unwrap_or(0)).for_each(|it| sink.skip_heading(it.text(), it.line()));
-    let mut records = text.records().skip(count.map_or(0, |at| at + 1));
+    let records = text.records().skip(count.map_or(0, |at| at + 1));
     let Some(affixes) = affixes else {
         sink.note(None, "read as a hunspell dictionary: stems only, as no .aff file is beside it");
         return records.for_each(|it| sink.add(entry(&it).0, None, Some(it.line())));
     };
-    // A forbidden entry overrules every other that has or makes the same word.
-    let entries = records.clone().map(|record| entry(&record));
-    let forbidden: HashSet<_> = entries
-        .filter(|(_, flags)| affixes.forbids(flags))
-        .map(|(stem, _)| affixes.without_ignored(stem))
-        .collect();
-    let (mut made, mut forms) = (0, Vec::new());
-    let flow = records.try_for_each(|record| {
-        let (stem, flags) = entry(&record);
+    // A line that starts with a tab is a comment.
+    let records = records.filter(|record| !record.untrimmed().starts_with('\t'));
+    if add_forms(records, affixes, sink).is_break() {
+        let cause = format!(
+            "makes more than the limit of {MAX_FORMS} forms, or {MAX_FORMS_OF_STEM} of one stem; \
+             for its stems alone, use format `first-word`"
+        );
+        sink.fail(text.error(None, cause));
+    }
+}
+
+/// Breaks if there are too many.
+fn add_forms<'a>(
+    records: impl Iterator<Item = Record<'a>> + Clone,
+    affixes: &Affixes,
+    sink: &mut Sink<'_>,
+) -> ControlFlow<()> {
+    let mut made = 0;
+    let mut forms_of = |record: &Record<'_>| {
+        let ((stem, flags), mut forms) = (entry(record), Vec::new());
         affixes.for_each_form(stem, flags, &mut |form| {
             forms.extend(form.map(str::to_owned));
             made += 1;
-            if made > MAX_FORMS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            let is_over = made > MAX_FORMS || forms.len() > MAX_FORMS_OF_STEM;
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         forms.sort_unstable();
         forms.dedup();
-        for form in forms.drain(..).filter(|form| !forbidden.contains(form)) {
-            sink.add(&form, None, Some(record.line()));
-        }
-        ControlFlow::Continue(())
-    });
-    if flow.is_break() {
-        let cure = "for its stems alone, use format `first-word`";
-        sink.fail(
-            text.error(None, format!("makes more than the limit of {MAX_FORMS} forms; {cure}")),
-        );
+        ControlFlow::Continue((affixes.without_ignored(stem), forms))
+    };
+    // A forbidden stem overrules every homonym. Its forms overrule other forms, but not stems.
+    let is_forbidden = |record: &Record<'_>| affixes.forbids(entry(record).1);
+    let (mut forbidden_stems, mut forbidden_forms) = (HashSet::new(), HashSet::new());
+    for record in records.clone().filter(is_forbidden) {
+        let (stem, forms) = forms_of(&record)?;
+        forbidden_stems.insert(stem);
+        forbidden_forms.extend(forms);
     }
+    for record in records.filter(|record| !is_forbidden(record)) {
+        let (stem, forms) = forms_of(&record)?;
+        for form in forms.iter().filter(|&form| !forbidden_stems.contains(form)) {
+            if *form == stem || !forbidden_forms.contains(form) {
+                sink.add(form, None, Some(record.line()));
+            }
+        }
+    }
+    ControlFlow::Continue(())
 }

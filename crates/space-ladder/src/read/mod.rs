@@ -20,6 +20,7 @@ use statespace_text::{Error, Reader, Text};
 
 use crate::collector::Collection;
 use affixes::Affixes;
+use hunspell::AffFile;
 use layout::Layout;
 use sink::Sink;
 
@@ -35,14 +36,12 @@ fn detect(sink: &Sink<'_>, affixes: Option<&Affixes>) -> Option<Format> {
 }
 
 pub(crate) fn open(path: &Path, options: ListOptions) -> Result<Collection, Error> {
+    let Some(aff) = AffFile::beside(path, options.encoding)? else {
+        return parse(&Reader::new().encoding(options.encoding).open(path)?, options, None);
+    };
     let is_hunspell = options.format.is_none_or(|format| format == Format::Hunspell);
-    match hunspell::aff_beside(path) {
-        Some(aff) => {
-            let (text, aff) = hunspell::open(path, &aff, options.encoding)?;
-            parse(&text, options, is_hunspell.then(|| Affixes::parse(&aff)).transpose()?.as_ref())
-        }
-        None => parse(&Reader::new().encoding(options.encoding).open(path)?, options, None),
-    }
+    let affixes = is_hunspell.then(|| aff.affixes()).transpose()?;
+    parse(&aff.decode(|reader| reader.open(path))?, options, affixes.as_ref())
 }
 
 pub(crate) fn parse(

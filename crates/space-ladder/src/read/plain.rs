@@ -68,8 +68,8 @@ pub(super) fn read_guessing(sink: &mut Sink<'_>) {
     if let Some(line) = style.doubtful_line(&sample[headings..]) {
         let readings = "for the word that starts each line use format `first-word`, for all words \
             format `plain`, or for the lines that are one word format `lines`";
-        return sink
-            .fail(line.error(line.text(), format!("can be read in several ways; {readings}")));
+        let cause = format!("{}: can be read in several ways; {readings}", shown(line.text()));
+        return sink.fail(text.error(line.line(), cause));
     }
 
     for record in text.records().skip(headings) {

@@ -14,6 +14,9 @@ const FREQUENCY_NAMES: &str =
 const OTHER_NAMES: &str =
     "rank id index no nr number row line length len letters syllables day year";
 
+/// So few different words may be labels, such as `easy` and `hard`.
+const MAX_LABELS: usize = 5;
+
 pub(super) fn is_among(names: &str, cell: &str) -> bool {
     let cell = cell.trim().to_lowercase();
     names.split(' ').any(|name| name == cell)
@@ -64,10 +67,11 @@ impl Column {
     }
 }
 
-/// The columns that have about as many different words as any.
+/// The columns that have about as many different words as any, and not just a few labels.
 pub(super) fn word_columns(columns: &[Column]) -> Vec<usize> {
     let most = columns.iter().map(|column| column.distinct_words).max().unwrap_or(0);
-    (0..columns.len()).filter(|&at| columns[at].distinct_words * 2 > most).collect()
+    let is_rich = |words| words * 2 > most && (words == most || words > MAX_LABELS);
+    (0..columns.len()).filter(|&at| is_rich(columns[at].distinct_words)).collect()
 }
 
 /// The column named as frequencies, or else the first with numbers that are not ranks.

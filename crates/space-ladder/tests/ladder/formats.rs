@@ -351,6 +351,7 @@ fn an_aff_file_makes_the_forms() {
         ),
         ("ONLYINCOMPOUND C\nSFX R Y 1\nSFX R 0 er/C .", "do/R\nth/CS", "do"),
         ("FORBIDDENWORD F", "cat/S\ncats/F\ndog\ndog/F", "cat"),
+        ("FORBIDDENWORD F", "flie/FS\nfly/S\nnew/FS\nnews", "fly news"),
         ("IGNORE -'\nSFX R Y 1\nSFX R 0 e'r .", "d-o/R", "do doer"),
         ("FULLSTRIP\nSFX W Y 1\nSFX W go went go", "go/W", "go went"),
         ("SFX W Y 1\nSFX W go went go", "go/W", "go"),
@@ -359,6 +360,9 @@ fn an_aff_file_makes_the_forms() {
         let read = hunspell(&format!("{PLURAL}{aff}\n"), format!("9\n{dic}\n").as_bytes());
         assert_eq!(read.unwrap(), words, "{aff}");
     }
+    let endless: String = (0..400).map(|n| format!("SFX S 0 {n}/S .\n")).collect();
+    let error = hunspell(&format!("SFX S Y 400\n{endless}"), b"1\ncat/S").unwrap_err();
+    assert!(error.to_string().contains("limit"), "{error}");
     let error = hunspell("SFX S Y 1\nSFX S 0 s .\nSFX S 0 es .", b"1\ncat/S").unwrap_err();
     assert!(error.to_string().contains("xx.aff, line 3"), "{error}");
 }

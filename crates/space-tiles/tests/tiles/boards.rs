@@ -176,6 +176,7 @@ fn a_file_may_hold_one_board_in_rows() {
         ("1 2\n2 0", "tile 2 is repeated"),
         ("1,2,3\n4,5,#N/A", "line 2: \"#N/A\""),
         ("#DIV/0!,2\n1,2\n3,0", "line 1: \"#DIV/0!\""),
+        ("NaN,7,8\n1,2,3\n4,5,0", "\"NaN\" at place 1"),
         ("# nothing", "no board"),
     ] {
         assert!(one(text).unwrap_err().to_string().contains(message), "{text:?}");
