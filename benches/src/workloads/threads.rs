@@ -102,8 +102,8 @@ fn tables(bench: &mut Bench<'_>) {
         })
     };
     bench.race([
-        contender(ALL, Solver::par_tables),
-        contender(ONE, Solver::tables).role(Role::Peer),
+        contender(ALL, Solver::par_tables_for_goal),
+        contender(ONE, Solver::tables_for_goal).role(Role::Peer),
     ]);
 }
 

@@ -13,7 +13,7 @@ use super::work_dir::DiskOptions;
 use crate::context::Context;
 use crate::failure::{Failure, Result, Status};
 use crate::output::terminal::{self, GOOD, paint};
-use crate::output::{json::Object, text};
+use crate::output::{json, text};
 use crate::units::{count, counted};
 
 const EXAMPLES: &str = "\
@@ -135,15 +135,14 @@ fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>
     }
     let mut deepest: Vec<_> = census.deepest().iter().map(spell).collect();
     deepest.sort_unstable();
-    let json = || {
-        Object::new()
-            .field("outcome", status.name())
-            .field("layers", census.layers())
-            .field("total", census.total())
-            .field("depth", census.depth())
-            .field("deepest", &deepest)
-            .optional("reason", reason.as_ref())
-            .stats(census.stats())
+    let json = || CensusJson {
+        outcome: status.name(),
+        layers: census.layers(),
+        total: census.total(),
+        depth: census.depth(),
+        deepest: &deepest,
+        reason: reason.as_deref(),
+        stats: json::Stats::new(census.stats()),
     };
     let text = || {
         let ending = match &reason {
@@ -155,6 +154,18 @@ fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>
     };
     context.print(json, text)?;
     Ok(status)
+}
+
+#[derive(serde::Serialize)]
+struct CensusJson<'a> {
+    outcome: &'static str,
+    layers: &'a [u64],
+    total: u64,
+    depth: usize,
+    deepest: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    stats: json::Stats,
 }
 
 fn histogram<T>(census: &Census<T>, deepest: &[String]) -> String {

@@ -173,34 +173,3 @@ impl<'a> Row<'a> {
         }
     }
 }
-
-/// An object that is built field by field.
-#[must_use]
-pub struct Object(Vec<(&'static str, Box<RawValue>)>);
-
-impl Object {
-    pub fn new() -> Self {
-        Self(Vec::new())
-    }
-
-    pub fn field(mut self, name: &'static str, value: impl Serialize) -> Self {
-        let json = serde_json::value::to_raw_value(&value);
-        self.0.push((name, json.expect("text, numbers and lists are JSON")));
-        self
-    }
-
-    /// A field that is left out if it has no value.
-    pub fn optional(self, name: &'static str, value: Option<impl Serialize>) -> Self {
-        value.into_iter().fold(self, |object, value| object.field(name, value))
-    }
-
-    pub fn stats(self, stats: &search_core::Stats) -> Self {
-        self.field("stats", Stats::new(stats))
-    }
-}
-
-impl Serialize for Object {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
-    }
-}

@@ -8,7 +8,7 @@ use statespace_text::{Encoding, Error, Reader, Record, Text};
 
 use super::affixes::Affixes;
 use super::numbers::is_digits;
-use super::sink::{MAX_HEADINGS, SAMPLE, Sink, has_extension};
+use super::sink::{SAMPLE, Sink, has_extension};
 use crate::letters::is_word;
 
 /// The most forms that a dictionary may make, and that one stem may. Korean makes far more.
@@ -64,12 +64,8 @@ impl AffFile {
     }
 }
 
-/// The number of records before the count, where there can be a title but no word.
-fn count_position(text: &Text) -> Option<usize> {
-    let lines = text.records().take(MAX_HEADINGS).map(|record| record.text());
-    lines
-        .take_while(|line| is_digits(line) || !(has_flags(line) || is_word(line)))
-        .position(is_digits)
+fn has_count(text: &Text) -> bool {
+    text.records().next().is_some_and(|record| is_digits(record.text()))
 }
 
 fn has_flags(line: &str) -> bool {
@@ -80,7 +76,7 @@ pub(super) fn detect(sink: &Sink<'_>) -> bool {
     let sample = || sink.head.records().take(SAMPLE);
     let flagged = sample().filter(|record| has_flags(record.text())).count();
     let is_likely = flagged > 0 || has_extension(sink.text.name(), "dic");
-    (is_likely && count_position(sink.head).is_some()) || flagged * 2 > sample().count()
+    (is_likely && has_count(sink.head)) || flagged * 2 > sample().count()
 }
 
 /// A line's stem and its flags. Fields such as `po:noun` may follow them.
@@ -93,9 +89,8 @@ fn entry<'a>(record: &Record<'a>) -> (&'a str, &'a str) {
 }
 
 pub(super) fn read(affixes: Option<&Affixes>, sink: &mut Sink<'_>) {
-    let (text, count) = (sink.text, count_position(sink.text));
-    text.records().take(count.unwrap_or(0)).for_each(|it| sink.skip_heading(it.text(), it.line()));
-    let records = text.records().skip(count.map_or(0, |at| at + 1));
+    let text = sink.text;
+    let records = text.records().skip(has_count(text).into());
     let Some(affixes) = affixes else {
         sink.note(None, "read as a hunspell dictionary: stems only, as no .aff file is beside it");
         return records.for_each(|it| sink.add(entry(&it).0, None, Some(it.line())));

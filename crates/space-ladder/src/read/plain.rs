@@ -26,16 +26,14 @@ pub(super) fn is_glossary(head: &Text) -> bool {
 }
 
 pub(super) fn read_first_words(sink: &mut Sink<'_>) {
-    let (is_glossary, lines) = (is_glossary(sink.head), sink.head.records().map(|it| it.text()));
-    // A title is the only line that is capitalised as a sentence is.
-    let has_lower_case = |line| first_word(line).contains(char::is_lowercase);
-    let mut capitals = lines.map(|it| it.starts_with(char::is_uppercase) && has_lower_case(it));
-    let has_title = capitals.next() == Some(true) && !capitals.any(|is_capital| is_capital);
+    let is_glossary = is_glossary(sink.head);
     for (at, record) in sink.text.records().enumerate() {
-        match record.text().split_once(": ").filter(|_| is_glossary) {
-            _ if at == 0 && has_title => sink.skip_heading(record.text(), record.line()),
-            Some((term, _)) => add(term, &record, sink),
-            None => add(first_word(record.text()), &record, sink),
+        match record.text().split_once(": ") {
+            Some((term, _)) if is_glossary => add(term, &record, sink),
+            None if is_glossary && at == 0 && !is_word(record.text()) => {
+                sink.skip_heading(record.text(), record.line())
+            }
+            _ => add(first_word(record.text()), &record, sink),
         }
     }
 }
@@ -59,9 +57,6 @@ pub(super) fn read_guessing(sink: &mut Sink<'_>) {
     {
         if is_label(text, label, rest) {
             headings += 1;
-        } else if names_words(label) && !rest.is_empty() {
-            let note = format!("took {} for a word, not a header", shown(label));
-            sink.note(Some(first.line()), note);
         }
     }
     sample[..headings].iter().for_each(|record| sink.skip_heading(record.text(), record.line()));
@@ -87,7 +82,6 @@ pub(super) fn read_guessing(sink: &mut Sink<'_>) {
 /// What most lines of a file are like.
 struct Style {
     one_a_line: bool,
-    separators: bool,
     lower_case: bool,
     length: Option<usize>,
 }
@@ -103,7 +97,6 @@ impl Style {
         let odd = |length| body.iter().filter(|record| !all_have_length(record, length)).count();
         Self {
             one_a_line: mostly(&|record| sole_value(record).is_some()),
-            separators: mostly(&|line| line.text().contains(SEPARATORS) && !has_spaced_cell(line)),
             lower_case: mostly(&|record| !record.text().contains(char::is_uppercase)),
             length: last.map(length).filter(|&last| odd(last) * 10 <= body.len()),
         }
@@ -133,16 +126,17 @@ impl Style {
 
     /// Whether spaces on this line are within entries, as in `ice cream`, not between them.
     fn has_phrases(&self, record: &Record<'_>) -> bool {
-        (self.one_a_line || self.separators) && has_spaced_cell(record) && !self.fits_length(record)
+        (self.one_a_line || record.text().contains(SEPARATORS))
+            && has_spaced_cell(record)
+            && !self.fits_length(record)
     }
 
     fn is_title(&self, record: &Record<'_>, position: usize) -> bool {
         let line = record.text();
         let lone_capital = self.lower_case && line.starts_with(char::is_uppercase);
         let is_like_words = self.fits_length(record) && !(lone_capital && self.one_a_line);
-        let stands_out = self.one_a_line
-            || (self.separators && !line.contains(SEPARATORS))
-            || (position == 0 && !self.separators && (self.length.is_some() || lone_capital));
+        let may_lead = position == 0 && !line.contains(SEPARATORS);
+        let stands_out = self.one_a_line || (may_lead && (self.length.is_some() || lone_capital));
         let has_colon = line.ends_with(':') || line.contains(": ");
         has_colon || (has_spaced_cell(record) && !is_like_words && stands_out)
     }
