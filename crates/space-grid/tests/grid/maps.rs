@@ -285,3 +285,18 @@ fn a_missing_mark_is_an_error() {
     assert!(matches!(solve("S.."), Err(Error::Unmarked { role: "target", .. })));
     assert!(matches!(solve("..G"), Err(Error::Unmarked { role: "start", .. })));
 }
+
+#[test]
+fn no_text_makes_the_reader_panic() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let alphabet: Vec<char> = "0012  ,,;\t\n\n[]()#.SG\"x-é".chars().collect();
+    let mut maps = 0;
+    for _ in 0..5000 {
+        let text: String =
+            (0..random.usize(..12)).map(|_| random.choice(&alphabet).unwrap()).collect();
+        for options in [MazeOptions::new(), walls("1").costs(), walls("#").separators()] {
+            maps += usize::from(parse_with(&text, options).is_ok());
+        }
+    }
+    assert!(maps > 0);
+}

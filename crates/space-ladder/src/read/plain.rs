@@ -54,10 +54,9 @@ pub(super) fn read_guessing(sink: &mut Sink<'_>) {
     let mut headings = titles.enumerate().take_while(|(at, r)| style.is_title(r, *at)).count();
     if let [first, rest @ ..] = &sample[headings..]
         && let Some(label) = sole_value(first)
+        && is_label(text, label, rest)
     {
-        if is_label(text, label, rest) {
-            headings += 1;
-        }
+        headings += 1;
     }
     sample[..headings].iter().for_each(|record| sink.skip_heading(record.text(), record.line()));
     if let Some(line) = style.doubtful_line(&sample[headings..]) {
