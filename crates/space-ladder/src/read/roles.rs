@@ -1,5 +1,6 @@
 //! What a column is for, judged by its name or its cells.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::numbers::{Notation, is_number};
@@ -12,6 +13,9 @@ const FREQUENCY_NAMES: &str =
 /// Columns that hold no words, and say nothing of how common one is or say it backwards.
 const OTHER_NAMES: &str =
     "rank id index no nr number row line length len letters syllables day year";
+
+/// So few different words may be labels, such as `easy` and `hard`.
+const MAX_LABELS: usize = 5;
 
 pub(super) fn is_among(names: &str, cell: &str) -> bool {
     let cell = cell.trim().to_lowercase();
@@ -63,19 +67,20 @@ impl Column {
     }
 }
 
-/// The first column that has about as many different words as any.
-pub(super) fn likeliest_words(columns: &[Column]) -> Option<usize> {
-    let most = columns.iter().map(|column| column.distinct_words).max().filter(|&most| most > 0)?;
-    columns.iter().position(|column| column.distinct_words * 2 > most)
+/// The columns that have about as many different words as any, and not just a few labels.
+pub(super) fn word_columns(columns: &[Column]) -> Vec<usize> {
+    let most = columns.iter().map(|column| column.distinct_words).max().unwrap_or(0);
+    let is_rich = |words| words * 2 > most && (words == most || words > MAX_LABELS);
+    (0..columns.len()).filter(|&at| is_rich(columns[at].distinct_words)).collect()
 }
 
 /// The column named as frequencies, or else the first with numbers that are not ranks.
 pub(super) fn likeliest_frequencies(
     columns: &[Column],
-    names: &[&str],
+    names: &[Cow<'_, str>],
     words: usize,
 ) -> Option<usize> {
-    let name = |at: usize| names.get(at).copied().unwrap_or_default();
+    let name = |at: usize| names.get(at).map_or("", |name| name);
     let is_rank = |at: usize| {
         columns[at].consecutive
             && (at < words || columns[at + 1..].iter().any(|later| later.numbers))
