@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use search_core::{Cost, Engine, FromSpace, Goal, NoScore, Outcome, Query, StateSpace, Targets};
+use search_core::generics::{FromSpace, Targets};
+use search_core::{Cost, Engine, Goal, NoScore, Outcome, Query, StateSpace};
 
 use crate::answer::{Answer, Ending};
 use crate::engines::{ClosureSolver, EngineSolver, QueryOf, Task, Tasks};

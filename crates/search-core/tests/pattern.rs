@@ -144,7 +144,7 @@ fn a_scanned_table_is_the_same_and_expands_each_state_once() {
 
 #[test]
 fn a_scan_fits_where_the_open_states_do_not() {
-    let flips = |&on: &usize, out: &mut search_core::FnMoves<_, _, _>| {
+    let flips = |&on: &usize, out: &mut search_core::generics::FnMoves<_, _, _>| {
         (0..16).for_each(|bit| out.push((), on ^ 1 << bit));
     };
     let switches = || space_from_fn(flips).undirected().with_index(1 << 16, |&on| on);

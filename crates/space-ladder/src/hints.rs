@@ -1,6 +1,7 @@
 //! The best move from every word.
 
-use search_core::{Distances, Limits, ToTargets};
+use search_core::generics::ToTargets;
+use search_core::{Distances, Limits};
 
 use crate::{Error, LadderSpace, Word};
 

@@ -1,8 +1,7 @@
 //! The two calls that can use more than one thread.
 
-use search_core::{
-    Error, FromQuery, Heuristic, IdaStar, Limits, OutcomeOf, PatternTable, Query, Targets,
-};
+use search_core::generics::{FromQuery, Targets};
+use search_core::{Error, Heuristic, IdaStar, Limits, OutcomeOf, PatternTable, Query};
 
 use crate::abstraction::Abstraction;
 use crate::position::{Packing, Position};

@@ -15,7 +15,8 @@ use std::sync::Arc;
 /// Hanoi with four pegs, where one table serves the lower discs and the upper ones:
 ///
 /// ```
-/// use search_core::{AStar, FnMoves, Limits, PatternTable, Query, SumOf, space_from_fn};
+/// use search_core::generics::FnMoves;
+/// use search_core::{AStar, Limits, PatternTable, Query, SumOf, space_from_fn};
 ///
 /// /// A state has two bits for each disc's peg, the smallest disc first.
 /// fn moves(discs: usize, state: usize, out: &mut FnMoves<usize, (), u32>) {
