@@ -1,8 +1,10 @@
 //! The Towers of Hanoi with four pegs, solved by A* with a pattern table.
 
+use std::error::Error;
+
 use search_core::{
-    AStar, Error, Limits, Moves, PathOf, PatternTable, Query, Reversible, StateIndex, StateSpace,
-    SumOf, index_by,
+    AStar, Limits, Moves, PathOf, PatternTable, Query, Reversible, StateIndex, StateSpace, SumOf,
+    index_by,
 };
 
 /// A state has two bits for each disc's peg, the smallest disc lowest.
@@ -41,10 +43,12 @@ impl Reversible for Hanoi {
 }
 
 /// The fewest moves that take `discs` discs from peg 3 to peg 0.
-pub fn solve(discs: usize) -> Result<Option<PathOf<Hanoi>>, Error> {
+pub fn solve(discs: usize) -> Result<Option<PathOf<Hanoi>>, Box<dyn Error>> {
     // The abstraction forgets the two smallest discs. The table holds exact distances for the rest.
     let smaller_puzzle = Hanoi { discs: discs.saturating_sub(2).max(2) };
-    let table = PatternTable::build(&smaller_puzzle, [0], Limits::none())?;
+    // It is kept beside the program, and built again only if it no longer fits the puzzle.
+    let file = std::env::current_exe()?.with_extension("table");
+    let table = PatternTable::load_or_build(file, &smaller_puzzle, [0], Limits::none())?;
 
     // A move shifts one disc, so the estimates of two groups add up. One table serves both.
     let large_discs = table.heuristic(|pegs: &usize| pegs >> 4);
@@ -52,10 +56,10 @@ pub fn solve(discs: usize) -> Result<Option<PathOf<Hanoi>>, Error> {
 
     let all_on_peg_3 = (1 << (2 * discs)) - 1;
     let query = Query::new(all_on_peg_3, 0).heuristic_object(SumOf(large_discs, small_discs));
-    AStar::new().search(&Hanoi { discs }, query)?.into_path()
+    Ok(AStar::new().search(&Hanoi { discs }, query)?.into_path()?)
 }
 
-fn main() -> Result<(), Error> {
+fn main() -> Result<(), Box<dyn Error>> {
     let path = solve(9)?.expect("the tower can be moved");
     println!("nine discs take {} moves: {:?}", path.moves(), path.actions());
     assert_eq!(path.moves(), 41);

@@ -1,4 +1,4 @@
-//! What Ctrl-C does.
+//! What Ctrl-C and other signals do.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -36,6 +36,16 @@ pub fn flag() -> Arc<AtomicBool> {
         Arc::default()
     };
     Arc::clone(FLAG.get_or_init(install))
+}
+
+/// Makes a write past the limit on a file's size fail, as on a full disk, and not kill the program.
+/// It must come before any thread starts.
+pub fn survive_long_files() {
+    #[cfg(unix)]
+    {
+        use nix::sys::signal::{SigSet, Signal};
+        _ = SigSet::from(Signal::SIGXFSZ).thread_block();
+    }
 }
 
 pub fn is_set() -> bool {

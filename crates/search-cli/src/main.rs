@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod allocator;
 mod batch;
 mod commands;
 mod context;
@@ -52,6 +53,8 @@ fn main() -> ExitCode {
         Cli::try_parse_from(arguments).err().unwrap_or(error).exit()
     });
     let context = Context::new(settings);
+    memory::guard(&context);
+    interrupt::survive_long_files();
     // A stop is shown like any other outcome; bad input stays a failure.
     let status = command.run(&context).or_else(|it| context.show(&Report::from_failure(it)?));
     let status = status.unwrap_or_else(|failure| {

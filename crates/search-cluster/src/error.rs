@@ -17,6 +17,10 @@ pub enum Error {
     #[error("the state {state} cannot be stored: {reason}")]
     #[non_exhaustive]
     Packing { state: String, reason: String },
+    /// The space says that it is undirected, but the move `from` one state `to` another has no way back.
+    #[error("the space says that it is undirected, but no move undoes that from {from} to {to}")]
+    #[non_exhaustive]
+    OneWay { from: String, to: String },
     /// The threads, hosts, rank or secret cannot be used, for `reason`.
     #[error("{reason}")]
     #[non_exhaustive]

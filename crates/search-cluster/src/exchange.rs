@@ -7,12 +7,14 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use timely::communication::Allocator;
+use timely::communication::{Allocator, Push};
 use timely::container::CapacityContainerBuilder;
-use timely::dataflow::channels::pact;
+use timely::dataflow::channels::pushers::exchange::Distributor;
+use timely::dataflow::channels::{Message as Envelope, pact};
 use timely::dataflow::operators::generic::Operator;
 use timely::dataflow::operators::{Input, Probe};
 use timely::dataflow::{InputHandle, ProbeHandle};
+use timely::progress::Stamp;
 use timely::worker::Worker;
 
 use crate::halt::{Departure, FirstHalt, Halt, Result};
@@ -30,6 +32,25 @@ enum Message {
 
 /// A message, after the worker that it is for.
 type Addressed = (usize, Message);
+
+/// Sends each message at once. timely's own exchange would keep a buffer for each two workers.
+struct Unbuffered;
+
+impl Distributor<Vec<Addressed>> for Unbuffered {
+    fn partition<T: Clone, P: Push<Envelope<T, Vec<Addressed>>>>(
+        &mut self,
+        messages: &mut Vec<Addressed>,
+        stamp: &Stamp<T>,
+        workers: &mut [P],
+    ) {
+        for (to, message) in messages.drain(..) {
+            Envelope::push_at(&mut vec![(to, message)], stamp.clone(), &mut workers[to]);
+        }
+    }
+
+    fn flush<T: Clone, P: Push<Envelope<T, Vec<Addressed>>>>(&mut self, _: &Stamp<T>, _: &mut [P]) {
+    }
+}
 
 #[derive(Default)]
 struct Inbox {
@@ -56,7 +77,7 @@ impl<'a> Exchange<'a> {
         let inbox = Rc::<RefCell<Inbox>>::default();
         let arrivals = Rc::clone(&inbox);
         worker.dataflow(|scope| {
-            let route = pact::Exchange::new(|&(to, _): &Addressed| to as u64);
+            let route = pact::DistributorPact(|_| Unbuffered);
             let messages = scope.input_from(&mut input);
             let received = messages.unary::<CapacityContainerBuilder<Vec<()>>, _, _, _>(
                 route,

@@ -28,7 +28,9 @@ impl Halt {
     /// A full disk is a stop, since the job can go on once there is room.
     pub fn io(path: &Path, source: io::Error) -> Self {
         match source.kind() {
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Self::Stop(StopReason::Disk),
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                Self::Stop(StopReason::Disk)
+            }
             _ => Error::Io { path: path.into(), source }.into(),
         }
     }

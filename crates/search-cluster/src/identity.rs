@@ -36,7 +36,7 @@ pub struct Identity {
 impl Identity {
     pub fn new(name: &str, problem: &Problem, processes: usize, threads: usize) -> Result<Self> {
         let first = problem.starts.first();
-        let successors = first.map(|start| problem.space.checked_successors(start)).transpose()?;
+        let successors = first.map(|start| problem.space.successors(start)).transpose()?;
         let kind = (problem.is_undirected, problem.space.is_symmetric());
         Ok(Self {
             shown_name: name.chars().take(SHOWN).collect(),

@@ -8,7 +8,7 @@ use search_core::{Budget, Census, Limits, Outcome, OutcomeOf, Query, StateSpace,
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::bfs::{Bounds, Ending, Shared, Tally};
+use crate::bfs::{Bounds, Ending, Found, Shared, Tally};
 use crate::disk::folder::Folder;
 use crate::error::Error;
 use crate::halt::{FirstHalt, Halt, Result};
@@ -17,16 +17,21 @@ use crate::memory::Memory;
 use crate::network::cluster::Cluster;
 use crate::network::meeting::{Notes, meet};
 use crate::packed::Packed;
-use crate::problem::{Goal, Problem, pack_all, replay, unpack};
+use crate::packing::{name, pack_all, unpack};
+use crate::problem::{Goal, Problem, Rules};
 use crate::process;
+use crate::replay::{exceed, replay};
 
 const MOST_THREADS: usize = 1024;
 
 /// A breadth-first search that keeps its layers in a folder, and goes on from those that are there.
 ///
-/// States are stored through serde. Two states must have equal bytes exactly when they are equal,
-/// which a skipped field or a `HashSet` breaks. The starts, the targets and some states of each
-/// layer are checked for that.
+/// States are stored through serde. Two states must have equal bytes exactly when they are equal:
+/// one with a skipped field or a `HashSet` gives [`Error::Packing`].
+///
+/// Stored layers are tested against the space before they are used. Those of the first 500,000
+/// states are made again, and a sample of each later one is expanded again. That work is not counted
+/// as expansions. If the moves have changed, the folder is refused.
 ///
 /// Under a symmetry the layers hold representatives: a census counts classes, and a path begins at
 /// the caller's own start and ends in the target's class.
@@ -101,8 +106,9 @@ impl Job {
         let (mut budget, mut tally) = (Budget::new(limits.clone()), Tally::default());
         let count = || {
             let starts = pack_all(space, &allowed(space, starts))?;
-            let problem =
-                Problem { space, starts, is_undirected: space.is_undirected(), goal: None };
+            let (space, is_undirected) =
+                (&Rules { space, cost_too_much: &|_| false }, space.is_undirected());
+            let problem = Problem { space, starts, is_undirected, goal: None, max_cost: None };
             self.run(&problem, &limits, &mut budget, &mut tally)
         };
         let stopped = self.settle(count())?.err();
@@ -113,48 +119,51 @@ impl Job {
     /// Finds a path with the fewest moves, like [`search_core::Bfs`].
     ///
     /// Every layer stays on disk, and a later search from the same starts reads them again, whatever
-    /// its goal. A stop has no partial path, and [`Query::max_cost`] is compared only with the path
-    /// that is found.
+    /// its goal. A stop has no partial path.
     pub fn search<S, G, H>(
         &self,
         space: &S,
         query: Query<S::State, S::Cost, G, H>,
     ) -> Result<OutcomeOf<S>, Error>
     where
-        S: StateSpace<State: Serialize + DeserializeOwned> + Sync,
+        S: StateSpace<State: Serialize + DeserializeOwned, Cost: Sync> + Sync,
         G: search_core::Goal<S::State> + Sync,
     {
         let (starts, targets, is_goal, max_cost, limits) = query.into_parts();
         let (starts, mut budget) = (allowed(space, starts), Budget::new(limits.clone()));
         let is_goal = |state: &Packed| Ok(is_goal(&unpack(state)?));
+        let cost_too_much = |costs: &[_]| max_cost.is_some_and(|max_cost| exceed(costs, max_cost));
         let find = || {
             let goal = match targets.map(|targets| allowed(space, targets)) {
                 Some(targets) if targets.is_empty() => return Ok(None),
                 Some(targets) => Goal::Targets(pack_all(space, &targets)?),
                 None => Goal::Predicate(&is_goal),
             };
-            let (goal, is_undirected) = (Some(goal), space.is_undirected());
-            let problem = Problem { space, starts: pack_all(space, &starts)?, is_undirected, goal };
+            let problem = Problem {
+                space: &Rules { space, cost_too_much: &cost_too_much },
+                starts: pack_all(space, &starts)?,
+                is_undirected: space.is_undirected(),
+                goal: Some(goal),
+                max_cost: max_cost.map(|max_cost| name(&max_cost)),
+            };
             let found = self.run(&problem, &limits, &mut budget, &mut Tally::default())?;
-            let Some(packed) = found else { return Ok(None) };
-            let path = replay(space, starts, &packed)?;
-            match max_cost.is_some_and(|max| path.cost() > max) {
-                true => Err(Halt::Stop(StopReason::Cost)),
-                false => Ok(Some(path)),
-            }
+            let Some(Found { states, is_cheapest }) = found else { return Ok(None) };
+            Ok(Some((replay(space, starts, &states, max_cost)?, is_cheapest)))
         };
-        Ok(Outcome::new(self.settle(find())?, budget.stats()))
+        Ok(Outcome::new(
+            self.settle(find())?.map(|found| found.map(|found| found.0)),
+            budget.stats(),
+        ))
     }
 
-    /// Runs this process's part of the job, and returns the states from a start to a goal, if it
-    /// finds one.
+    /// Runs this process's part of the job.
     fn run(
         &self,
         problem: &Problem,
         limits: &Limits,
         budget: &mut Budget,
         tally: &mut Tally,
-    ) -> Result<Option<Vec<Packed>>> {
+    ) -> Result<Option<Found>> {
         let (threads, cluster) = (self.threads, self.cluster.as_ref());
         if !(1..=MOST_THREADS).contains(&threads) {
             return Err(Halt::setup(format!(
@@ -171,7 +180,7 @@ impl Job {
         let folder = &Folder::open(&self.folder, &identity, rank, self.max_disk)?;
 
         let halt = Arc::new(FirstHalt::default());
-        let goal = digest(&problem.goal.as_ref().map(Goal::targets));
+        let goal = digest(&(problem.goal.as_ref().map(Goal::targets), &problem.max_cost));
         let meeting =
             cluster.map(|cluster| meet(cluster, identity, goal, &halt, &self.note, budget));
         let (links, _listener) = meeting.transpose()?.unzip();
@@ -183,7 +192,7 @@ impl Job {
         *tally = std::mem::take(&mut shared.tally());
         match ending.map_err(|cause| halt.take_or(cause))? {
             Ending::Exhausted => Ok(None),
-            Ending::Found(path) => Ok(Some(path)),
+            Ending::Found(found) => Ok(Some(found)),
             Ending::Stopped(reason) => Err(Halt::Stop(reason)),
             Ending::Refused(error) => Err(error.into()),
         }

@@ -1,6 +1,6 @@
 //! How a worker divides its memory.
 
-use search_core::StopReason;
+use search_core::{Budget, Limits, StopReason};
 
 use crate::halt::{Halt, Result};
 
@@ -14,7 +14,13 @@ pub const BLOCK: usize = 16 * KIB;
 /// two copies that sorting it makes.
 const PER_FILE: usize = 4 * BLOCK;
 
-/// A worker needs this much.
+/// The least that a merge reads or writes at once.
+const LEAST_BUFFER: usize = 4 * KIB;
+
+/// What a worker holds for each worker of the job: messages in transit, and timely's records.
+const PER_WORKER: usize = 3 * KIB;
+
+/// A worker needs this much, of which those records may take half.
 const LEAST: usize = 512 * KIB;
 
 /// A worker uses no more. Larger runs would save little merging, and delay a stop.
@@ -23,6 +29,9 @@ const MOST: usize = 256 * MIB;
 /// timely has a buffer of 1 MiB for each thread that sends to or receives from each peer, and
 /// takes another while the first is in use.
 const PER_CONNECTION: usize = 2 * MIB;
+
+/// Under a limit that is too small for those buffers, this much of them may lie beyond it.
+const UNCOUNTED: usize = 12 * MIB;
 
 /// The most that one worker sends another in a round. More would only fall out of the cache.
 const BATCH: usize = 128 * KIB;
@@ -44,15 +53,26 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// Each worker's part of a process's `limit`.
+    /// Each worker's part of a process's `limit`, or of what the system can spare if that is less.
     pub fn divide(limit: usize, threads: usize, processes: usize) -> Result<Self> {
-        let network = (PER_CONNECTION * (threads + 1) * (processes - 1)).min(limit / 2);
-        let all = ((limit - network) / threads).min(MOST);
-        if all < LEAST {
+        let buffers = PER_CONNECTION.saturating_mul((threads + 1) * (processes - 1));
+        let network = buffers.min(limit / 2).max(buffers.saturating_sub(UNCOUNTED));
+        let records = PER_WORKER * threads * processes;
+        let least = LEAST.max(LEAST / 2 + records);
+        let mut share = (limit.saturating_sub(network) / threads).min(MOST.max(least));
+        if share < least {
             return Err(Halt::Stop(StopReason::Bytes));
         }
-        let merge = (all / 8).max(LEAST * 3 / 4);
-        let fan_in = (merge / (2 * PER_FILE)).clamp(4, 128);
+        while !can_spare(share.saturating_mul(threads).saturating_add(network)) {
+            if share == least {
+                return Err(Halt::Stop(StopReason::OutOfMemory));
+            }
+            share = least.max(share / 2);
+        }
+        let all = share - records;
+        let merge = (all / 8).max(all.min(LEAST) * 3 / 4).max(3 * (PER_FILE + LEAST_BUFFER));
+        let most_files = merge / (PER_FILE + LEAST_BUFFER) - 1;
+        let fan_in = (merge / (2 * PER_FILE)).clamp(4, 128).min(most_files);
         let buffer = merge / (fan_in + 1) - PER_FILE;
         let round = (all / 128).min(BATCH * threads * processes);
         Ok(Self { sort: all - merge - ROUND_COPIES * round, round, fan_in, buffer })
@@ -62,4 +82,8 @@ impl Memory {
     pub fn of_merge(&self, files: usize) -> usize {
         (files + 1) * (self.buffer + PER_FILE)
     }
+}
+
+fn can_spare(bytes: usize) -> bool {
+    Budget::new(Limits::none()).hold(0, bytes).is_ok()
 }

@@ -1,15 +1,21 @@
 //! A space and a goal, seen through packed states. The rest of the crate is not generic, so it is
 //! compiled once.
 
-use std::fmt::Debug;
+use std::collections::HashMap;
 
-use search_core::{Cost, Path, StateSpace, for_each_successor};
+use search_core::{Cost, StateSpace, for_each_successor};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::Error;
+use crate::expander::{Expander, SpaceExpander};
 use crate::halt::Result;
-use crate::packed::{Outbox, Packed};
+use crate::identity::encode;
+use crate::packed::Packed;
+use crate::packing::{UNEQUAL_BYTES, for_each_packed, name, pack, unpack, unpackable};
+
+/// The most moves of one state that an inspection follows.
+const INSPECTED_MOVES: usize = 64;
 
 /// What the workers search.
 pub struct Problem<'a> {
@@ -19,6 +25,8 @@ pub struct Problem<'a> {
     pub is_undirected: bool,
     /// `None` in a census.
     pub goal: Option<Goal<'a>>,
+    /// As text, for comparing it with a peer's.
+    pub max_cost: Option<String>,
 }
 
 impl Problem<'_> {
@@ -54,139 +62,84 @@ impl Goal<'_> {
 pub trait PackedSpace: Sync {
     fn is_symmetric(&self) -> bool;
 
-    /// Puts the successors of `state` into `outbox`, and returns how many there were.
-    fn expand(&self, state: &Packed, outbox: &mut Outbox) -> Result<u64>;
+    /// One for each worker.
+    fn expander(&self) -> Box<dyn Expander + '_>;
 
-    /// The successors of `state`, each checked by [`pack_checked`].
-    fn checked_successors(&self, state: &Packed) -> Result<Vec<Packed>>;
+    /// Sorted, without repeats.
+    fn successors(&self, state: &Packed) -> Result<Vec<Packed>>;
+
+    /// Of the successors of `state` and their costs, in any order. It is part of the file format.
+    fn checksum(&self, state: &Packed) -> Result<u32>;
 
     fn has_move(&self, from: &Packed, to: &Packed) -> Result<bool>;
+
+    /// Looks two moves ahead of `state` for what would give wrong layers: a move that cannot be
+    /// undone in an undirected space, or equal states with different bytes.
+    fn inspect(&self, state: &Packed) -> Result<()>;
 }
 
-impl<S: StateSpace<State: Serialize + DeserializeOwned> + Sync> PackedSpace for S {
+/// Whether moves of these costs come to more than a path may cost.
+type CostTest<'a, C> = dyn Fn(&[C]) -> bool + Sync + 'a;
+
+/// A space, and the most that a path in it may cost.
+pub struct Rules<'a, S: StateSpace> {
+    pub space: &'a S,
+    pub cost_too_much: &'a CostTest<'a, S::Cost>,
+}
+
+impl<S> PackedSpace for Rules<'_, S>
+where
+    S: StateSpace<State: Serialize + DeserializeOwned> + Sync,
+{
     fn is_symmetric(&self) -> bool {
         S::IS_SYMMETRIC
     }
 
-    fn expand(&self, state: &Packed, outbox: &mut Outbox) -> Result<u64> {
-        let mut generated = 0;
-        for_each_packed(
-            self,
-            state,
-            #[inline(always)]
-            |next| {
-                generated += 1;
-                outbox.push(next);
-            },
-        )?;
-        Ok(generated)
+    fn expander(&self) -> Box<dyn Expander + '_> {
+        Box::new(SpaceExpander::new(self))
     }
 
-    fn checked_successors(&self, state: &Packed) -> Result<Vec<Packed>> {
+    fn successors(&self, state: &Packed) -> Result<Vec<Packed>> {
         let mut successors = Vec::new();
-        for_each_successor(self, &unpack(state)?, |_, next, _| successors.push(next))?;
-        pack_all(self, &successors)
+        for_each_packed(self.space, state, |next, _| successors.push(next.clone()))?;
+        successors.sort_unstable();
+        successors.dedup();
+        Ok(successors)
+    }
+
+    fn checksum(&self, state: &Packed) -> Result<u32> {
+        let mut sum = 0_u32;
+        for_each_packed(self.space, state, |next, cost| {
+            sum = sum.wrapping_add(crc32fast::hash(&encode(&(next, cost.magnitude()))));
+        })?;
+        Ok(sum)
     }
 
     fn has_move(&self, from: &Packed, to: &Packed) -> Result<bool> {
         let mut has_move = false;
-        for_each_packed(self, from, |next| has_move |= next == to)?;
+        for_each_packed(self.space, from, |next, _| has_move |= next == to)?;
         Ok(has_move)
     }
-}
 
-#[inline(always)]
-fn for_each_packed<S: StateSpace<State: Serialize + DeserializeOwned>>(
-    space: &S,
-    state: &Packed,
-    mut visit: impl FnMut(&Packed),
-) -> Result<()> {
-    let (mut packed, mut failure) = (Packed::default(), None);
-    for_each_successor(
-        space,
-        &unpack(state)?,
-        #[inline(always)]
-        |_, mut next, _| {
-            space.make_representative(&mut next);
-            match packed.pack(&next) {
-                Ok(()) => visit(&packed),
-                Err(error) => failure = Some(unpackable(&next, error)),
+    fn inspect(&self, state: &Packed) -> Result<()> {
+        let origin: S::State = unpack(state)?;
+        let mut seen = HashMap::from([(origin.clone(), state.clone())]);
+        for next in self.successors(state)?.iter().take(INSPECTED_MOVES) {
+            let (next, mut onward): (S::State, _) = (unpack(next)?, Vec::new());
+            for_each_successor(self.space, &next, |_, mut onward_state, _| {
+                self.space.make_representative(&mut onward_state);
+                onward.push(onward_state);
+            })?;
+            if self.space.is_undirected() && !onward.contains(&origin) {
+                return Err(Error::OneWay { from: name(&origin), to: name(&next) }.into());
             }
-        },
-    )?;
-    failure.map_or(Ok(()), |error| Err((*error).into()))
-}
-
-/// The path from one of `starts` through the states of `packed`. Those are representatives, so
-/// each step takes the cheapest real move into the next one's class.
-pub fn replay<S: StateSpace<State: Serialize + DeserializeOwned>>(
-    space: &S,
-    starts: Vec<S::State>,
-    packed: &[Packed],
-) -> Result<Path<S::State, S::Action, S::Cost>> {
-    let mut states = Vec::new();
-    let mut choices = Vec::from_iter(starts.into_iter().map(|start| (start, S::Cost::ZERO)));
-    for wanted in packed {
-        let mut best = None;
-        for (state, cost) in choices.drain(..) {
-            if pack_checked(space, &state)? == *wanted
-                && best.as_ref().is_none_or(|&(_, least)| cost < least)
-            {
-                best = Some((state, cost));
+            for state in onward.into_iter().take(INSPECTED_MOVES).chain([next]) {
+                let packed = pack(self.space, &state)?;
+                if *seen.entry(state.clone()).or_insert_with(|| packed.clone()) != packed {
+                    return Err((*unpackable(&state, UNEQUAL_BYTES)).into());
+                }
             }
         }
-        // With no such move, the replay below fails and names the step.
-        let state = best.map_or_else(|| unpack(wanted), |(state, _)| Ok(state))?;
-        if states.len() + 1 < packed.len() {
-            for_each_successor(space, &state, |_, next, cost| choices.push((next, cost)))?;
-        }
-        states.push(state);
+        Ok(())
     }
-    Ok(Path::replay(space, states)?)
-}
-
-/// The representatives of `states`, checked, sorted and without repeats.
-pub fn pack_all<S: StateSpace<State: Serialize + DeserializeOwned>>(
-    space: &S,
-    states: &[S::State],
-) -> Result<Vec<Packed>> {
-    let packed = states.iter().map(|state| pack_checked(space, state));
-    let mut packed = packed.collect::<Result<Vec<_>>>()?;
-    packed.sort_unstable();
-    packed.dedup();
-    Ok(packed)
-}
-
-/// The representative of `state`, packed. It fails unless that unpacks to an equal state, which
-/// packs to the same bytes again.
-pub fn pack_checked<S: StateSpace<State: Serialize + DeserializeOwned>>(
-    space: &S,
-    state: &S::State,
-) -> Result<Packed> {
-    let mut state = state.clone();
-    space.make_representative(&mut state);
-    let fail = |reason: &dyn std::fmt::Display| *unpackable(&state, reason);
-    let (mut packed, mut again) = (Packed::default(), Packed::default());
-    packed.pack(&state).map_err(|error| fail(&error))?;
-    let copy: S::State = packed.unpack().map_err(|error| fail(&error))?;
-    if copy != state {
-        return Err(fail(&"it unpacks as another state; is a field skipped?").into());
-    }
-    again.pack(&copy).map_err(|error| fail(&error))?;
-    if again != packed {
-        return Err(fail(&"equal states pack to different bytes; is a hash table in it?").into());
-    }
-    Ok(packed)
-}
-
-#[inline(always)]
-pub fn unpack<T: DeserializeOwned>(state: &Packed) -> Result<T> {
-    state.unpack().map_err(|error| (*unpackable(state, error)).into())
-}
-
-#[cold]
-#[inline(never)]
-fn unpackable(state: &dyn Debug, reason: impl ToString) -> Box<Error> {
-    let state = format!("{state:?}").chars().take(300).collect();
-    Box::new(Error::Packing { state, reason: reason.to_string() })
 }

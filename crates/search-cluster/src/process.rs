@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use search_core::{Budget, Stats};
 use timely::communication::allocator::ProcessBuilder;
@@ -14,10 +14,13 @@ use timely::communication::{Allocator, Hooks};
 use crate::bfs::{self, Ending, Shared};
 use crate::exchange::Exchange;
 use crate::halt::{FirstHalt, Halt, Result};
-use crate::network::link::Link;
+use crate::network::link::{Link, LinkHandle};
 
 /// How often the clock and the cancel flag are read.
 const TICK: Duration = Duration::from_millis(5);
+
+/// How long a process that has halted waits for its peers to take their leave.
+const GRACE: Duration = Duration::from_secs(1);
 
 /// Runs the workers of the process of `rank`, which has a link to each other process.
 /// The cause of a [`Halt::Known`] is in `halt`.
@@ -46,6 +49,7 @@ pub fn run(
         }
         drop(running);
 
+        let handles: Vec<_> = links.iter().flatten().map(Link::handle).collect();
         let hooks = Hooks::default();
         let local = ProcessBuilder::new_typed_vector(shared.threads, hooks.refill.clone(), None);
         let (builders, network_threads) =
@@ -62,18 +66,33 @@ pub fn run(
                 charge(shared, budget, &mut charged, note);
                 budget.poll().unwrap_or_else(|stop| halt.set(stop.into()));
             }
+            await_peers(&handles, halt, budget, note);
         }));
         if watched.is_err() {
             halt.set(Halt::Known);
         }
         let endings: thread::Result<Vec<_>> =
             workers.into_iter().map(|worker| worker.join().flatten()).collect();
-        // This waits until each peer has said its last, or is lost.
+        handles.iter().for_each(|link| link.cut(&|_| {}));
         drop(network_threads);
         let endings = watched.and(endings).unwrap_or_else(|panic| panic::resume_unwind(panic));
         charge(shared, budget, &mut charged, note);
         endings.into_iter().next().flatten().ok_or(Halt::Known)
     })
+}
+
+/// Waits until each peer has said its last, or is lost. The limits hold for that too.
+fn await_peers(links: &[LinkHandle], halt: &FirstHalt, budget: &mut Budget, note: &dyn Fn(&str)) {
+    let mut halted = None;
+    while links.iter().any(LinkHandle::is_open) {
+        if halted.is_none() && (halt.check().is_err() || budget.poll().is_err()) {
+            halted = Some(Instant::now());
+        }
+        if halted.is_some_and(|halted| halted.elapsed() > GRACE) {
+            return links.iter().for_each(|link| link.cut(note));
+        }
+        thread::sleep(TICK);
+    }
 }
 
 /// One worker's life. A panic in the space is caught, so that timely can close its links in order.

@@ -19,9 +19,12 @@ pub use analysis::count::PathCount;
 pub use analysis::distances::{Distances, FromStarts, ToTargets};
 pub use analysis::k_paths::iterator::KPaths;
 pub use analysis::layers::Layers;
-#[cfg(feature = "files")]
-pub use analysis::pattern::file::TableFileError;
 pub use analysis::pattern::table::PatternTable;
+#[cfg(feature = "files")]
+pub use analysis::pattern::{
+    file::TableFileError,
+    stored::{TableEvent, TableFile},
+};
 pub use best_first::anytime::AnytimeAStar;
 pub use best_first::astar::{AStar, Dijkstra};
 pub use best_first::beam::Beam;

@@ -273,9 +273,11 @@ fn threads_build_the_same_table_within_the_same_limits() {
 
 #[cfg(feature = "files")]
 mod files {
+    use std::cell::{Cell, RefCell};
     use std::fs;
 
-    use search_core::TableFileError::{Damaged, Foreign, Io, Label, Truncated, Version};
+    use search_core::TableFileError::{Build, Damaged, Foreign, Io, Label, Truncated, Version};
+    use search_core::{TableEvent, TableFile};
 
     use super::*;
 
@@ -329,6 +331,99 @@ mod files {
         let cost = |cell: u32| 11 * (cell / 30).abs_diff(3) + 7 * (cell % 30).abs_diff(4);
         let expected: Vec<u8> = (0..600).map(|cell| cost(cell).min(255) as u8).collect();
         assert_eq!(PatternTable::load(path, label).unwrap().entries(), expected);
+    }
+
+    #[test]
+    fn a_small_table_follows_every_change_of_its_space() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/folder/table");
+        for seed in 0..40 {
+            let mut graph = Graph::random(seed / 4, 90, COSTS[seed as usize / 4 % 4]);
+            graph.0[seed as usize].push((seed as usize + 30, 1));
+            let goals = [0, seed as usize / 2];
+            let table = PatternTable::load_or_build(&path, &graph, goals, Limits::none()).unwrap();
+            assert_eq!(table, PatternTable::build(&graph, goals, Limits::none()).unwrap());
+            assert_eq!(PatternTable::load(&path, "").unwrap(), table);
+        }
+    }
+
+    #[test]
+    fn a_large_table_is_tested_at_every_distance_and_built_only_if_stale() {
+        // A lattice of 100 × 100 cells, with many unused ranks. `rule` prices the steps of `x`.
+        let lattice = |rule: fn(usize) -> u32| {
+            let step = move |&(x, y): &(usize, usize), out: &mut search_core::FnMoves<_, _, _>| {
+                for other in [x + 1, x.wrapping_sub(1)].into_iter().filter(|&other| other < 100) {
+                    out.push_weighted((), (other, y), rule(x.min(other)));
+                }
+                let others = [y + 1, y.wrapping_sub(1)].into_iter().filter(|&other| other < 100);
+                others.for_each(|other| out.push((), (x, other)));
+            };
+            space_from_fn(step).undirected().with_index(1 << 21, |&(x, y)| 100 * x + y)
+        };
+        let folder = tempfile::tempdir().unwrap();
+        let builds = Cell::new(0);
+        let file = |name| {
+            let count =
+                |event| builds.set(builds.get() + matches!(event, TableEvent::Building) as u8);
+            TableFile::new(folder.path().join(name)).cache(count)
+        };
+        let (dear, plain): (fn(_) -> _, fn(_) -> _) = (|x| if x == 70 { 9 } else { 1 }, |_| 1);
+        for (rule, goal, corner, is_built) in [
+            (dear, 0, 206, true),
+            (dear, 0, 206, false),
+            (plain, 0, 198, true),
+            (dear, 0, 206, true),
+            (dear, 1, 205, true),
+        ] {
+            let table = PatternTable::load_or_build(
+                file("all"),
+                &lattice(rule),
+                [(0, goal)],
+                Limits::none(),
+            );
+            assert_eq!((table.unwrap().entries()[9999], builds.take()), (corner, is_built.into()));
+        }
+        for (rule, last, is_built) in [(dear, 107, true), (dear, 107, false), (plain, 99, true)] {
+            let (space, column) = (lattice(rule), |&(x, _): &(usize, usize)| x);
+            let table = PatternTable::load_or_build_minimized(
+                file("columns"),
+                &space,
+                [(0, 0)],
+                100,
+                column,
+                Limits::none(),
+            );
+            assert_eq!((table.unwrap().entries()[99], builds.take()), (last, is_built.into()));
+        }
+    }
+
+    #[test]
+    fn only_a_table_is_replaced_unless_the_file_is_a_cache() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, chain) = (folder.path().join("table"), Graph::chain(5));
+        let get = |file| PatternTable::load_or_build(file, &chain, [0], Limits::none());
+        fs::write(&path, "my thesis").unwrap();
+        assert!(matches!(get(TableFile::new(&path)), Err(Foreign { .. })));
+        assert_eq!(fs::read(&path).unwrap(), b"my thesis");
+        assert!(matches!(get(TableFile::new(path.join("below"))), Err(Io { .. })));
+
+        let events = RefCell::new(Vec::new());
+        let cache = |path| TableFile::new(path).cache(|event| events.borrow_mut().push(event));
+        let table = PatternTable::load_or_build(cache(&path), &chain, [0], Limits::none()).unwrap();
+        assert!(matches!(
+            events.take()[..],
+            [TableEvent::Unusable(Foreign { .. }), TableEvent::Building]
+        ));
+
+        let saved = fs::read(&path).unwrap();
+        fs::write(&path, &saved[..saved.len() - 1]).unwrap();
+        assert_eq!(get(TableFile::new(&path)).unwrap(), table);
+        assert_eq!(fs::read(&path).unwrap(), saved);
+        assert_eq!(get(TableFile::new(&path).label("five")).unwrap(), table);
+        assert_eq!(PatternTable::load(&path, "five").unwrap(), table);
+
+        let stopped = PatternTable::load_or_build(&path, &chain, [0], Limits::none().max_bytes(4));
+        assert!(matches!(stopped, Err(Build { error: Error::Stopped { .. }, .. })));
     }
 
     #[test]

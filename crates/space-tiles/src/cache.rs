@@ -1,11 +1,10 @@
 //! Getting tables: from the cache folder, or by building them.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
-use search_core::{Budget, Error, Limits, PatternTable, TableFileError};
+use search_core::{Budget, Error, Limits, TableEvent, TableFile, TableFileError};
 
 use crate::abstraction::Abstraction;
 use crate::additive::AdditiveTables;
@@ -58,41 +57,36 @@ impl TableCache {
         budget.hold(0, patterns.iter().map(Pattern::entries).sum())?;
         for pattern in patterns {
             budget.hold(0, held)?;
-            let table = match self.load(pattern) {
-                Some(table) => table,
-                None => {
-                    let space = Abstraction::new(pattern);
-                    let (table, expansions) = (tables.len() + 1, space.states());
-                    self.notify(Event::Building { table, tables: patterns.len(), expansions });
-                    let table = threads.build(&space, pattern.entries(), budget.remaining())?;
-                    self.save(pattern, &table);
-                    table
+            let (space, limits) = (Abstraction::new(pattern), budget.remaining());
+            let (table, expansions) = (tables.len() + 1, space.states());
+            let building =
+                || self.notify(Event::Building { table, tables: patterns.len(), expansions });
+            let table = if let Some(path) = self.path(pattern) {
+                let file =
+                    TableFile::new(path).label(pattern.to_string()).cache(|event| match event {
+                        TableEvent::Unusable(error) => self.notify(Event::Unusable(error)),
+                        TableEvent::Building => {
+                            // If this fails so does the save, which is reported.
+                            _ = self.folder.as_deref().map(create_private_folder);
+                            building();
+                        }
+                        TableEvent::NotSaved(error) => self.notify(Event::NotSaved(error)),
+                        _ => {}
+                    });
+                match threads.load_or_build(file, &space, pattern.entries(), limits) {
+                    Ok(table) => table,
+                    Err(TableFileError::Build { error, .. }) => return Err(error),
+                    Err(error) => unreachable!("a cache does without its file: {error}"),
                 }
+            } else {
+                building();
+                threads.build(&space, pattern.entries(), limits)?
             };
             held += pattern.entries();
             tables.push(table);
         }
         self.notify(Event::Ready);
         Ok(AdditiveTables::new(goal, &partition, &tables))
-    }
-
-    fn load(&self, pattern: &Pattern) -> Option<PatternTable> {
-        match PatternTable::load(self.path(pattern)?, &pattern.to_string()) {
-            Ok(table) => return Some(table),
-            Err(TableFileError::Io { error, .. })
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
-            Err(error) => self.notify(Event::Unusable(error)),
-        }
-        None
-    }
-
-    fn save(&self, pattern: &Pattern, table: &PatternTable) {
-        let (Some(folder), Some(path)) = (&self.folder, self.path(pattern)) else { return };
-        // If this fails so does the save, which is reported.
-        _ = create_private_folder(folder);
-        if let Err(error) = table.save(path, &pattern.to_string()) {
-            self.notify(Event::NotSaved(error));
-        }
     }
 }
 

@@ -1,7 +1,8 @@
-//! The two calls that can use more than one thread.
+//! The calls that can use more than one thread.
 
 use search_core::{
-    Error, FromQuery, Heuristic, IdaStar, Limits, OutcomeOf, PatternTable, Query, Targets,
+    Error, FromQuery, Heuristic, IdaStar, Limits, OutcomeOf, PatternTable, Query, TableFile,
+    TableFileError, Targets,
 };
 
 use crate::abstraction::Abstraction;
@@ -27,6 +28,25 @@ impl Threads {
             Self::One => PatternTable::build_minimized(space, goals, entries, entry, limits),
             #[cfg(feature = "parallel")]
             Self::Pool => PatternTable::par_build_minimized(space, goals, entries, entry, limits),
+        }
+    }
+
+    pub fn load_or_build(
+        self,
+        file: TableFile,
+        space: &Abstraction,
+        entries: usize,
+        limits: Limits,
+    ) -> Result<PatternTable, TableFileError> {
+        let (goals, entry) = ([space.goal()], |state: &u32| space.entry(*state));
+        match self {
+            Self::One => {
+                PatternTable::load_or_build_minimized(file, space, goals, entries, entry, limits)
+            }
+            #[cfg(feature = "parallel")]
+            Self::Pool => PatternTable::par_load_or_build_minimized(
+                file, space, goals, entries, entry, limits,
+            ),
         }
     }
 

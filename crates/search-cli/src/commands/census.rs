@@ -117,9 +117,9 @@ fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>
         (Some(StopReason::Bytes | StopReason::OutOfMemory | StopReason::OutOfIds), None) => {
             terminal::note("with --work-dir DIR the layers go on disk, and need little memory")
         }
-        (Some(StopReason::Bytes), Some(_)) => {
-            terminal::note("a census on disk needs 512K for each thread, or 1M with --hosts")
-        }
+        (Some(StopReason::Bytes), Some(_)) => terminal::note(
+            "a census on disk needs 512K for each thread, and more with --hosts or over 80 threads; raise --max-memory, or lower --threads in a new folder",
+        ),
         _ => {}
     }
     let (status, reason) = match census.stopped() {

@@ -23,13 +23,13 @@ pub struct DiskOptions {
     /// Stop rather than keep more than this in the folder, such as 500G
     #[arg(long, global = true, value_name = "SIZE", value_parser = units::parse_size, allow_negative_numbers = true)]
     max_disk: Option<usize>,
-    /// Share the work between processes, with a host:port on each line. Traffic is not encrypted: use a private network
+    /// Share the work between processes, with a host:port on each line
     #[arg(long, global = true, value_name = "FILE")]
     hosts: Option<PathBuf>,
     /// This process's place in that file, from 0; rank 0 prints the result
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
     rank: Option<usize>,
-    /// A file with a secret that all the processes share
+    /// A file with a secret of at least 16 bytes that all the processes share; their traffic is encrypted under it
     #[arg(long, global = true, value_name = "FILE")]
     secret_file: Option<PathBuf>,
 }
@@ -74,7 +74,10 @@ fn read_secret(path: &Path) -> Result<Vec<u8>> {
         Ok(length) if length > LONGEST_SECRET => {
             format!("a secret has at most {}", units::size(LONGEST_SECRET))
         }
-        Ok(_) if bytes.trim_ascii().is_empty() => "the secret is empty".into(),
+        Ok(_) if bytes.trim_ascii().len() < Cluster::SHORTEST_SECRET => {
+            let (least, length) = (Cluster::SHORTEST_SECRET, bytes.trim_ascii().len());
+            format!("the secret is too short: it needs {least} bytes, and has {length}")
+        }
         Ok(_) => return Ok(bytes.trim_ascii().into()),
     };
     Err(Failure::bad_input(format!("{}: {cause}", path.display())))

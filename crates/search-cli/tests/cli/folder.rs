@@ -48,7 +48,23 @@ impl Folder {
     /// Runs the arguments in `line`, and checks the exit status.
     #[track_caller]
     pub fn run(&self, line: &str, status: i32) -> Ran {
-        let output = self.command(line).output().unwrap();
+        Self::finish(self.command(line), line, status)
+    }
+
+    /// The same, under the options of `ulimit` in `limit`.
+    #[cfg(unix)]
+    #[track_caller]
+    pub fn run_under(&self, limit: &str, line: &str, status: i32) -> Ran {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("ulimit {limit} && exec \"$0\" {line}")]);
+        shell.arg(env!("CARGO_BIN_EXE_statespace")).current_dir(self.0.path());
+        shell.env("XDG_CACHE_HOME", self.path("cache")).env_remove("CLICOLOR_FORCE");
+        Self::finish(shell, line, status)
+    }
+
+    #[track_caller]
+    fn finish(mut command: Command, line: &str, status: i32) -> Ran {
+        let output = command.output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         let ran = Ran { status: output.status.code().unwrap_or(-1), out, err };

@@ -10,6 +10,8 @@ mod ladder;
 mod limits;
 mod lock;
 mod manual;
+#[cfg(target_os = "linux")]
+mod refusals;
 mod suboptimal;
 mod tiles;
 mod work_dir;

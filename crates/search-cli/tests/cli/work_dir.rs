@@ -64,14 +64,19 @@ fn every_setting_of_a_puzzle_belongs_to_its_job() {
 
 #[test]
 fn bad_options_are_named() {
-    let folder = Folder::new().with("hosts", "127.0.0.1\n").with("s", "s").with("blank", " \n");
+    let folder = Folder::new().with("hosts", "127.0.0.1\n").with("s", "sixteen letters!");
+    let folder = folder.with("blank", " \n").with("short", "fifteen letters\n");
     for (options, part) in [
         ("--max-disk 1G", "--work-dir"),
         ("--hosts hosts --rank 0 --secret-file s", "--work-dir"),
         ("--work-dir w --hosts hosts --rank 0", "--secret-file"),
         ("--work-dir w --rank 0", "--hosts"),
         ("--work-dir w --hosts hosts --rank 0 --secret-file s", "hosts: \"127.0.0.1\" is not"),
-        ("--work-dir w --hosts hosts --rank 0 --secret-file blank", "blank: the secret is empty"),
+        (
+            "--work-dir w --hosts hosts --rank 0 --secret-file blank",
+            "blank: the secret is too short",
+        ),
+        ("--work-dir w --hosts hosts --rank 0 --secret-file short", "16 bytes, and has 15"),
         ("--work-dir w --hosts hosts --rank 0 --secret-file gone", "gone: "),
     ] {
         folder.refuses(&format!("{EIGHT} {options}"), &[part]);
@@ -85,7 +90,12 @@ fn two_hosts() -> (Folder, String) {
     let [first, second] = sockets.map(|socket| socket.local_addr().unwrap().to_string());
     let hosts = format!("\u{feff}# two ranks\r\n{first}\r\n\r\n {second} \r\n");
     let folder = Folder::new().with("hosts", hosts);
-    (folder.with("secret0", b"\xff\0pass").with("secret1", b"\xff\0pass\r\n"), second)
+    (
+        folder
+            .with("secret0", b"\xff\0a long password")
+            .with("secret1", b"\xff\0a long password\r\n"),
+        second,
+    )
 }
 
 fn line(puzzle: &str, rank: usize) -> String {
@@ -101,7 +111,7 @@ fn start(folder: &Folder, puzzle: &str, rank: usize) -> Child {
 
 #[test]
 fn rank_0_prints_the_result_and_a_wrong_peer_is_refused() {
-    let folder = two_hosts().0.with("guess", "guess");
+    let folder = two_hosts().0.with("guess", "another long password");
     let first = start(&folder, EIGHT, 0);
     folder.refuses(&line(EIGHT, 1).replace("secret1", "guess"), &["another secret"]);
     folder.refuses(&line("census lock", 1), &["another job", "tiles 3x3"]);
@@ -131,4 +141,13 @@ fn a_lost_peer_is_a_stop_that_names_it() {
     assert_eq!((output.status.code(), &report["outcome"]), (Some(3), &"stopped".into()));
     assert!(report["reason"].as_str().unwrap().starts_with(&lost), "{report}");
     assert!(String::from_utf8_lossy(&output.stderr).contains(&lost));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_limit_on_file_size_counts_as_a_full_disk() {
+    let (folder, line) = (Folder::new(), format!("{EIGHT} --work-dir w --threads 1"));
+    let ran = folder.run_under("-f 16", &line, 3);
+    assert!(ran.out.contains("the disk is full"), "{ran:?}");
+    assert_eq!(folder.json(&line, 0)["total"], 181_440);
 }

@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::frames::{load, save, sync_name};
+use super::frames::{has_signature, load, save, sync_name};
 use super::quota::Quota;
 use crate::error::Error;
 use crate::halt::{Halt, Result};
@@ -11,9 +11,10 @@ use crate::identity::{Identity, encode};
 
 const JOB: &str = "job";
 const LOCK: &str = "lock";
+const DRAFT: &str = "job.new";
 
-/// What a folder can hold before it has a job: our own first files, and the file system's.
-const HARMLESS: [&str; 4] = [LOCK, "job.new", "lost+found", ".DS_Store"];
+/// What the system itself may put in an empty folder.
+const HARMLESS: [&str; 2] = ["lost+found", ".DS_Store"];
 
 pub struct Folder {
     pub path: PathBuf,
@@ -23,7 +24,7 @@ pub struct Folder {
     /// The job and the rank to mark it with, if it is new.
     unmarked: Option<(Identity, usize)>,
     /// The system lets go of the lock when the process ends, however it ends.
-    _lock: File,
+    lock: File,
 }
 
 impl Folder {
@@ -35,8 +36,13 @@ impl Folder {
             return Err(refuse(path, "it is a file".into()));
         }
         fs::create_dir_all(path).map_err(failed)?;
-        // Once before the lock's file is made in what may be a stranger's folder, and once under it.
-        is_marked(path, job, rank)?;
+        // No lock is made in a stranger's folder. But a run that started a moment ago may be filling
+        // this one, and its lock is the first thing that it makes.
+        if let Err(refusal) = is_marked(path, job, rank)
+            && !has_lock(path)
+        {
+            return Err(refusal);
+        }
         let lock =
             File::options().append(true).create(true).open(path.join(LOCK)).map_err(failed)?;
         lock.try_lock().map_err(|error| match error {
@@ -46,7 +52,7 @@ impl Folder {
         let unmarked = (!is_marked(path, job, rank)?).then(|| (job.clone(), rank));
         let (quota, seed) = (Quota::new(max_disk), crc32fast::hash(&encode(job)));
         quota.count(&path.join(JOB));
-        Ok(Self { path: path.clone(), quota, seed, unmarked, _lock: lock })
+        Ok(Self { path: path.clone(), quota, seed, unmarked, lock })
     }
 
     /// Marks a new folder as this job's. That waits for the peers, so that a process which they
@@ -58,11 +64,33 @@ impl Folder {
     }
 }
 
+impl Drop for Folder {
+    /// Closing the file is not enough while a child process that is being started shares it.
+    fn drop(&mut self) {
+        _ = self.lock.unlock();
+    }
+}
+
+fn has_lock(path: &Path) -> bool {
+    path.join(LOCK).symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
+}
+
+/// Whether a folder that has no job may hold the file `name`.
+fn is_harmless(path: &Path, name: &str) -> bool {
+    match name {
+        LOCK => has_lock(path),
+        DRAFT => has_lock(path) && has_signature(&path.join(DRAFT)),
+        _ => HARMLESS.contains(&name),
+    }
+}
+
 /// True if the folder is this job's and false if it is free. Otherwise it is refused.
 fn is_marked(path: &Path, job: &Identity, rank: usize) -> Result<bool> {
-    let Some((theirs, their_rank)) = load::<(Identity, usize)>(&path.join(JOB), 0)? else {
-        let is_foreign = |name: &String| !HARMLESS.contains(&name.as_str());
-        return match names(path)?.into_iter().find(is_foreign) {
+    let file = path.join(JOB);
+    let is_ours = has_lock(path) || has_signature(&file);
+    let mark = if is_ours { load::<(Identity, usize)>(&file, 0)? } else { None };
+    let Some((theirs, their_rank)) = mark else {
+        return match names(path)?.into_iter().find(|name| !is_harmless(path, name)) {
             Some(name) => {
                 Err(refuse(path, format!("it holds {name:?} and no job; name a new or empty one")))
             }

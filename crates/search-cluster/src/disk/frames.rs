@@ -22,6 +22,7 @@ const VERSION: u32 = 1;
 pub struct FrameWriter<'a> {
     path: PathBuf,
     file: BufWriter<File>,
+    length: u64,
     checksum: Hasher,
     quota: &'a Quota,
 }
@@ -31,7 +32,7 @@ impl<'a> FrameWriter<'a> {
         let file = File::create(path).map_err(|error| Halt::io(path, error))?;
         let file = BufWriter::with_capacity(buffer, file);
         let checksum = Hasher::new_with_initial(seed);
-        let mut writer = Self { path: path.into(), file, checksum, quota };
+        let mut writer = Self { path: path.into(), file, length: 0, checksum, quota };
         writer.put(&SIGNATURE)?;
         writer.put(&VERSION.to_le_bytes())?;
         Ok(writer)
@@ -49,7 +50,8 @@ impl<'a> FrameWriter<'a> {
     }
 
     fn put(&mut self, bytes: &[u8]) -> Result<()> {
-        self.quota.take(bytes.len())?;
+        self.length += bytes.len() as u64;
+        self.quota.take(bytes.len(), self.length)?;
         self.file.write_all(bytes).map_err(|error| Halt::io(&self.path, error))
     }
 
@@ -152,6 +154,15 @@ pub fn load<T: DeserializeOwned>(path: &Path, seed: u32) -> Result<Option<T>> {
     let mut reader = FrameReader::open(path, seed, 1024)?;
     let record = postcard::from_bytes(reader.read()?);
     record.map(Some).map_err(|_| reader.damaged("its record cannot be read"))
+}
+
+/// Whether the file at `path` begins as ours do, as far as it goes.
+pub fn has_signature(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = |file: File| file.take(SIGNATURE.len() as u64).read_to_end(&mut start);
+    path.symlink_metadata().is_ok_and(|file| file.is_file())
+        && File::open(path).and_then(read).is_ok()
+        && SIGNATURE.starts_with(&start)
 }
 
 /// Waits until the bytes of a file are on the disk.

@@ -13,11 +13,13 @@ use crate::halt::{Halt, Result};
 pub struct Quota {
     used: AtomicU64,
     limit: u64,
+    /// The system kills a process that writes a longer file.
+    longest_file: u64,
 }
 
 impl Quota {
     pub fn new(limit: u64) -> Self {
-        Self { used: AtomicU64::new(0), limit }
+        Self { used: AtomicU64::new(0), limit, longest_file: longest_file() }
     }
 
     /// Counts a file that is already there.
@@ -25,8 +27,11 @@ impl Quota {
         self.used.fetch_add(size(path), Relaxed);
     }
 
-    /// Counts bytes that are about to be written.
-    pub fn take(&self, bytes: usize) -> Result<()> {
+    /// Counts `bytes` that are about to be written, and will bring their file to `length`.
+    pub fn take(&self, bytes: usize, length: u64) -> Result<()> {
+        if length > self.longest_file {
+            return Err(Halt::Stop(StopReason::Disk));
+        }
         let add = |used: u64| Some(used + bytes as u64).filter(|&sum| sum <= self.limit);
         let taken = self.used.fetch_update(Relaxed, Relaxed, add);
         taken.map(drop).map_err(|_| Halt::Stop(StopReason::Disk))
@@ -53,6 +58,18 @@ impl Quota {
     fn release(&self, bytes: u64) {
         _ = self.used.fetch_update(Relaxed, Relaxed, |used| Some(used.saturating_sub(bytes)));
     }
+}
+
+#[cfg(unix)]
+fn longest_file() -> u64 {
+    use nix::sys::resource::{Resource, getrlimit};
+    #[allow(clippy::unnecessary_cast, reason = "the type differs between systems")]
+    getrlimit(Resource::RLIMIT_FSIZE).map_or(u64::MAX, |(soft, _)| soft as u64)
+}
+
+#[cfg(not(unix))]
+fn longest_file() -> u64 {
+    u64::MAX
 }
 
 fn size(path: &Path) -> u64 {

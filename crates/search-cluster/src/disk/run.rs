@@ -13,7 +13,7 @@ use crate::packed::{Key, Packed};
 
 /// What a run holds. It is kept apart from the file, so a file that lost its end cannot pass for
 /// a shorter run.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Contents {
     pub states: u64,
     pub has_tails: bool,
@@ -102,6 +102,12 @@ impl<K: Key> RunReader<K> {
             self.unread -= self.block.len() as u64;
         }
         Ok(&self.block[self.next..])
+    }
+
+    pub fn next_state(&mut self) -> Result<Option<K>> {
+        let state = self.peek()?.first().cloned();
+        self.advance(state.iter().len());
+        Ok(state)
     }
 
     /// Moves past the first `count` of those states.

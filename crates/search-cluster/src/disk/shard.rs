@@ -17,12 +17,15 @@ pub const SAMPLES: usize = 16;
 const CHECKPOINT: &str = "checkpoint";
 
 /// What is remembered of a finished layer, even once its file is deleted.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub contents: Contents,
     /// Its first states.
     pub samples: Vec<Packed>,
 }
+
+/// Some states of a layer, each after the checksum of its moves.
+pub type Sample = Vec<(u32, Packed)>;
 
 pub struct Shard<'a> {
     folder: &'a Folder,
@@ -67,7 +70,12 @@ impl<'a> Shard<'a> {
         let next = self.empty_layer(self.layers.len()).path;
         for name in names(&self.path)? {
             let path = self.path.join(&name);
-            if name.starts_with("run-") || name == "checkpoint.new" || path == next {
+            let is_numbered = |prefix, suffix| {
+                let number = name.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix));
+                number.is_some_and(|number| number.parse::<u64>().is_ok())
+            };
+            let is_draft = name == "checkpoint.new" || is_numbered("sample-", ".new");
+            if is_numbered("run-", "") || is_draft || path == next {
                 self.folder.quota.remove(&path)?;
             }
         }
@@ -78,16 +86,27 @@ impl<'a> Shard<'a> {
     pub fn commit(&mut self, layer: &Run) -> Result<()> {
         sync_file(&layer.path)?;
         sync_name(&layer.path)?;
-        let mut reader = RunReader::<Packed>::open(layer, 0)?;
-        let mut samples = Vec::new();
-        while samples.len() < SAMPLES
-            && let Some(state) = reader.peek()?.first()
-        {
-            samples.push(state.clone());
-            reader.advance(1);
-        }
-        self.layers.push(Summary { contents: layer.contents, samples });
+        self.layers.push(self.summarize(layer)?);
         self.save_checkpoint()
+    }
+
+    pub fn summarize(&self, layer: &Run) -> Result<Summary> {
+        let mut reader = RunReader::<Packed>::open(layer, 0)?;
+        let states = std::iter::from_fn(|| reader.next_state().transpose());
+        Ok(Summary {
+            contents: layer.contents,
+            samples: states.take(SAMPLES).collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn save_sample(&self, depth: usize, sample: &Sample) -> Result<()> {
+        let name = format!("sample-{depth}");
+        save(&self.path.join(&name), self.seed(&name), sample, &self.folder.quota)
+    }
+
+    pub fn load_sample(&self, depth: usize) -> Result<Option<Sample>> {
+        let name = format!("sample-{depth}");
+        load(&self.path.join(&name), self.seed(&name))
     }
 
     fn save_checkpoint(&self) -> Result<()> {

@@ -88,7 +88,7 @@ impl Sorter {
         Ok(())
     }
 
-    fn next_run(&mut self, shard: &Shard) -> Run {
+    pub fn next_run(&mut self, shard: &Shard) -> Run {
         self.runs_made += 1;
         shard.empty_run(self.runs_made)
     }

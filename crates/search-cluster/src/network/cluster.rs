@@ -12,9 +12,8 @@ const MOST_HOSTS: usize = 1024;
 
 /// The processes that share a [`Job`](crate::Job), and which of them this is.
 ///
-/// Before any data, each two prove to each other that they know the secret, and compare their
-/// versions and jobs. **Traffic is not encrypted**, and after that proof it is not signed either:
-/// use a private network.
+/// All traffic between them is encrypted and authenticated under the secret. Before any data, each
+/// two compare their versions and jobs.
 ///
 /// ```
 /// use search_cluster::{Cluster, Job};
@@ -33,11 +32,14 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    /// A secret has at least this many bytes.
+    pub const SHORTEST_SECRET: usize = 16;
+
     /// Takes a `host:port` for each process, in the same order for all. This process listens on the
     /// one at `rank`, counted from 0, and nowhere else.
     ///
     /// It fails if an address is malformed or repeated, if there are more than 1,024, if `rank` is
-    /// not among them, or if the secret is empty.
+    /// not among them, or if the secret is too short.
     pub fn new(
         hosts: impl IntoIterator<Item = impl Into<String>>,
         rank: usize,
@@ -68,8 +70,9 @@ impl Cluster {
             format!("more than {MOST_HOSTS} hosts are listed")
         } else if rank >= count {
             format!("there is no rank {rank}: the hosts have the ranks 0 to {}", count - 1)
-        } else if self.secret.is_empty() {
-            "the secret is empty".into()
+        } else if self.secret.len() < Self::SHORTEST_SECRET {
+            let (least, length) = (Self::SHORTEST_SECRET, self.secret.len());
+            format!("the secret is too short: it needs {least} bytes, and has {length}")
         } else {
             return None;
         })

@@ -1,57 +1,41 @@
 //! A connection that timely can use without hanging or panicking when the peer is lost.
 //!
-//! timely's bytes travel in chunks, each after its length. An empty chunk is a heartbeat, so silence
-//! means that the peer is frozen or cut off. A loss is reported to the workers, and timely sees only
-//! whole messages followed by its own mark of a proper end.
+//! timely's bytes travel in the messages of a channel. An empty one is a heartbeat, so silence means
+//! that the peer is frozen or cut off. A loss is reported to the workers, and timely sees only whole
+//! messages of its own, followed by its mark of a proper end.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Shutdown, TcpStream};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::net::Shutdown;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use timely::communication::allocator::zero_copy::stream::Stream;
 use timely::communication::networking::MessageHeader;
 
+use super::channel::{Channel, LONGEST_MESSAGE};
+use super::cluster::Cluster;
 use crate::halt::{Departure, FirstHalt, Halt};
 
 /// A quarter of the shortest timeout.
 const HEARTBEAT: Duration = Duration::from_millis(250);
-
-const LONGEST_CHUNK: usize = 1 << 20;
 
 /// The header with which timely ends a stream.
 const END: MessageHeader =
     MessageHeader { channel: 0, source: 0, target_lower: 0, target_upper: 0, length: 0, seqno: 0 };
 
 struct Connection {
-    stream: TcpStream,
-    /// Keeps heartbeats out of the middle of a chunk.
-    writing: Mutex<()>,
+    channel: Channel,
     rank: usize,
+    address: String,
     timeout: Duration,
+    last_heard: Mutex<Instant>,
     halt: Arc<FirstHalt>,
 }
 
 impl Connection {
-    fn send(&self, chunk: &[u8]) -> io::Result<()> {
-        let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        let length = (chunk.len() as u32).to_le_bytes();
-        (&self.stream).write_all(&[&length, chunk].concat())
-    }
-
-    /// Adds the next chunk to `bytes`.
-    fn receive(&self, bytes: &mut Vec<u8>) -> io::Result<()> {
-        let mut length = [0; 4];
-        (&self.stream).read_exact(&mut length)?;
-        let length = u64::from(u32::from_le_bytes(length));
-        if length > LONGEST_CHUNK as u64 {
-            return Err(ErrorKind::InvalidData.into());
-        }
-        match (&self.stream).take(length).read_to_end(bytes)? as u64 == length {
-            true => Ok(()),
-            false => Err(ErrorKind::UnexpectedEof.into()),
-        }
+    fn last_heard(&self) -> MutexGuard<'_, Instant> {
+        self.last_heard.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn report_loss(&self, error: &io::Error) {
@@ -63,6 +47,26 @@ impl Connection {
             _ => format!("was lost: {error}"),
         };
         self.halt.set(Halt::Peer(Departure::new(self.rank, reason)));
+    }
+}
+
+/// A hold on a link that timely has taken.
+pub struct LinkHandle(Weak<Connection>);
+
+impl LinkHandle {
+    pub fn is_open(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+
+    /// Stops waiting for the peer, and names it if it has gone silent.
+    pub fn cut(&self, note: &dyn Fn(&str)) {
+        let Some(connection) = self.0.upgrade() else { return };
+        connection.channel.shut_down(Shutdown::Both);
+        let (Connection { rank, address, .. }, silence) =
+            (&*connection, connection.last_heard().elapsed());
+        if silence > 3 * HEARTBEAT {
+            note(&format!("rank {rank} at {address} has been silent for {silence:.1?}"));
+        }
     }
 }
 
@@ -78,21 +82,25 @@ pub struct Link {
 impl Link {
     /// Starts the heartbeat towards the process of `rank`. It ends with the link.
     pub fn new(
-        stream: TcpStream,
+        channel: Channel,
         rank: usize,
-        timeout: Duration,
+        cluster: &Cluster,
         halt: Arc<FirstHalt>,
     ) -> io::Result<Self> {
-        stream.set_read_timeout(Some(timeout))?;
-        let connection =
-            Arc::new(Connection { stream, writing: Mutex::new(()), rank, timeout, halt });
+        let (address, timeout) = (cluster.hosts[rank].clone(), cluster.timeout);
+        let last_heard = Mutex::new(Instant::now());
+        let connection = Arc::new(Connection { channel, rank, address, timeout, last_heard, halt });
         let weak = Arc::downgrade(&connection);
         thread::Builder::new().spawn(move || {
-            while weak.upgrade().is_some_and(|connection| connection.send(&[]).is_ok()) {
+            while weak.upgrade().is_some_and(|connection| connection.channel.send(&[]).is_ok()) {
                 thread::sleep(HEARTBEAT);
             }
         })?;
         Ok(Self::over(connection))
+    }
+
+    pub fn handle(&self) -> LinkHandle {
+        LinkHandle(Arc::downgrade(&self.connection))
     }
 
     fn over(connection: Arc<Connection>) -> Self {
@@ -104,7 +112,8 @@ impl Link {
         self.received.drain(..self.read);
         (self.whole, self.read) = (0, 0);
         while self.whole == 0 {
-            self.connection.receive(&mut self.received)?;
+            self.received.extend(self.connection.channel.receive(self.connection.timeout)?);
+            *self.connection.last_heard() = Instant::now();
             while let Some(header) = MessageHeader::try_read(&self.received[self.whole..]) {
                 self.whole += header.required_bytes();
                 self.has_ended |= header.length == 0;
@@ -124,7 +133,7 @@ impl Read for Link {
             }
             self.connection.report_loss(&error);
             // This also frees a thread that is stuck writing to a frozen peer.
-            _ = self.connection.stream.shutdown(Shutdown::Both);
+            self.connection.channel.shut_down(Shutdown::Both);
             self.received.clear();
             END.write_to(&mut self.received)?;
             (self.whole, self.has_ended) = (self.received.len(), true);
@@ -138,8 +147,8 @@ impl Read for Link {
 impl Write for Link {
     /// It never fails: if the connection is broken, the reading side finds out too.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let chunk = &bytes[..bytes.len().min(LONGEST_CHUNK)];
-        _ = self.connection.send(chunk);
+        let chunk = &bytes[..bytes.len().min(LONGEST_MESSAGE)];
+        _ = self.connection.channel.send(chunk);
         Ok(chunk.len())
     }
 
@@ -159,7 +168,7 @@ impl Stream for Link {
     }
 
     fn shutdown(&self, how: Shutdown) -> io::Result<()> {
-        _ = self.connection.stream.shutdown(how);
+        self.connection.channel.shut_down(how);
         Ok(())
     }
 }

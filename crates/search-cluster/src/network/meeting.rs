@@ -12,8 +12,9 @@ use std::time::{Duration, Instant};
 
 use search_core::Budget;
 
+use super::channel::Channel;
 use super::cluster::Cluster;
-use super::handshake::{self, Failure, Introduction};
+use super::introduction::{self, Failure, Introduction};
 use super::link::Link;
 use crate::error::Error;
 use crate::halt::{Departure, FirstHalt, Halt, Result};
@@ -33,7 +34,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const MOST_CALLERS: usize = 128;
 
 enum Event {
-    Met(usize, TcpStream),
+    Met(usize, Channel),
     /// A call to this rank failed.
     Failed(usize, Failure),
 }
@@ -94,15 +95,18 @@ pub fn meet(
     while let Some(missing) =
         (0..hosts.len()).find(|&rank| rank != *own_rank && links[rank].is_none())
     {
-        budget.poll()?;
+        budget.poll().inspect_err(|_| {
+            let (address, failure) = (&hosts[missing], &last_failures[missing]);
+            note(&format!("rank {missing} at {address} has not come{failure}"));
+        })?;
         if Instant::now() >= deadline {
             let reason = format!("did not come within {timeout:?}{}", last_failures[missing]);
             return Err(Halt::Peer(Departure::new(missing, reason)));
         }
         match events.recv_timeout(PAUSE) {
             // A second call from one rank means that it was started again, so the later one counts.
-            Ok(Event::Met(rank, stream)) => {
-                let link = Link::new(stream, rank, *timeout, Arc::clone(halt));
+            Ok(Event::Met(rank, channel)) => {
+                let link = Link::new(channel, rank, cluster, Arc::clone(halt));
                 let failed = |error| {
                     Halt::setup(format!("cannot use the connection to rank {rank}: {error}"))
                 };
@@ -166,9 +170,8 @@ impl Meeting {
 
     fn answer(&self, stream: &TcpStream, address: SocketAddr) {
         let is_busy = || self.is_over.load(Relaxed);
-        let answered = handshake::answer(stream, &self.cluster.secret, &self.own, is_busy);
-        match answered.and_then(|rank| Ok(Event::Met(rank, stream.try_clone()?))) {
-            Ok(met) => _ = self.events.send(met),
+        match introduction::answer(stream, &self.cluster.secret, &self.own, is_busy) {
+            Ok((rank, channel)) => _ = self.events.send(Event::Met(rank, channel)),
             Err(Failure::Mismatch(reason) | Failure::Other(reason)) => {
                 (self.note)(&format!("dropped a connection from {address}: {reason}"));
             }
@@ -180,18 +183,19 @@ impl Meeting {
         while !self.is_over.load(Relaxed) {
             let (failure, pause) = match connect(address) {
                 Err(error) => (error.into(), PAUSE),
-                Ok(stream) => match handshake::call(&stream, &self.cluster.secret, &self.own, rank)
-                {
-                    Ok(()) => {
-                        _ = self.events.send(Event::Met(rank, stream));
-                        return;
+                Ok(stream) => {
+                    match introduction::call(stream, &self.cluster.secret, &self.own, rank) {
+                        Ok(channel) => {
+                            _ = self.events.send(Event::Met(rank, channel));
+                            return;
+                        }
+                        Err(Failure::Other(reason)) => {
+                            (self.note)(&format!("dropped the connection to {address}: {reason}"));
+                            (Failure::Other(reason), LONG_PAUSE)
+                        }
+                        Err(mismatch) => (mismatch, LONG_PAUSE),
                     }
-                    Err(Failure::Other(reason)) => {
-                        (self.note)(&format!("dropped the connection to {address}: {reason}"));
-                        (Failure::Other(reason), LONG_PAUSE)
-                    }
-                    Err(mismatch) => (mismatch, LONG_PAUSE),
-                },
+                }
             };
             _ = self.events.send(Event::Failed(rank, failure));
             thread::sleep(pause);

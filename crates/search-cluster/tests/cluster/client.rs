@@ -1,17 +1,17 @@
-//! Every public call, as a program makes it. Later versions only add to this file.
+//! Every public call, as a program makes it.
 
 use std::time::Duration;
 
 use search_cluster::{Cluster, Error, Job};
 use search_core::{Census, Limits, Query, StopReason, space_from_fn};
 
-use crate::spaces::free_hosts;
+use crate::spaces::{SECRET, free_hosts};
 
 #[test]
 fn the_calls_keep_working() -> Result<(), Error> {
     let folder = tempfile::tempdir().unwrap();
     let ring = space_from_fn(|&n: &u8, out| out.push("next", (n + 1) % 4));
-    let cluster = Cluster::new(free_hosts(1), 0, b"secret")?.timeout(Duration::from_secs(9));
+    let cluster = Cluster::new(free_hosts(1), 0, SECRET)?.timeout(Duration::from_secs(9));
     let job = Job::new(folder.path(), "ring").threads(2).cluster(cluster).on_note(|_: &str| {});
 
     let stopped = job.clone().max_disk(0).census(&ring, [0], Limits::none())?.stopped();

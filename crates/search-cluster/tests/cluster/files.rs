@@ -100,6 +100,43 @@ fn a_folder_of_other_files_is_refused_and_left_untouched() {
 }
 
 #[test]
+fn a_users_file_is_never_taken_for_one_of_ours() {
+    for (name, content) in [("job.new", "mine"), ("job.new", ""), ("job", "mine"), ("lock", "mine")]
+    {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join(name), content).unwrap();
+        let before = files(folder.path());
+        let error = eight(&Job::new(folder.path(), ""), to_depth(1)).unwrap_err();
+        assert_says(&error, &[&format!("it holds {name:?} and no job")]);
+        assert_eq!(files(folder.path()), before);
+    }
+
+    let folder = tempdir().unwrap();
+    let (job, path) = (Job::new(folder.path(), ""), |name| folder.path().join(name));
+    fs::write(path("lock"), "").unwrap();
+    fs::write(path("job.new"), "mine").unwrap();
+    assert_says(&eight(&job, to_depth(1)).unwrap_err(), &["job.new"]);
+    // This is what a crash leaves.
+    fs::write(path("job.new"), "ssLAY").unwrap();
+    eight(&job, to_depth(1)).unwrap();
+    fs::write(path("worker-0/run-notes.txt"), "mine").unwrap();
+    eight(&job, to_depth(2)).unwrap();
+    assert!(path("worker-0/run-notes.txt").exists());
+}
+
+#[test]
+fn runs_that_start_together_say_that_the_folder_is_in_use() {
+    for _ in 0..20 {
+        let folder = tempdir().unwrap();
+        let results = together::<_, 8>(|_| eight(&Job::new(folder.path(), ""), to_depth(2)));
+        assert!(results.iter().any(Result::is_ok));
+        for error in results.into_iter().filter_map(Result::err) {
+            assert_says(&error, &["another process is using it"]);
+        }
+    }
+}
+
+#[test]
 fn a_folder_in_use_is_refused() {
     let (folder, barrier) = (tempdir().unwrap(), Barrier::new(2));
     let (job, once) = (Job::new(folder.path(), ""), std::sync::Once::new());

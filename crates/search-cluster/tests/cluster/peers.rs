@@ -1,7 +1,6 @@
 //! Several ranks on loopback, each on a thread of this process.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
 use std::path::Path;
 use std::thread;
 use std::time::Duration;
@@ -14,22 +13,7 @@ use crate::spaces::*;
 
 fn job(folder: &Path, hosts: &[String], rank: usize) -> Job {
     Job::new(folder.join(rank.to_string()), "eight")
-        .cluster(Cluster::new(hosts, rank, "secret").unwrap())
-}
-
-/// What `work` gives for each rank, all run at once.
-fn together<T: Send, const N: usize>(work: impl Fn(usize) -> T + Sync) -> [T; N] {
-    thread::scope(|scope| {
-        let work = &work;
-        std::array::from_fn(|rank| scope.spawn(move || work(rank))).map(|rank| rank.join().unwrap())
-    })
-}
-
-/// Waits until `host` listens.
-fn connect(host: &str) -> TcpStream {
-    let attempt =
-        |_| TcpStream::connect(host).inspect_err(|_| thread::sleep(Duration::from_millis(10))).ok();
-    (0..6000).find_map(attempt).expect("the job listens")
+        .cluster(Cluster::new(hosts, rank, SECRET).unwrap())
 }
 
 #[test]
@@ -71,9 +55,9 @@ fn strangers_are_noted_and_neither_end_nor_hold_up_the_job() {
         let cluster = |hosts: &[String], secret| Cluster::new(hosts, 1, secret).unwrap();
         let three = [&hosts[..], &free_hosts(1)].concat();
         for (wrong, cause) in [
-            (named("eight").cluster(cluster(&hosts, "guess")), "another secret"),
-            (named("nine").cluster(cluster(&hosts, "secret")), "another job"),
-            (named("eight").cluster(cluster(&three, "secret")), "number of processes"),
+            (named("eight").cluster(cluster(&hosts, "sixteen bytes, but wrong")), "another secret"),
+            (named("nine").cluster(cluster(&hosts, SECRET)), "another job"),
+            (named("eight").cluster(cluster(&three, SECRET)), "number of processes"),
             (second.clone().threads(2), "number of threads"),
         ] {
             let error = eight(&wrong, to_depth(9)).unwrap_err();
@@ -95,7 +79,7 @@ fn a_peer_that_never_comes_is_named() {
     let (folder, hosts) = (tempdir().unwrap(), free_hosts(3));
     let errors: [_; 2] = together(|half| {
         let cluster =
-            Cluster::new(&hosts, 2 * half, "secret").unwrap().timeout(Duration::from_secs(1));
+            Cluster::new(&hosts, 2 * half, SECRET).unwrap().timeout(Duration::from_secs(1));
         eight(&job(folder.path(), &hosts, 2 * half).cluster(cluster), Limits::none()).unwrap_err()
     });
     for error in errors {
@@ -105,14 +89,23 @@ fn a_peer_that_never_comes_is_named() {
 }
 
 #[test]
+fn a_limit_names_the_peer_that_it_was_waiting_for() {
+    let (folder, hosts) = (tempdir().unwrap(), free_hosts(2));
+    let (job, notes) = noted(job(folder.path(), &hosts, 0));
+    let census = eight(&job, Limits::none().max_time(Duration::from_millis(200))).unwrap();
+    assert_eq!(census.stopped(), Some(StopReason::Time));
+    assert_says(&notes(), &[&format!("rank 1 at {} has not come", hosts[1])]);
+}
+
+#[test]
 fn a_busy_peer_is_not_taken_for_a_frozen_one() {
     let (folder, hosts, once) = (tempdir().unwrap(), free_hosts(2), std::sync::Once::new());
     let slow = space_from_fn(|&n: &u8, out| match n {
-        2 => once.call_once(|| thread::sleep(Duration::from_secs(4))),
+        2 => once.call_once(|| thread::sleep(Duration::from_millis(1600))),
         _ => out.push((), n + 1),
     });
     let layers = together(|rank| {
-        let cluster = Cluster::new(&hosts, rank, "secret").unwrap().timeout(Duration::from_secs(3));
+        let cluster = Cluster::new(&hosts, rank, SECRET).unwrap().timeout(Duration::from_secs(1));
         job(folder.path(), &hosts, rank)
             .cluster(cluster)
             .census(&slow, [0], Limits::none())
@@ -154,7 +147,7 @@ fn one_ranks_limit_or_failure_ends_all_and_its_lost_folder_destroys_nothing() {
     assert_eq!(files(&folder.path().join("0")), before);
 
     let swapped = Job::new(folder.path().join("0"), "eight")
-        .cluster(Cluster::new(&hosts, 1, "secret").unwrap());
+        .cluster(Cluster::new(&hosts, 1, SECRET).unwrap());
     assert_says(&eight(&swapped, Limits::none()).unwrap_err(), &["belongs to rank 0"]);
 }
 
@@ -164,13 +157,14 @@ fn bad_settings_are_named() {
         assert_says(&Cluster::new(hosts.iter().copied(), rank, secret).unwrap_err(), &[part]);
     };
     for host in ["a", "a:", ":1", "a:0", "a:65536", "a b:1", "0.0.0.0:1", "::1", "1.2.3:4"] {
-        refuses(&["b:1", host], 0, "s", host);
+        refuses(&["b:1", host], 0, SECRET, host);
     }
-    refuses(&["a:1", "A:1"], 0, "s", "twice");
-    refuses(&[], 0, "s", "no hosts");
-    refuses(&["a:1", "[::1]:2"], 2, "s", "no rank 2");
-    refuses(&["a:1"], 0, "", "empty");
-    assert!(!format!("{:?}", Cluster::new(["a:1"], 0, "hidden").unwrap()).contains("secret"));
+    refuses(&["a:1", "A:1"], 0, SECRET, "twice");
+    refuses(&[], 0, SECRET, "no hosts");
+    refuses(&["a:1", "[::1]:2"], 2, SECRET, "no rank 2");
+    refuses(&["a:1"], 0, "", "too short");
+    refuses(&["a:1"], 0, &SECRET[1..], "needs 16 bytes, and has 15");
+    assert!(!format!("{:?}", Cluster::new(["a:1"], 0, SECRET).unwrap()).contains("secret"));
 
     let (folder, taken) = (tempdir().unwrap(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
     let hosts = [taken.local_addr().unwrap().to_string()];

@@ -1,8 +1,10 @@
 //! Real processes, killed or frozen at seeded moments. Each is this program, running [`rank`].
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStderr, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use search_cluster::{Cluster, Job};
@@ -13,7 +15,8 @@ use crate::spaces::*;
 
 const SETTINGS: &str = "SEARCH_CLUSTER_TEST_RANK";
 
-/// Counts the stacks of nine pancakes. It writes each depth that it reaches, and then its result.
+/// Counts the stacks of eight pancakes. It writes each depth that it reaches, and then its result.
+/// A byte on its standard input cancels it.
 #[test]
 #[ignore = "the other tests here start it"]
 fn rank() {
@@ -22,16 +25,23 @@ fn rank() {
     let [folder, rank, timeout, hosts @ ..] = &settings[..] else { panic!("{settings:?}") };
     let mut job = Job::new(Path::new(folder).join(rank), "pancakes").threads(2);
     if hosts.len() > 1 {
-        let cluster = Cluster::new(hosts.iter().copied(), rank.parse().unwrap(), "secret").unwrap();
+        let cluster = Cluster::new(hosts.iter().copied(), rank.parse().unwrap(), SECRET).unwrap();
         job = job.cluster(cluster.timeout(Duration::from_secs(timeout.parse().unwrap())));
     }
+    let (job, notes) = noted(job);
+    let flag = Arc::new(AtomicBool::new(false));
+    let limits = Limits::none().max_bytes(4 * LEAST).cancel_on(Arc::clone(&flag));
+    std::thread::spawn(move || {
+        flag.store(std::io::stdin().read_exact(&mut [0]).is_ok(), Ordering::Relaxed)
+    });
     let mut last = None;
-    let limits = Limits::none().max_bytes(4 * LEAST).on_progress(Duration::ZERO, move |progress| {
+    let limits = limits.on_progress(Duration::ZERO, move |progress| {
         if std::mem::replace(&mut last, progress.depth) != progress.depth {
             eprintln!("depth {}", progress.depth.unwrap());
         }
     });
-    match job.census(&Puzzle::Pancakes, [row(9)], limits) {
+    match job.census(&Puzzle::Pancakes, [row(8)], limits) {
+        Ok(census) if census.stopped().is_some() => eprintln!("stopped: {:?}", notes()),
         Ok(census) => eprintln!("{:?} after {}", census.layers(), census.stats().expanded),
         Err(error) => eprintln!("{error}"),
     }
@@ -49,6 +59,7 @@ impl Process {
                     SETTINGS,
                     format!("{}\n{rank}\n{timeout}\n{}", folder.display(), hosts.join("\n")),
                 )
+                .stdin(Stdio::piped())
                 .stdout(Stdio::null())
                 .stderr(Stdio::piped())
                 .spawn()
@@ -64,6 +75,12 @@ impl Process {
         let reached =
             |line: String| line.strip_prefix("depth ").expect(&line).parse::<usize>().unwrap();
         assert!((&mut self.1).lines().any(|line| reached(line.unwrap()) >= depth));
+    }
+
+    #[cfg(unix)]
+    fn freeze(&self) {
+        let freeze = format!("kill -STOP {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &freeze]).status().unwrap().success());
     }
 
     /// Its last line, once it has ended by itself.
@@ -86,9 +103,9 @@ impl Drop for Process {
 fn finish(folder: &Path, hosts: &[String], depth: usize) {
     for process in &mut Process::start_all(folder, hosts, 45) {
         let result = process.result();
-        let expanded = result.strip_prefix(&format!("{PANCAKES_9:?} after ")).expect(&result);
+        let expanded = result.strip_prefix(&format!("{PANCAKES_8:?} after ")).expect(&result);
         assert!(
-            expanded.parse::<u64>().unwrap() <= PANCAKES_9[depth - 1..].iter().sum(),
+            expanded.parse::<u64>().unwrap() <= PANCAKES_8[depth - 1..].iter().sum(),
             "{result}"
         );
     }
@@ -99,7 +116,7 @@ fn a_job_goes_on_after_a_kill_at_any_moment() {
     for (seed, count) in [(1, 1), (2, 2), (3, 3)] {
         let (folder, hosts) = (tempdir().unwrap(), free_hosts(count));
         let mut random = fastrand::Rng::with_seed(seed);
-        for depth in [0, 1, 3, 5, 6, 7, 7, 8, 8, 9] {
+        for depth in [0, 1, 3, 4, 5, 5, 6, 6, 7, 7] {
             let mut processes = Process::start_all(folder.path(), &hosts, 45);
             processes.iter_mut().for_each(|process| process.reach(depth));
             // Small layers are mostly checkpoint, and large ones mostly sorting and merging.
@@ -108,7 +125,7 @@ fn a_job_goes_on_after_a_kill_at_any_moment() {
             drop(processes.remove(victim));
             for survivor in &mut processes {
                 let result = survivor.result();
-                if !result.starts_with(&format!("{PANCAKES_9:?}")) {
+                if !result.starts_with(&format!("{PANCAKES_8:?}")) {
                     assert_says(
                         &result,
                         &[&format!("rank {victim} at {} was lost", hosts[victim])],
@@ -116,7 +133,7 @@ fn a_job_goes_on_after_a_kill_at_any_moment() {
                 }
             }
         }
-        finish(folder.path(), &hosts, 9);
+        finish(folder.path(), &hosts, 7);
     }
 }
 
@@ -124,14 +141,25 @@ fn a_job_goes_on_after_a_kill_at_any_moment() {
 #[test]
 fn a_frozen_process_is_named_by_the_others() {
     let (folder, hosts) = (tempdir().unwrap(), free_hosts(3));
-    let mut processes = Process::start_all(folder.path(), &hosts, 4);
-    processes.iter_mut().for_each(|process| process.reach(6));
+    let mut processes = Process::start_all(folder.path(), &hosts, 2);
+    processes.iter_mut().for_each(|process| process.reach(5));
     let frozen = processes.remove(1);
-    let freeze = format!("kill -STOP {}", frozen.0.id());
-    assert!(Command::new("sh").args(["-c", &freeze]).status().unwrap().success());
+    frozen.freeze();
     for survivor in &mut processes {
-        assert_says(&survivor.result(), &[&format!("rank 1 at {}", hosts[1]), "silent for 4s"]);
+        assert_says(&survivor.result(), &[&format!("rank 1 at {}", hosts[1]), "silent for 2s"]);
     }
     drop(frozen);
-    finish(folder.path(), &hosts, 6);
+    finish(folder.path(), &hosts, 5);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_frozen_process_does_not_hold_up_a_stop() {
+    let (folder, hosts) = (tempdir().unwrap(), free_hosts(2));
+    let mut processes = Process::start_all(folder.path(), &hosts, 86_400);
+    processes[1].reach(3);
+    processes[1].freeze();
+    processes[0].0.stdin.as_ref().unwrap().write_all(b"\n").unwrap();
+    let silent = format!("rank 1 at {} has been silent", hosts[1]);
+    assert_says(&processes[0].result(), &["stopped", &silent]);
 }

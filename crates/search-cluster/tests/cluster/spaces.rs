@@ -2,15 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
 
 use search_cluster::{Error, Job};
 use search_core::{Census, Limits, Moves, StateSpace};
 
 /// The least memory of a thread, with which small spaces already need many runs.
 pub const LEAST: usize = 512 << 10;
+
+/// As short as is allowed.
+pub const SECRET: &str = "0123456789abcdef";
 
 /// OEIS A089473.
 pub const TILES_3X3: [u64; 32] = [
@@ -19,7 +24,7 @@ pub const TILES_3X3: [u64; 32] = [
 ];
 
 /// From Wikipedia's "Pancake sorting".
-pub const PANCAKES_9: [u64; 11] = [1, 8, 56, 391, 2278, 10666, 38015, 93585, 132697, 79379, 5804];
+pub const PANCAKES_8: [u64; 10] = [1, 7, 42, 251, 1191, 4281, 10561, 15011, 8520, 455];
 
 /// A puzzle whose states are rows of numbers. A row of more than seven packs to more than a word.
 #[derive(Clone, Copy)]
@@ -150,6 +155,21 @@ pub fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 pub fn free_hosts(count: usize) -> Vec<String> {
     let sockets: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
     sockets.iter().map(|socket| socket.local_addr().unwrap().to_string()).collect()
+}
+
+/// What `work` gives for each rank, all run at once.
+pub fn together<T: Send, const N: usize>(work: impl Fn(usize) -> T + Sync) -> [T; N] {
+    thread::scope(|scope| {
+        let work = &work;
+        std::array::from_fn(|rank| scope.spawn(move || work(rank))).map(|rank| rank.join().unwrap())
+    })
+}
+
+/// Waits until `host` listens.
+pub fn connect(host: &str) -> TcpStream {
+    let attempt =
+        |_| TcpStream::connect(host).inspect_err(|_| thread::sleep(Duration::from_millis(10))).ok();
+    (0..6000).find_map(attempt).expect("the job listens")
 }
 
 /// The job, and a call that gives its notes so far.

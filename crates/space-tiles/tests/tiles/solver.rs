@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use search_core::{BidirectionalAStar, Heuristic, Limits, Outcome, StopReason};
+use search_core::{BidirectionalAStar, Heuristic, Limits, Outcome, PatternTable, StopReason};
 use space_tiles::{Board, Event, GoalOrder, Solver, Tiles};
 
 use crate::oracle::{SIZES, board, replay, scrambled, shuffled};
@@ -100,6 +100,13 @@ fn the_cache_is_used_repaired_or_done_without() {
     fs::write(file, [&sound[..1000], &[200], &sound[1001..]].concat()).unwrap();
     assert_eq!(run(&cache, "UBR"), first);
     assert!(fs::read(file).unwrap() == sound);
+
+    // A sound file with the right label, whose entries are too high.
+    let label = file.file_stem().unwrap().to_str().unwrap();
+    let entries = PatternTable::load(file, label).unwrap().entries().to_vec();
+    let doubled = entries.iter().map(|entry| entry.saturating_mul(2)).collect();
+    PatternTable::from_entries(doubled).save(file, label).unwrap();
+    assert_eq!(run(&cache, "UBR"), first);
 
     // Nobody can write below a file, whatever their rights.
     assert_eq!(run(&file.join("cache"), "BSBSR"), first);

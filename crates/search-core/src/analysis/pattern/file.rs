@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::table::PatternTable;
 use crate::memory::account::Memory;
-use crate::vocabulary::error::name;
+use crate::vocabulary::error::{Error, name};
 
 const MAGIC: &[u8; 8] = b"\x89PATTERN";
 const VERSION: u32 = 1;
@@ -36,14 +36,19 @@ pub enum TableFileError {
     /// The file holds a sound table with the label `found`, not the `expected` one.
     #[non_exhaustive]
     Label { path: PathBuf, found: String, expected: String },
+    /// The file holds a table of another space, or of other targets.
+    #[non_exhaustive]
+    Stale { path: PathBuf },
+    /// The table could not be tested or built, for the reason in `error`, such as a limit.
+    #[non_exhaustive]
+    Build { path: PathBuf, error: Error },
 }
 
 impl PatternTable {
     /// Writes the table to `path`, in a folder that exists. Readers see the old file or the whole
     /// new one, never a part.
     ///
-    /// Put in `label` all that the table depends on (the rules, the pattern, the goal), since
-    /// [`load`](Self::load) asks for the same text. The format, with little-endian numbers:
+    /// [`load`](Self::load) asks for the same `label`. The format, with little-endian numbers:
     ///
     /// | bytes | holds |
     /// |---|---|
@@ -54,19 +59,6 @@ impl PatternTable {
     /// | 4 | the CRC-32 of the label and the entries |
     /// | 4 | the CRC-32 of the 32 bytes above |
     /// | the rest | the label in UTF-8, then the entries |
-    ///
-    /// ```
-    /// use search_core::{Limits, PatternTable, space_from_fn};
-    ///
-    /// let ring = space_from_fn(|&n: &usize, out| [1, 9].iter().for_each(|step| out.push((), (n + step) % 10)));
-    /// let table = PatternTable::build(&ring.undirected().with_index(10, |&n| n), [0], Limits::none())?;
-    /// # let folder = tempfile::tempdir()?;
-    /// # let path = folder.path().join("ring.table");
-    /// table.save(&path, "ring of 10, to 0")?;
-    /// assert_eq!(PatternTable::load(&path, "ring of 10, to 0")?, table);
-    /// assert!(PatternTable::load(&path, "ring of 10, to 5").is_err());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn save(&self, path: impl AsRef<Path>, label: &str) -> Result<(), TableFileError> {
         let path = path.as_ref();
         self.write(path, label).map_err(|error| TableFileError::Io { path: path.into(), error })
@@ -109,8 +101,17 @@ impl PatternTable {
 
     /// Reads the table that [`save`](Self::save) wrote with this `label`. Any other file is an
     /// error that says what is wrong with it.
+    ///
+    /// This is for a table that comes without a space, as those of
+    /// [`from_entries`](Self::from_entries) do. For any other, use
+    /// [`load_or_build`](Self::load_or_build), which tests it against its space.
     pub fn load(path: impl AsRef<Path>, label: &str) -> Result<Self, TableFileError> {
-        let path = || path.as_ref().to_owned();
+        Self::read(path.as_ref(), Some(label))
+    }
+
+    /// Without a `label`, it takes any.
+    pub(super) fn read(path: &Path, label: Option<&str>) -> Result<Self, TableFileError> {
+        let path = || path.to_owned();
         let failed = |error| TableFileError::Io { path: path(), error };
         let file = File::open(path()).map_err(failed)?;
         let header = read(&file, HEADER as u64).map_err(failed)?;
@@ -140,7 +141,9 @@ impl PatternTable {
         if size > promised || number(28, 4) != checksum(&found, &entries).into() {
             return Err(TableFileError::Damaged { path: path() });
         }
-        if found != label.as_bytes() {
+        if let Some(label) = label
+            && found != label.as_bytes()
+        {
             let found = String::from_utf8_lossy(&found).into_owned();
             return Err(TableFileError::Label { path: path(), found, expected: label.to_owned() });
         }
@@ -176,6 +179,8 @@ impl fmt::Display for TableFileError {
             Self::Label { path, found, expected } => {
                 (path, format!("holds the table {}, not {}", name(found), name(expected)))
             }
+            Self::Stale { path } => (path, "holds a table of other moves or targets".to_owned()),
+            Self::Build { path, error } => (path, error.to_string()),
         };
         write!(f, "{}: {cause}", path.display())
     }
@@ -185,6 +190,7 @@ impl std::error::Error for TableFileError {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         match self {
             Self::Io { error, .. } => Some(error),
+            Self::Build { error, .. } => Some(error),
             _ => None,
         }
     }

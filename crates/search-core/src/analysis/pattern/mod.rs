@@ -5,6 +5,10 @@ mod cells;
 mod expansion;
 #[cfg(feature = "files")]
 pub mod file;
+#[cfg(feature = "files")]
+mod fit;
 #[cfg(feature = "parallel")]
 mod parallel;
+#[cfg(feature = "files")]
+pub mod stored;
 pub mod table;

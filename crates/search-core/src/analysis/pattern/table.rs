@@ -10,7 +10,8 @@ use std::sync::Arc;
 /// Combine tables with [`MaxOf`](crate::MaxOf), or with [`SumOf`](crate::SumOf) if no move costs
 /// anything in two of them. Clones share the entries.
 ///
-/// An entry of 255 stands for that distance or more, or for no way to the goal at all.
+/// An entry of 255 stands for that distance or more, or for no way to the goal at all. With the
+/// `files` feature, `load_or_build` keeps a table from one run to the next.
 ///
 /// Hanoi with four pegs, where one table serves the lower discs and the upper ones:
 ///

@@ -3,24 +3,28 @@
 //! Every worker runs this same loop. It branches only on what all have been told, so all take part
 //! in the same rounds and come to the same ending.
 
+mod resume;
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use search_core::{Stats, StopReason};
 use serde::{Deserialize, Serialize};
 
+use self::resume::{REMADE, Sampler};
 use crate::disk::folder::Folder;
-use crate::disk::run::RunReader;
-use crate::disk::shard::{SAMPLES, Shard};
+use crate::disk::run::{Run, RunReader};
+use crate::disk::shard::{SAMPLES, Shard, Summary};
 use crate::disk::sorter::Sorter;
 use crate::error::Error;
 use crate::exchange::Exchange;
-use crate::halt::{Halt, Result};
+use crate::expander::Expander;
+use crate::halt::Result;
 use crate::memory::Memory;
 use crate::packed::{Batch, Outbox, Packed};
 use crate::problem::Problem;
 
-/// A worker checks the packing of the successors of this many states in each layer.
-const CHECKED: usize = 64;
+/// A worker inspects this many states of each layer.
+const INSPECTED: usize = 4;
 
 /// The most expansions between two looks for a halt.
 const STRIDE: usize = 128;
@@ -42,10 +46,15 @@ pub struct Bounds {
 /// An ending that all workers reach together.
 pub enum Ending {
     Exhausted,
-    /// The states from a start to a goal.
-    Found(Vec<Packed>),
+    Found(Found),
     Stopped(StopReason),
     Refused(Error),
+}
+
+pub struct Found {
+    /// From a start to a goal.
+    pub states: Vec<Packed>,
+    pub is_cheapest: bool,
 }
 
 /// What the whole job has done, as far as this process knows.
@@ -83,6 +92,16 @@ struct Work {
     must_spill: bool,
 }
 
+/// One worker's part in a finished layer.
+#[derive(Serialize, Deserialize)]
+struct Part {
+    summary: Summary,
+    /// See [`Expander::extremes`]. They lie in the layer before.
+    extremes: Vec<Packed>,
+    /// False if an earlier run stored it, under other moves.
+    is_sound: bool,
+}
+
 pub fn run(shared: &Shared, exchange: &mut Exchange) -> Result<Ending> {
     let mut shard = Shard::open(shared.folder, exchange.index())?;
     let (finished, bounds): (Vec<_>, Vec<_>) =
@@ -97,9 +116,18 @@ pub fn run(shared: &Shared, exchange: &mut Exchange) -> Result<Ending> {
         states: a.states.min(b.states),
         depth: a.depth.min(b.depth),
     });
-    let sorter = Sorter::new(shared.memory);
-    let mut worker =
-        Worker { shared, exchange, shard, sorter, bounds, has_just_spilled: false, peak_bytes: 0 };
+    let mut worker = Worker {
+        shared,
+        exchange,
+        shard,
+        sorter: Sorter::new(shared.memory),
+        expander: shared.problem.space.expander(),
+        bounds,
+        expansions_left: Some(bounds.expansions),
+        remade: Vec::new(),
+        has_just_spilled: false,
+        peak_bytes: 0,
+    };
     worker.record(|tally| tally.resumed = finished.checked_sub(1));
     let ending = worker.search();
     // This gives a full disk its room back. If it fails, the next run tries again.
@@ -128,8 +156,12 @@ struct Worker<'a, 'b> {
     exchange: &'a mut Exchange<'b>,
     shard: Shard<'a>,
     sorter: Sorter,
-    /// Its `expansions` are those that are left.
+    expander: Box<dyn Expander + 'a>,
     bounds: Bounds,
+    /// `None` while a stored layer is tested, which does not count.
+    expansions_left: Option<u64>,
+    /// The last layers that were made again, if the stored ones may be deleted.
+    remade: Vec<Run>,
     has_just_spilled: bool,
     peak_bytes: usize,
 }
@@ -137,23 +169,41 @@ struct Worker<'a, 'b> {
 impl Worker<'_, '_> {
     fn search(&mut self) -> Result<Ending> {
         let problem = self.shared.problem;
-        let mut sizes: Vec<u64> = Vec::new();
+        let (mut sizes, mut total) = (Vec::<u64>::new(), 0);
         loop {
             let depth = sizes.len();
             if depth as u64 > self.bounds.depth {
                 return Ok(Ending::Stopped(StopReason::Depth));
             }
-            if depth == self.shard.layers().len() && !self.make_layer(depth)? {
-                return Ok(Ending::Stopped(StopReason::Expansions));
+            if self.expander.is_past_max_cost() {
+                return Ok(Ending::Stopped(StopReason::Cost));
             }
+            let (is_stored, is_early) = (depth < self.shard.layers().len(), total <= REMADE);
+            let is_sound = if is_stored && is_early {
+                self.remakes(depth)?
+            } else if is_stored {
+                self.sample_holds(depth)?
+            } else if self.make_layer(depth, is_early)? {
+                true
+            } else {
+                return Ok(Ending::Stopped(StopReason::Expansions));
+            };
 
             // Once this round ends, the layer is on every worker's disk.
-            let parts = self.exchange.gather(&self.shard.layers()[depth])?;
-            let size = parts.iter().map(|part| part.contents.states).sum();
+            let (summary, extremes) =
+                (self.shard.layers()[depth].clone(), self.expander.extremes());
+            let parts = self.exchange.gather(&Part { summary, extremes, is_sound })?;
+            if parts.iter().any(|part| !part.is_sound) {
+                return Ok(Ending::Refused(self.stale(depth)));
+            }
+            let size = parts.iter().map(|part| part.summary.contents.states).sum();
             if size == 0 {
                 return Ok(Ending::Exhausted);
             }
             sizes.push(size);
+            total += size;
+            let extremes: Vec<_> = parts.iter().flat_map(|part| part.extremes.clone()).collect();
+            self.expander.end_layer(&extremes)?;
             let first_kept = if problem.keeps_all_layers() { 0 } else { depth.saturating_sub(2) };
             let stored: u64 = sizes[first_kept..].iter().sum();
             if !problem.keeps_all_layers() && depth >= 2 {
@@ -166,7 +216,7 @@ impl Worker<'_, '_> {
                 tally.layers.push(size);
                 tally.stats.stored =
                     tally.stats.stored.max(stored.try_into().unwrap_or(usize::MAX));
-                tally.deepest = parts.into_iter().flat_map(|part| part.samples).collect();
+                tally.deepest = parts.into_iter().flat_map(|part| part.summary.samples).collect();
                 tally.deepest.sort_unstable();
                 tally.deepest.truncate(SAMPLES);
             });
@@ -174,52 +224,72 @@ impl Worker<'_, '_> {
             if let Some(goal) = &problem.goal
                 && let Some(end) = self.find(depth, &|state| goal.is_reached(state))?
             {
-                return self.path_to(end, depth).map(Ending::Found);
+                let states = self.path_to(end, depth)?;
+                let is_cheapest = self.expander.has_equal_costs();
+                return Ok(Ending::Found(Found { states, is_cheapest }));
             }
         }
     }
 
     /// Writes this worker's part of the layer at `depth`. False if the expansions ran out first.
-    fn make_layer(&mut self, depth: usize) -> Result<bool> {
-        let (problem, index) = (self.shared.problem, self.exchange.index());
-        if depth == 0 {
-            let mut outbox = Outbox::new(self.exchange.workers(), usize::MAX);
-            problem.starts.iter().for_each(|start| outbox.push(start));
-            self.sorter.add(outbox.into_batches().swap_remove(index), &self.shard)?;
-        } else if !self.expand_layer(depth - 1)? {
-            return Ok(false);
+    fn make_layer(&mut self, depth: usize, is_early: bool) -> Result<bool> {
+        self.keep_remade(0)?;
+        let earlier = self.layers_before(depth);
+        let Some(sample) = self.expand_last(&earlier)? else { return Ok(false) };
+        // Two layers back, an inspection expands only states that the search has expanded too.
+        if let Some(inspected) = depth.checked_sub(2) {
+            let mut states = self.shard.layers()[inspected].samples.iter().take(INSPECTED);
+            states.try_for_each(|state| self.shared.problem.space.inspect(state))?;
         }
-        // Where moves can be undone, a successor lies at most one layer back.
-        let first_old = if problem.is_undirected { depth.saturating_sub(2) } else { 0 };
-        let old: Vec<_> = (first_old..depth).map(|depth| self.shard.layer(depth)).collect();
-        let (layer, poll) = (self.shard.empty_layer(depth), &mut || self.exchange.poll());
-        let layer = self.sorter.finish(layer, &old, &self.shard, poll)?;
+        let layer = self.finish_layer(self.shard.empty_layer(depth), &earlier)?;
+        if !is_early {
+            self.save_sample(depth - 1, sample)?;
+        }
         self.shard.commit(&layer)?;
-        self.record_memory();
         Ok(true)
     }
 
-    /// Sends the successors of a layer to their owners' sorters. timely queues without limit, so
-    /// they go in rounds of a bounded size. False if the expansions ran out first.
-    fn expand_layer(&mut self, depth: usize) -> Result<bool> {
-        let mut layer = RunReader::open(&self.shard.layer(depth), self.shared.memory.buffer)?;
-        for state in layer.peek()?.iter().take(CHECKED.min(self.bounds.expansions as usize)) {
-            self.shared.problem.space.checked_successors(state)?;
-        }
+    /// The layers that a state at `depth` can repeat. Where moves can be undone, those are two.
+    fn layers_before(&self, depth: usize) -> Vec<Run> {
+        let first = if self.shared.problem.is_undirected { depth.saturating_sub(2) } else { 0 };
+        (first..depth).map(|depth| self.shard.layer(depth)).collect()
+    }
+
+    /// Writes the sorter's states to `layer`, less those in the `earlier` ones.
+    fn finish_layer(&mut self, layer: Run, earlier: &[Run]) -> Result<Run> {
+        let layer =
+            self.sorter.finish(layer, earlier, &self.shard, &mut || self.exchange.poll())?;
+        self.record_memory();
+        Ok(layer)
+    }
+
+    /// Gives the sorters the successors of the last of the `earlier` layers or, if there is none, the
+    /// starts. It returns a sample of that layer, or `None` if the expansions ran out first.
+    ///
+    /// timely queues without limit, so the successors go in rounds of a bounded size.
+    fn expand_last(&mut self, earlier: &[Run]) -> Result<Option<Vec<Packed>>> {
+        let Some(last) = earlier.last() else {
+            let mut outbox = Outbox::new(self.exchange.workers(), usize::MAX);
+            self.shared.problem.starts.iter().for_each(|start| outbox.push(start));
+            let own = outbox.into_batches().swap_remove(self.exchange.index());
+            return self.sorter.add(own, &self.shard).map(|()| Some(Vec::new()));
+        };
+        let mut layer = RunReader::open(last, self.shared.memory.buffer)?;
+        let mut sampler = Sampler::new(last);
         let (index, workers) = (self.exchange.index() as u64, self.exchange.workers() as u64);
         // Each round is expanded while the one before travels, and must leave it its expansions.
         let mut reserved = 0;
         for round in 0.. {
-            reserved = (self.bounds.expansions - reserved).min(ROUND * workers);
+            reserved = (self.expansions_left.unwrap_or(u64::MAX) - reserved).min(ROUND * workers);
             // The odd ones go to each worker in turn, since some may have nothing left to expand.
             let allowed = (reserved + (index + round / 2) % workers) / workers;
-            let (work, batches) = self.expand_some(&mut layer, allowed)?;
+            let (work, batches) = self.expand_some(&mut layer, &mut sampler, allowed)?;
             self.exchange.send(&work, batches)?;
-            if round > 0 && (self.receive()? || self.bounds.expansions == 0) {
+            if round > 0 && (self.receive()? || self.expansions_left == Some(0)) {
                 break;
             }
         }
-        self.receive()
+        Ok(self.receive()?.then_some(sampler.states))
     }
 
     /// Sorts the states of the oldest round. True if no worker has more to expand.
@@ -227,13 +297,15 @@ impl Worker<'_, '_> {
         let (mut is_done, mut must_spill) = (true, false);
         for (work, batch) in self.exchange.receive::<Work>()? {
             self.sorter.add(batch, &self.shard)?;
-            self.bounds.expansions -= work.expanded;
             is_done &= work.is_done;
             must_spill |= work.must_spill;
-            self.record(|tally| {
-                tally.stats.expanded += work.expanded;
-                tally.stats.generated += work.generated;
-            });
+            if let Some(left) = &mut self.expansions_left {
+                *left -= work.expanded;
+                self.record(|tally| {
+                    tally.stats.expanded += work.expanded;
+                    tally.stats.generated += work.generated;
+                });
+            }
         }
         // All sort in the same round, or each would wait for every other's sort in turn. The
         // reports of the next round were made before that, and are out of date.
@@ -245,7 +317,12 @@ impl Worker<'_, '_> {
         Ok(is_done)
     }
 
-    fn expand_some(&mut self, layer: &mut RunReader, allowed: u64) -> Result<(Work, Vec<Batch>)> {
+    fn expand_some(
+        &mut self,
+        layer: &mut RunReader,
+        sampler: &mut Sampler,
+        allowed: u64,
+    ) -> Result<(Work, Vec<Batch>)> {
         let mut outbox = Outbox::new(self.exchange.workers(), self.shared.memory.round);
         let (mut expanded, mut generated, mut polled) = (0, 0, 0);
         while expanded < allowed && !outbox.is_full() && !layer.peek()?.is_empty() {
@@ -256,7 +333,8 @@ impl Worker<'_, '_> {
             }
             let mut count = 0;
             for state in layer.peek()?.iter().take(STRIDE.min((allowed - expanded) as usize)) {
-                generated += self.shared.problem.space.expand(state, &mut outbox)?;
+                generated += self.expander.expand(state, &mut outbox)?;
+                sampler.offer(state);
                 count += 1;
                 if outbox.is_full() {
                     break;
@@ -298,13 +376,18 @@ impl Worker<'_, '_> {
         for depth in (0..depth).rev() {
             let child = &path[path.len() - 1];
             let parent = self.find(depth, &|state| space.has_move(state, child))?;
-            path.push(parent.ok_or_else(|| {
-                let reason = format!("no state at depth {depth} leads to the goal any more, so the space's moves have changed");
-                Halt::from(Error::Folder { path: self.shared.folder.path.clone(), reason })
-            })?);
+            path.push(parent.ok_or_else(|| self.stale(depth + 1))?);
         }
         path.reverse();
         Ok(path)
+    }
+
+    fn stale(&self, depth: usize) -> Error {
+        let reason = format!(
+            "the space's moves have changed since it stored the states at depth {depth}; start \
+             again in an empty folder"
+        );
+        Error::Folder { path: self.shared.folder.path.clone(), reason }
     }
 
     /// All workers learn the same, so the first of each process keeps the tally.
