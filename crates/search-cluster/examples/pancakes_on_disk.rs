@@ -5,7 +5,8 @@
 //! cargo run --release -p search-cluster --example pancakes_on_disk -- 10 work
 //! ```
 //!
-//! To share the work, start it once for each address, with a secret, a folder and a rank:
+//! To share the work, start it once for each address, with a secret of at least 16 bytes, a folder
+//! and a rank:
 //!
 //! ```text
 //! SECRET=... pancakes_on_disk 10 work0 0 10.0.0.1:7000 10.0.0.2:7000

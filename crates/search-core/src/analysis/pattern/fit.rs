@@ -74,17 +74,14 @@ struct Walker<'a, S: Reversible, F> {
 
 impl<S: Reversible<Cost: TryInto<u8>>, F: Fn(&S::State) -> u8> Walker<'_, S, F> {
     /// Walks backward from a target, to higher entries where it can, so that it meets every distance.
-    /// False if an entry on the way or beside it is wrong.
+    /// False if an entry on the way or beside it is too high, or the last one too low.
     fn walk(&self, mut state: S::State, step: &mut usize) -> Result<bool, Error> {
         let (last_step, mut idle_steps) = (*step + LONGEST_WALK, 0);
         // The state is no farther than this from a target.
         let mut bound = 0_u8;
         let mut neighbours = Vec::new();
-        while *step < last_step && idle_steps < IDLE_STEPS && bound < FAR {
+        while *step < last_step && idle_steps < IDLE_STEPS {
             *step += 1;
-            if !self.is_minimized && !S::IS_SYMMETRIC && self.is_too_low(&state)? {
-                return Ok(false);
-            }
             for_each_predecessor(self.space, &state, |previous, cost| {
                 let bound = bound.saturating_add(cost.try_into().unwrap_or(FAR));
                 with_representative(self.space, previous, |state| {
@@ -94,6 +91,7 @@ impl<S: Reversible<Cost: TryInto<u8>>, F: Fn(&S::State) -> u8> Walker<'_, S, F> 
             if neighbours.iter().any(|neighbour| neighbour.entry > neighbour.bound) {
                 return Ok(false);
             }
+            neighbours.retain(|neighbour| neighbour.entry < FAR);
             let here = (self.entry)(&state);
             if neighbours.iter().any(|neighbour| neighbour.entry > here) {
                 neighbours.retain(|neighbour| neighbour.entry > here);
@@ -107,17 +105,26 @@ impl<S: Reversible<Cost: TryInto<u8>>, F: Fn(&S::State) -> u8> Walker<'_, S, F> 
             (state, bound) = (next.state, if self.is_minimized { next.bound } else { next.entry });
             neighbours.clear();
         }
-        Ok(true)
+        Ok(self.is_minimized || S::IS_SYMMETRIC || self.descends(state, step)?)
     }
 
-    /// Whether no move of `state` reaches a target as cheaply as its entry says.
-    fn is_too_low(&self, state: &S::State) -> Result<bool, Error> {
-        let mut distance = if self.targets.contains(state) { 0 } else { FAR };
-        for_each_successor(self.space, state, |_, next, cost| {
-            let total = (self.entry)(&next).saturating_add(cost.try_into().unwrap_or(FAR));
-            distance = distance.min(total);
-        })?;
-        Ok((self.entry)(state) < distance)
+    /// Whether moves lead from `state` towards a target as cheaply as the entries say.
+    fn descends(&self, mut state: S::State, step: &mut usize) -> Result<bool, Error> {
+        for _ in 0..LONGEST_WALK {
+            if self.targets.contains(&state) {
+                break;
+            }
+            *step += 1;
+            let (here, mut onward) = ((self.entry)(&state), None);
+            for_each_successor(self.space, &state, |_, next, cost| {
+                if (self.entry)(&next).saturating_add(cost.try_into().unwrap_or(FAR)) <= here {
+                    onward.get_or_insert(next);
+                }
+            })?;
+            let Some(next) = onward else { return Ok(false) };
+            state = next;
+        }
+        Ok(true)
     }
 }
 

@@ -39,7 +39,7 @@ impl PatternTable {
     /// damaged or stale, the table is built and saved there, and missing folders are made.
     ///
     /// A stored table is tested against `space` and `targets`: every entry if the space has up to 2²⁰
-    /// ranks, and otherwise those around 32,768 states at all distances. A file that is not a table
+    /// ranks, and otherwise those along walks of 32,768 steps, out to all distances. A file that is not a table
     /// is an error, and is left as it is.
     ///
     /// ```
