@@ -150,10 +150,13 @@ impl Job {
             let Some(Found { states, is_cheapest }) = found else { return Ok(None) };
             Ok(Some((replay(space, starts, &states, max_cost)?, is_cheapest)))
         };
-        Ok(Outcome::new(
-            self.settle(find())?.map(|found| found.map(|found| found.0)),
-            budget.stats(),
-        ))
+        let ending = self.settle(find())?;
+        let is_cheapest = matches!(ending, Ok(Some((_, true))));
+        let mut outcome = Outcome::new(ending.map(|found| Some(found?.0)), budget.stats());
+        if let Outcome::Found { optimal, .. } = &mut outcome {
+            *optimal = is_cheapest;
+        }
+        Ok(outcome)
     }
 
     /// Runs this process's part of the job.

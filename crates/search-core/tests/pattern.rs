@@ -142,6 +142,21 @@ fn a_scanned_table_is_the_same_and_expands_each_state_once() {
     }
 }
 
+#[cfg(debug_assertions)]
+#[test]
+fn ranks_that_collide_are_caught() {
+    let steps = |&(x, y): &(usize, usize), out: &mut search_core::FnMoves<_, _, _>| {
+        let around = [(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))];
+        around.into_iter().filter(|&(x, y)| x < 8 && y < 5).for_each(|cell| out.push((), cell));
+    };
+    let slipped = || space_from_fn(steps).undirected().with_index(40, |&(x, y)| y * 5 + x);
+    let built = PatternTable::build(&slipped(), [(0, 0)], Limits::none());
+    assert!(matches!(built, Err(Error::BrokenIndex { .. })), "{built:?}");
+    let both_ways = slipped().with_unrank(|rank| (rank % 5, rank / 5));
+    let built = PatternTable::build(&both_ways, [(0, 0)], Limits::none());
+    assert!(matches!(built, Err(Error::BrokenIndex { .. })), "{built:?}");
+}
+
 #[test]
 fn a_scan_fits_where_the_open_states_do_not() {
     let flips = |&on: &usize, out: &mut search_core::FnMoves<_, _, _>| {

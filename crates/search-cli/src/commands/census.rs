@@ -98,8 +98,9 @@ fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>
 ) -> Result<Status> {
     let job = options.disk.job(name, context)?;
     let limits = context.limits("census").max_depth(options.max_depth.unwrap_or(usize::MAX));
+    let on_disk = || limits.clone().max_bytes(options.disk.memory_for_workers(context));
     let census = match &job {
-        Some(job) => match job.census(space, [start], limits).map_err(Failure::from) {
+        Some(job) => match job.census(space, [start], on_disk()).map_err(Failure::from) {
             // Every process says which peer it lost, and only a JSON result repeats that.
             Err(Failure::Stopped { reason, stats }) => {
                 terminal::error(&reason);

@@ -14,6 +14,12 @@ use crate::{input, units};
 
 const LONGEST_SECRET: usize = 64 << 10;
 
+/// About what the program takes before it searches.
+const PROGRAM_BYTES: usize = 10 << 20;
+
+/// What a worker needs; twice that with peers.
+const WORKER_BYTES: usize = 512 << 10;
+
 #[derive(Args)]
 #[command(next_help_heading = "On disk")]
 pub struct DiskOptions {
@@ -51,7 +57,7 @@ impl DiskOptions {
             };
         };
         let job = Job::new(folder, name())
-            .threads(context.settings.threads.map_or_else(context::cores, usize::from))
+            .threads(threads(context))
             .max_disk(self.max_disk.map_or(u64::MAX, |bytes| bytes as u64))
             .on_note(|note| terminal::note(note));
         let Some((hosts, rank, secret)) = cluster else { return Ok(Some(job)) };
@@ -60,9 +66,19 @@ impl DiskOptions {
         Ok(Some(job.cluster(cluster.map_err(|error| text.error(None, error))?)))
     }
 
+    /// The limit on memory, less the program's own as far as that leaves the workers enough.
+    pub fn memory_for_workers(&self, context: &Context) -> usize {
+        let needed = threads(context) * WORKER_BYTES * if self.hosts.is_some() { 2 } else { 1 };
+        context.memory().saturating_sub(PROGRAM_BYTES).max(needed).min(context.memory())
+    }
+
     pub fn prints_result(&self) -> bool {
         self.rank.unwrap_or(0) == 0
     }
+}
+
+fn threads(context: &Context) -> usize {
+    context.settings.threads.map_or_else(context::cores, usize::from)
 }
 
 /// Any bytes, less the spaces and line ends that an editor may put around them.

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::cells::{FAR, cell, lower};
+use super::ranks::RankCheck;
 use crate::memory::account::Memory;
 use crate::search::monitor::Monitor;
 use crate::tuning::PATTERN_GROUP;
@@ -60,6 +61,7 @@ pub struct Worker<T> {
     pub missed: Vec<usize>,
     /// States with their ranks and new distances.
     candidates: Vec<(T, usize, u8)>,
+    ranks: RankCheck<T>,
     expanded: u64,
     generated: u64,
 }
@@ -67,7 +69,8 @@ pub struct Worker<T> {
 impl<T> Worker<T> {
     pub fn new() -> Self {
         let buckets = (0..FAR).map(|_| Vec::new()).collect();
-        Self { buckets, missed: Vec::new(), candidates: Vec::new(), expanded: 0, generated: 0 }
+        let (missed, candidates) = Default::default();
+        Self { buckets, missed, candidates, ranks: RankCheck::new(), expanded: 0, generated: 0 }
     }
 
     /// Hands over its counts. Each state in the table is expanded once, and counts as stored then.
@@ -149,6 +152,10 @@ impl<S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'_, S, E> 
                 let total = distance.saturating_add(cost.try_into().unwrap_or(FAR));
                 with_representative(space, previous, |previous| {
                     let rank = index.rank(&previous);
+                    // Under a symmetry, the states of a class may share a rank.
+                    if cfg!(debug_assertions) && !S::IS_SYMMETRIC {
+                        worker.ranks.see(index, rank, &previous);
+                    }
                     match direct.get(rank) {
                         Some(cell) if total > distance => _ = lower::<SHARED>(cell, total),
                         _ => candidates.push((previous, rank, total)),
@@ -158,7 +165,7 @@ impl<S: Reversible<Cost: TryInto<u8>>, E: Fn(&S::State) -> usize> Job<'_, S, E> 
             worker.expanded += 1;
         }
         worker.generated += generated;
-        Ok(())
+        worker.ranks.verdict()
     }
 
     /// Writes the entries of `group`, and says which of its states were still open. One is not if a

@@ -9,6 +9,7 @@ pub mod file;
 mod fit;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod ranks;
 #[cfg(feature = "files")]
 pub mod stored;
 pub mod table;
