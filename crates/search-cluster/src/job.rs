@@ -119,7 +119,8 @@ impl Job {
     /// Finds a path with the fewest moves, like [`search_core::Bfs`].
     ///
     /// Every layer stays on disk, and a later search from the same starts reads them again, whatever
-    /// its goal. A stop has no partial path.
+    /// its goal. A stop has no partial path. The path is called optimal only if all the moves that
+    /// were met cost the same.
     pub fn search<S, G, H>(
         &self,
         space: &S,
