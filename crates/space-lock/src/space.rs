@@ -3,7 +3,9 @@
 //! A code is a number in the base of its ring. The loops over its digits are written once and
 //! inlined with a constant base where that is ten, which turns their divisions into multiplications.
 
-use search_core::{Heuristic, Informed, Moves, Reversible, StateIndex, StateSpace, index_by};
+use search_core::{
+    Consistent, Heuristic, Informed, Moves, Reversible, StateIndex, StateSpace, index_by,
+};
 
 use crate::dead_ends::{DeadEnds, has_bit};
 use crate::limits::MAX_WHEELS;
@@ -102,10 +104,10 @@ impl Informed for Lock {
             *digit = (rest % base) as u16;
             rest /= base;
         }
-        move |code: &Code| match base {
+        Consistent(move |code: &Code| match base {
             10 => ring_distance(code.0, 10, &digits[..wheels]),
             _ => ring_distance(code.0, base, &digits[..wheels]),
-        }
+        })
     }
 
     #[inline]

@@ -91,6 +91,10 @@ impl Lines {
 }
 
 impl<P: Packing> Heuristic<Tiles<P>> for LinearConflict {
+    fn is_consistent(&self) -> bool {
+        true
+    }
+
     #[inline]
     fn estimate(&self, position: &Position<P>) -> u32 {
         let conflicts = self.rows.total(position) + self.columns.total(position);

@@ -88,7 +88,9 @@ where
     take(&space, space.goal(), name, spell, options, context)
 }
 
-fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>(
+fn take<
+    S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync, Cost: Send + Sync> + Sync,
+>(
     space: &S,
     start: S::State,
     name: impl FnOnce() -> String,
@@ -98,8 +100,9 @@ fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>
 ) -> Result<Status> {
     let job = options.disk.job(name, context)?;
     let limits = context.limits("census").max_depth(options.max_depth.unwrap_or(usize::MAX));
+    let on_disk = || limits.clone().max_bytes(options.disk.memory_for_workers(context));
     let census = match &job {
-        Some(job) => match job.census(space, [start], limits).map_err(Failure::from) {
+        Some(job) => match job.census(space, [start], on_disk()).map_err(Failure::from) {
             // Every process says which peer it lost, and only a JSON result repeats that.
             Err(Failure::Stopped { reason, stats }) => {
                 terminal::error(&reason);
@@ -117,9 +120,9 @@ fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>
         (Some(StopReason::Bytes | StopReason::OutOfMemory | StopReason::OutOfIds), None) => {
             terminal::note("with --work-dir DIR the layers go on disk, and need little memory")
         }
-        (Some(StopReason::Bytes), Some(_)) => {
-            terminal::note("a census on disk needs 512K for each thread, or 1M with --hosts")
-        }
+        (Some(StopReason::Bytes), Some(_)) => terminal::note(
+            "a census on disk needs 512K for each thread, and more with --hosts or over 80 threads; raise --max-memory, or lower --threads in a new folder",
+        ),
         _ => {}
     }
     let (status, reason) = match census.stopped() {

@@ -14,6 +14,12 @@ use crate::{input, units};
 
 const LONGEST_SECRET: usize = 64 << 10;
 
+/// About what the program takes before it searches.
+const PROGRAM_BYTES: usize = 10 << 20;
+
+/// What a worker needs; twice that with peers.
+const WORKER_BYTES: usize = 512 << 10;
+
 #[derive(Args)]
 #[command(next_help_heading = "On disk")]
 pub struct DiskOptions {
@@ -23,13 +29,13 @@ pub struct DiskOptions {
     /// Stop rather than keep more than this in the folder, such as 500G
     #[arg(long, global = true, value_name = "SIZE", value_parser = units::parse_size, allow_negative_numbers = true)]
     max_disk: Option<usize>,
-    /// Share the work between processes, with a host:port on each line. Traffic is not encrypted: use a private network
+    /// Share the work between processes, with a host:port on each line
     #[arg(long, global = true, value_name = "FILE")]
     hosts: Option<PathBuf>,
     /// This process's place in that file, from 0; rank 0 prints the result
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
     rank: Option<usize>,
-    /// A file with a secret that all the processes share
+    /// A file with a secret of at least 16 bytes that all the processes share; their traffic is encrypted under it
     #[arg(long, global = true, value_name = "FILE")]
     secret_file: Option<PathBuf>,
 }
@@ -51,7 +57,7 @@ impl DiskOptions {
             };
         };
         let job = Job::new(folder, name())
-            .threads(context.settings.threads.map_or_else(context::cores, usize::from))
+            .threads(threads(context))
             .max_disk(self.max_disk.map_or(u64::MAX, |bytes| bytes as u64))
             .on_note(|note| terminal::note(note));
         let Some((hosts, rank, secret)) = cluster else { return Ok(Some(job)) };
@@ -60,9 +66,19 @@ impl DiskOptions {
         Ok(Some(job.cluster(cluster.map_err(|error| text.error(None, error))?)))
     }
 
+    /// The limit on memory, less the program's own as far as that leaves the workers enough.
+    pub fn memory_for_workers(&self, context: &Context) -> usize {
+        let needed = threads(context) * WORKER_BYTES * if self.hosts.is_some() { 2 } else { 1 };
+        context.memory().saturating_sub(PROGRAM_BYTES).max(needed).min(context.memory())
+    }
+
     pub fn prints_result(&self) -> bool {
         self.rank.unwrap_or(0) == 0
     }
+}
+
+fn threads(context: &Context) -> usize {
+    context.settings.threads.map_or_else(context::cores, usize::from)
 }
 
 /// Any bytes, less the spaces and line ends that an editor may put around them.
@@ -74,7 +90,10 @@ fn read_secret(path: &Path) -> Result<Vec<u8>> {
         Ok(length) if length > LONGEST_SECRET => {
             format!("a secret has at most {}", units::size(LONGEST_SECRET))
         }
-        Ok(_) if bytes.trim_ascii().is_empty() => "the secret is empty".into(),
+        Ok(_) if bytes.trim_ascii().len() < Cluster::SHORTEST_SECRET => {
+            let (least, length) = (Cluster::SHORTEST_SECRET, bytes.trim_ascii().len());
+            format!("the secret is too short: it needs {least} bytes, and has {length}")
+        }
         Ok(_) => return Ok(bytes.trim_ascii().into()),
     };
     Err(Failure::bad_input(format!("{}: {cause}", path.display())))

@@ -278,7 +278,7 @@ impl<T, C, G, H, O> Query<T, C, G, H, O> {
         self
     }
 
-    /// The starts. With the next four methods it serves a search of your own.
+    /// The starts. With the next five methods it serves a search of your own.
     pub fn starts(&self) -> &[T] {
         &self.problem.starts
     }
@@ -297,6 +297,15 @@ impl<T, C, G, H, O> Query<T, C, G, H, O> {
         G: Goal<T>,
     {
         self.problem.is_goal(state)
+    }
+
+    /// The goal predicate alone, which threads can share. It is false if the query names its targets.
+    pub fn into_predicate(self) -> impl Fn(&T) -> bool
+    where
+        G: Goal<T>,
+    {
+        let goal = self.problem.goal;
+        move |state| goal.is_reached(&TargetList::new([]), state)
     }
 
     /// What was given to [`max_cost`](Self::max_cost).

@@ -5,6 +5,11 @@ mod cells;
 mod expansion;
 #[cfg(feature = "files")]
 pub mod file;
+#[cfg(feature = "files")]
+mod fit;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod ranks;
+#[cfg(feature = "files")]
+pub mod stored;
 pub mod table;
