@@ -4,6 +4,7 @@
 
 pub mod depth_scan;
 pub mod fifteen;
+pub mod heap;
 pub mod ladder;
 pub mod lock;
 

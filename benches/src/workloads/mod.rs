@@ -10,6 +10,7 @@ mod jump_points;
 mod k_paths;
 mod ladders;
 mod locks;
+mod own_maps;
 mod puzzles;
 mod roads;
 mod shapes;
@@ -39,6 +40,7 @@ pub fn workloads() -> Vec<Workload> {
         "puzzles" => puzzles::workloads(),
         "grids" => [crucible::workload(), grids::workload()],
         "grids" => jump_points::workloads(),
+        "grids" => own_maps::workloads(),
         "tiles" => tiles::workloads(),
         "puzzles" => [puzzles::fresh_engine()],
         "programs" => crate::programs::workloads(),

@@ -13,7 +13,7 @@ pub struct Tuning {
     pub first_nodes: usize,
     /// A guided search with fewer states expands tied nodes one by one (15-puzzle).
     pub guided_ties: usize,
-    /// The most entries that the open list sorts by insertion (grid A*, road graphs).
+    /// A larger bucket of the open list is divided instead of sorted (weighted maps, 15-puzzle).
     pub sorted_entries: usize,
     /// Up to this many nodes are scanned for a bound when a search ends. A larger search renews
     /// its bound as it goes (slices of 2 ms).
@@ -34,7 +34,7 @@ impl Tuning {
         byte_marks: if cfg!(debug_assertions) { 1 << 22 } else { 1 << 19 },
         first_nodes: 32,
         guided_ties: 1 << 18,
-        sorted_entries: 32,
+        sorted_entries: 1024,
         scanned_nodes: 1 << 18,
         step: 1 << 10,
         threaded_iteration: 10_000,
@@ -148,9 +148,11 @@ pub const CENSUS_GROUP: usize = 32;
 
 /// The entries in one block of a bucket.
 pub const BLOCK: usize = 16;
-/// Entries of closed nodes are dropped from buckets of up to this many. In larger ones, looking
-/// at the nodes would miss the cache.
-pub const FILTERED_ENTRIES: usize = 1024;
+/// Up to this many entries are sorted by insertion, and more by counting in this many classes.
+pub const INSERTION_SORTED: usize = 12;
+pub const COUNTED_CLASSES: usize = 256;
+/// A new entry that would pass more sorted ones than this goes to the heap.
+pub const LONGEST_SHIFT: usize = 32;
 /// The buckets of the outermost rung for each entry, and the most buckets of any rung.
 pub const BUCKETS: (usize, usize) = (8, 4096);
 /// The outermost rung spans this many times the spread of its first entries.
@@ -206,6 +208,8 @@ pub mod threads {
     pub const SHARES: usize = 4;
     /// The most nodes that a best-first search expands in a round.
     pub const BEST_FIRST_ROUND: usize = 256;
+    /// With fewer it takes them one by one.
+    pub const SMALLEST_ROUND: usize = 3;
     /// The most nodes that a layered search expands in a round.
     pub const LAYER_ROUND: usize = 8192;
     /// A round is at most one part in this many of the expansions so far.

@@ -13,7 +13,7 @@ use crate::search::engine::{Claim, Ending, Verdict};
 use crate::search::first_moves::FirstMoves;
 use crate::search::monitor::Monitor;
 use crate::search::replay::check_no_cycle;
-use crate::tuning::{TIES, nodes_worth_ranking};
+use crate::tuning::{TIES, Tuning, nodes_worth_ranking};
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::goal::Goal;
@@ -163,24 +163,35 @@ where
         if let Some(parent) = search.selected.pop() {
             return Ok(Some(parent));
         }
-        let Some(best) = search.peek(monitor)? else { return Ok(None) };
-        let (parent, tuning) = (search.close(best), monitor.limits.tuning);
+        let Some((parent, priority)) = search.close_best(monitor)? else { return Ok(None) };
+        let tuning = monitor.limits.tuning;
         search.selected_f = O::OBJECTIVE.total(parent.g, parent.estimate);
         // Ties change the order of a guided search, so that must not depend on the registry's
         // form. A node with the lowest estimate so far may be on its way straight to a goal.
         let takes_ties = match E::IS_BLIND {
-            true => search.registry.misses_cache(tuning.cached_cells),
+            true => Self::misses_cache(search, tuning),
             false => {
-                (tuning.guided_ties..ranked_from).contains(&search.registry.len())
+                search.registry.len() < ranked_from
+                    && search.registry.len() >= tuning.guided_ties
                     && !O::HAS_DOMINANCE
                     && self.evaluator.orders_by_f()
-                    && search.nearest.is_some_and(|(lowest, _)| best.estimate > lowest)
+                    && search.nearest.is_some_and(|(lowest, _)| parent.estimate > lowest)
             }
         };
         if takes_ties {
-            Self::select_ties(search, best.priority, monitor)?;
+            search.open.newest_first_below = parent.estimate;
+            Self::select_ties(search, priority, monitor)?;
         }
         Ok(Some(parent))
+    }
+
+    /// Whether a blind search is so large that its lookups should be made in batches.
+    #[inline(always)]
+    pub fn misses_cache<L: Codec<S::State>>(search: &SearchOf<S, E, L>, tuning: &Tuning) -> bool {
+        let registry = &search.registry;
+        E::IS_BLIND
+            && registry.cells.len()
+                > tuning.cached_cells * if registry.ranks.is_some() { 2 } else { 1 }
     }
 
     /// It never pauses, so that the order of the search does not depend on pauses.
@@ -190,22 +201,25 @@ where
         priority: E::Priority,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
+        monitor.memory.reserve(&mut search.selected, TIES)?;
         for _ in 1..TIES {
             let Some(next) = search.open.best().filter(|next| next.priority <= priority) else {
                 break;
             };
+            search.prefetch_ahead(TIES);
             if search.is_stale(next) {
                 search.open.pop();
-            } else {
+                continue;
+            } else if !E::IS_BLIND {
                 search
                     .registry
                     .node(next.id)
                     .parent()
                     .inspect(|&id| search.registry.prefetch_node(id));
-                search.select_too(next, &mut monitor.memory)?;
             }
+            let parent = search.close(next);
+            search.selected.push(parent);
         }
-        search.open.upcoming(TIES).for_each(|next| search.registry.prefetch_node(next.id));
         search.selected.reverse();
         Ok(())
     }

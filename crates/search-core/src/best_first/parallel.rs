@@ -8,11 +8,13 @@ use crate::best_first::beam::{Beam, beam_rules};
 use crate::best_first::evaluator::{Blind, Evaluator, Gains, Rated, Weighted};
 use crate::best_first::relax::{Expander, Move};
 use crate::best_first::search::BestFirst;
+use crate::registry::node::Id;
 use crate::search::engine::{OutcomeOf, Verdict, run_whole};
 use crate::search::first_moves::FirstMoves;
 use crate::search::monitor::Monitor;
 use crate::search::workers::Workers;
-use crate::tuning::threads::{BEST_FIRST_ROUND, ROUND_SHARE};
+use crate::tuning::TIES;
+use crate::tuning::threads::{BEST_FIRST_ROUND, ROUND_SHARE, SMALLEST_ROUND};
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::Goal;
@@ -99,7 +101,8 @@ where
 {
     let (rules, index) =
         (Expander { space, problem, evaluator: new_evaluator() }, space.state_index());
-    let (mut workers, mut rounds) = (Workers::<_>::default(), Rounds { size: 1, reopened: 0 });
+    let (mut workers, mut rounds) =
+        (Workers::<_>::default(), Rounds { size: 1, reopened: 0, nearest: None, progress: 0 });
     let mut run = || loop {
         rules.seed(search, monitor)?;
         let is_shared = Cell::new(false);
@@ -109,7 +112,11 @@ where
             monitor,
             |search, monitor| {
                 if search.selected.is_empty() {
-                    rounds.select(&rules, search, monitor)?;
+                    let size = rounds.next_size(search.nearest.map(|(_, id)| id), monitor);
+                    if size < SMALLEST_ROUND {
+                        return rules.select(search, 0, monitor);
+                    }
+                    select_round(&rules, search, size, monitor)?;
                     let count = search.selected.len();
                     is_shared.set(
                         count > 1
@@ -172,59 +179,61 @@ where
     rules.verdict(search, ended, monitor)
 }
 
-/// The size of a round does not depend on the threads. It shrinks where taking nodes out of turn
-/// makes the search reopen them.
+/// The size of a round does not depend on the threads.
 struct Rounds {
     size: usize,
     reopened: u64,
+    /// The node with the lowest estimate, and the expansions before it turned up.
+    nearest: Option<Id>,
+    progress: u64,
 }
 
 impl Rounds {
-    /// Selects the best open nodes, up to the first goal. A goal counts only if it is the best of all.
-    fn select<S, E, G, H, O>(
-        &mut self,
-        rules: &Expander<'_, S, E, G, H, O>,
-        search: &mut BestFirst<S::State, S::Cost>,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt>
-    where
-        S: StateSpace,
-        E: Evaluator<S>,
-        G: Goal<S::State>,
-        O: AnyOptions<S::State, S::Cost>,
-    {
-        let wasted =
-            (monitor.reopened - std::mem::replace(&mut self.reopened, monitor.reopened)) as usize;
-        self.size = if wasted * ROUND_SHARE as usize > self.size {
+    /// Rounds shrink where taking nodes out of turn makes the search reopen them. They stay small
+    /// while estimates are falling, since the search may be on its way straight to a goal.
+    #[inline]
+    fn next_size(&mut self, nearest: Option<Id>, monitor: &Monitor) -> usize {
+        if std::mem::replace(&mut self.nearest, nearest) != nearest {
+            self.progress = monitor.expanded;
+        }
+        let wasted = monitor.reopened - std::mem::replace(&mut self.reopened, monitor.reopened);
+        let size = if wasted * ROUND_SHARE > self.size as u64 {
             self.size / 2
         } else {
             self.size + self.size / 8 + 1
         };
-        self.size =
-            self.size.min((monitor.expanded / ROUND_SHARE) as usize).clamp(1, BEST_FIRST_ROUND);
-        let most = if monitor.limits.tuning.forces_threads { self.size + 2 } else { self.size };
-        while search.selected.len() < most
-            && let Some(best) = search.peek(monitor)?
-        {
-            let is_first = search.selected.is_empty();
-            let is_goal = !O::MAXIMIZES && rules.problem.is_goal(search.registry.state(best.id));
-            if is_first {
-                search.selected_f = None;
-            } else if is_goal {
-                break;
-            }
-            search.select_too(best, &mut monitor.memory)?;
-            // A node with the lowest estimate so far may be on its way straight to a goal.
-            if is_goal
-                || is_first
-                    && search.nearest.is_some_and(|(h, id)| id == best.id && h > S::Cost::ZERO)
-            {
-                break;
-            }
-        }
-        search.selected.reverse();
-        Ok(())
+        self.size = size
+            .min(((monitor.expanded - self.progress) / ROUND_SHARE) as usize)
+            .clamp(1, BEST_FIRST_ROUND);
+        if monitor.limits.tuning.forces_threads { self.size + 2 } else { self.size }
     }
+}
+
+/// Selects the best open nodes, up to the first goal. A goal counts only if it is the best of all.
+#[inline(never)]
+fn select_round<S: StateSpace, E, G: Goal<S::State>, H, O: AnyOptions<S::State, S::Cost>>(
+    rules: &Expander<'_, S, E, G, H, O>,
+    search: &mut BestFirst<S::State, S::Cost>,
+    size: usize,
+    monitor: &mut Monitor,
+) -> Result<(), Interrupt> {
+    while search.selected.len() < size
+        && let Some(best) = search.peek(monitor)?
+    {
+        let is_goal = !O::MAXIMIZES && rules.problem.is_goal(search.registry.state(best.id));
+        if search.selected.is_empty() {
+            search.selected_f = None;
+        } else if is_goal {
+            break;
+        }
+        search.prefetch_ahead(TIES);
+        search.select_too(best, &mut monitor.memory)?;
+        if is_goal {
+            break;
+        }
+    }
+    search.selected.reverse();
+    Ok(())
 }
 
 impl Beam {

@@ -1,7 +1,6 @@
 //! What happens to a successor in a best-first search.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use crate::best_first::evaluator::Evaluator;
 use crate::best_first::search::{BestFirst, Parent, Pruning};
@@ -94,7 +93,8 @@ where
         Ok(Some(entry.id))
     }
 
-    /// All of `relax` but the open list.
+    /// All of `relax` but the open list. Without fronts a state has one node, which a cheaper way to
+    /// it changes.
     #[inline(always)]
     pub fn store<L: Codec<S::State>>(
         &self,
@@ -112,20 +112,6 @@ where
             ranking,
             L::form(&search.registry.arena, bytes.clone(), &step.state),
         );
-        self.store_once(search, ranking, key, bytes, step, monitor)
-    }
-
-    /// Duplicate detection: a state has one node, which a cheaper way to it changes.
-    #[inline(always)]
-    pub fn store_once<L: Codec<S::State>>(
-        &self,
-        search: &mut SearchOf<S, E, L>,
-        ranking: Option<&impl StateIndex<S::State>>,
-        key: u64,
-        bytes: Range<usize>,
-        step: Move<'_, S>,
-        monitor: &mut Monitor,
-    ) -> Opened<S, E> {
         let (registry, parent) = (&search.registry, step.parent);
         let form = L::form(&registry.arena, bytes.clone(), &step.state);
         let Some(place) = registry.locate_beside(step.from, ranking.is_some(), key, form) else {
@@ -229,9 +215,7 @@ where
         monitor: &mut Monitor,
     ) -> Result<Option<Entry<E::Priority, S::Cost>>, StopReason> {
         let Rating::Open { priority, estimate } = rating else {
-            let node = search.registry.node_mut(id);
-            node.reopen(id, S::Cost::ZERO);
-            node.close();
+            search.registry.node_mut(id).make_dead_end(id, S::Cost::ZERO);
             return search.estimates.push(S::Cost::ZERO, &mut monitor.memory).map(|()| None);
         };
         if is_new && !E::IS_BLIND {

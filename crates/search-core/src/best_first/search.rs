@@ -22,8 +22,6 @@ use crate::vocabulary::objective::Objective;
 use crate::vocabulary::stats::StopReason;
 
 /// A node's data is g, the cost of the best way known to it. `P` is the priority.
-///
-/// A dead end is a closed node at no cost, so that no move reopens it, and is its own parent.
 pub struct BestFirst<T, C, L: Layout = Plain, P = C> {
     pub registry: Registry<T, C, true, L>,
     /// Each node's estimate, unless the search is blind.
@@ -145,7 +143,7 @@ impl<T, C: Cost, L: Layout, P: Cost> BestFirst<T, C, L, P> {
     }
 
     /// The best open node; `None` if there is none.
-    #[inline(always)]
+    #[inline]
     pub fn peek(&mut self, monitor: &mut Monitor) -> Result<Option<Entry<P, C>>, Interrupt> {
         loop {
             let registry = &self.registry;
@@ -181,6 +179,24 @@ impl<T, C: Cost, L: Layout, P: Cost> BestFirst<T, C, L, P> {
         Parent { id, g: node.data, estimate }
     }
 
+    /// Closes the best open node, if there is one, and gives its priority too.
+    #[inline(always)]
+    pub fn close_best(
+        &mut self,
+        monitor: &mut Monitor,
+    ) -> Result<Option<(Parent<C>, P)>, Interrupt> {
+        if let Some(Entry { priority, estimate, id }) = self.open.best()
+            && let Some(node) = self.registry.nodes.first.get_mut(id as usize)
+            && !node.is_closed()
+            && !self.pruning.is_on
+        {
+            self.open.pop();
+            node.close();
+            return Ok(Some((Parent { id, g: node.data, estimate }, priority)));
+        }
+        Ok(self.peek(monitor)?.map(|best| (self.close(best), best.priority)))
+    }
+
     /// Closes the node that `peek` gave, and adds it to the selected ones.
     #[inline]
     pub fn select_too(
@@ -192,6 +208,12 @@ impl<T, C: Cost, L: Layout, P: Cost> BestFirst<T, C, L, P> {
         self.selected_f =
             objective.best([self.selected_f, objective.total(parent.g, parent.estimate)]);
         memory.push(&mut self.selected, parent)
+    }
+
+    /// Starts loading the node that is likely to be selected `count` nodes from now.
+    #[inline]
+    pub fn prefetch_ahead(&self, count: usize) {
+        self.open.upcoming(count).inspect(|&id| self.registry.prefetch_node(id));
     }
 
     #[inline]

@@ -34,11 +34,13 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
         while let Some(start) = starts.get(self.seeded) {
             self.registry.prepare(index.as_ref(), monitor)?;
             let ranking = self.registry.ranking(index.as_ref())?;
-            let start = representative(space, Cow::Borrowed(start));
-            let bytes = L::pack(&mut self.registry.arena, &start, &mut monitor.memory)?;
-            let successor = self.successor(ranking, bytes, start, NO_PARENT, is_goal);
-            self.store_if_new(ranking, successor, monitor)?;
-            L::forget_pending(&mut self.registry.arena);
+            self.store_at_once(
+                ranking,
+                representative(space, Cow::Borrowed(start)),
+                NO_PARENT,
+                is_goal,
+                monitor,
+            )?;
             self.seeded += 1;
             monitor.handle(1)?;
         }
@@ -128,8 +130,12 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
     ) -> Result<(), Interrupt> {
         let is_large = self.registry.misses_cache(monitor.limits.tuning.cached_cells);
         let mut batch = std::mem::take(&mut self.batch);
-        let mut result =
-            batch::reserve(&mut batch, is_large, &mut monitor.memory).map_err(Into::into);
+        // A tiny search makes no batch.
+        let mut result = if end == 1 {
+            Ok(())
+        } else {
+            batch::reserve(&mut batch, is_large, &mut monitor.memory).map_err(Into::into)
+        };
         while result.is_ok() && self.next < end {
             let (parent, later) = (self.next as Id, self.next + PREFETCH_AHEAD);
             if later < self.registry.nodes.first.len() {
@@ -150,6 +156,9 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
                     self.costs.note(cost);
                     if batch.len() == batch.capacity() {
                         self.registry.restore(&state);
+                        if batch.is_empty() {
+                            return self.store_at_once(ranking, next, parent, is_goal, monitor);
+                        }
                         self.flush(ranking, &mut batch, monitor)?;
                     }
                     if !L::IS_PACKED
@@ -172,7 +181,9 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
             self.costs.count(generated);
             monitor.count_expansion(generated);
             if result.is_err() || self.next == end || batch::is_due(&batch, monitor.states_left()) {
-                result = self.flush(ranking, &mut batch, monitor).and(result);
+                if !batch.is_empty() {
+                    result = self.flush(ranking, &mut batch, monitor).and(result);
+                }
                 if self.registry.len() >= self.registry.room {
                     break;
                 }
@@ -180,6 +191,21 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
         }
         self.batch = batch;
         result
+    }
+
+    #[inline(never)]
+    fn store_at_once(
+        &mut self,
+        ranking: Option<&impl StateIndex<T>>,
+        state: Cow<'_, T>,
+        parent: Id,
+        is_goal: &impl Fn(&T) -> bool,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        L::forget_pending(&mut self.registry.arena);
+        let bytes = L::pack(&mut self.registry.arena, &state, &mut monitor.memory)?;
+        let successor = self.successor(ranking, bytes, state, parent, is_goal);
+        self.store_if_new(ranking, successor, monitor)
     }
 
     /// Whether a lent successor of the checked-out `parent` is known, and need not be cloned.

@@ -67,12 +67,13 @@ pub fn grow_on_threads<S: StateSpace<State: Send + Sync, Cost: Send + Sync> + Sy
     let (first, count) = (tree.next, workers.layer_round(monitor).min(tree.layer.end - tree.next));
     let index = space.state_index();
     tree.registry.prepare(index.as_ref(), monitor)?;
-    if !workers.would_gain(count, is_small::<S::State>(), monitor) {
+    // Only lookups that miss the cache are slow enough to share, if moves are cheap.
+    let in_batches =
+        is_small::<S::State>() && tree.registry.misses_cache(monitor.limits.tuning.cached_cells);
+    if !workers.would_gain(count, in_batches, monitor) {
         return tree.expand_up_to(first + count, space, &|_| false, monitor);
     }
     let (registry, ranks) = (&tree.registry, tree.registry.ranks);
-    let in_batches =
-        is_small::<S::State>() && registry.misses_cache(monitor.limits.tuning.cached_cells);
     workers.share_out(count, monitor, |share| {
         match space.state_index().as_ref().filter(|_| ranks.is_some()) {
             Some(index) => list_new::<S, false>(space, registry, Some(index), first, share),

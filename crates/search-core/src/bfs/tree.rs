@@ -93,7 +93,6 @@ impl<T, C: Cost, L: Layout> Tree<T, C, L> {
     /// Moves on to the states that the finished layer reached. False if there are none.
     #[inline]
     pub fn next_layer(&mut self) -> bool {
-        self.costs.end_layer();
         self.layer = self.layer.end..self.registry.len();
         self.depth += 1;
         !self.layer.is_empty()

@@ -89,8 +89,7 @@ impl<S: StateSpace, G: Goal<S::State>, H, O: WithoutScore + WithoutDominance + M
                 return Ok(Ending::Exhausted);
             };
             // A longer path has a move of this iteration's depth, which cost at least the cheapest.
-            costs.borrow_mut().end_layer();
-            costs.borrow().check(None, problem.max_cost)?;
+            costs.borrow_mut().check(None, problem.max_cost)?;
             monitor.descend(bound as usize)?;
         }
     }

@@ -92,13 +92,17 @@ impl<T> Segmented<T> {
         Ok(&mut segment[start..])
     }
 
-    /// Makes room for `more` items in `first`, if that can still move.
-    #[cold]
-    pub fn grow_first(&mut self, more: usize, memory: &mut Memory) {
-        if memory.can_move(&self.first) {
+    /// How many items fit in `first`, having tried to make room for `more` if that can still move.
+    #[inline]
+    pub fn make_room(&mut self, more: usize, memory: &mut Memory) -> usize {
+        if self.first.capacity() - self.first.len() < more
+            && self.is_contiguous()
+            && memory.can_move(&self.first)
+        {
             // If it fails, a later push reports that.
             let _ = memory.reserve(&mut self.first, more);
         }
+        self.first.capacity()
     }
 
     /// Drops all the items, and keeps the first segment's memory.

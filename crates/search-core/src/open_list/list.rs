@@ -6,14 +6,16 @@
 //! magnitude, and entries that come after their bucket and would pass many sorted ones.
 
 use std::collections::BinaryHeap;
+use std::hint::cold_path;
 
 use crate::memory::account::{Host, Memory};
 use crate::memory::appender::Appender;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::open_list::entry::Entry;
 use crate::open_list::rung::Rung;
+use crate::open_list::sort::{range, sink, sort};
 use crate::open_list::stacks::{Stack, Stacks};
-use crate::tuning::{BLOCK, BUCKET_SPAN, BUCKETS, FILTERED_ENTRIES};
+use crate::tuning::{BLOCK, BUCKET_SPAN, BUCKETS, INSERTION_SORTED, LONGEST_SHIFT};
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::stats::StopReason;
@@ -24,13 +26,15 @@ pub struct OpenList<P, C> {
     heap: BinaryHeap<Entry<P, C>>,
     /// No entry in a bucket precedes this one, and it precedes none in `sorted` or `heap`.
     threshold: Entry<P, C>,
-    /// Its last bucket takes all that lies beyond it.
+    /// It divides by priority, and its last bucket takes all that lies beyond it.
     outer: Rung<P, C>,
     /// Each divides a bucket of the rung before it.
     inner: Vec<Rung<P, C>>,
     buckets: Vec<Stack>,
     stacks: Stacks<Entry<P, C>>,
     job: Job<P, C>,
+    /// New entries with a lower estimate than this go before their ties, which is quicker.
+    pub newest_first_below: C,
 }
 
 /// What is being done with the entries of one bucket. It may take more than one slice.
@@ -55,6 +59,7 @@ impl<P: Cost, C: Cost> Default for OpenList<P, C> {
             buckets,
             stacks,
             job: Job::Serving,
+            newest_first_below: C::ZERO,
         }
     }
 }
@@ -74,13 +79,20 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         if entry.precedes(&self.threshold) {
             return self.push_near(entry.priority, entry.estimate, entry.id, host);
         }
-        let rung = match &self.inner[..] {
-            [coarsest, finer @ ..] if entry.precedes(&coarsest.worst) => {
-                &self.inner[finer.partition_point(|rung| entry.precedes(&rung.worst))]
-            }
-            _ => &self.outer,
+        let bucket = if self.inner.is_empty() {
+            self.outer.bucket_of(entry.priority)
+        } else {
+            self.inner_bucket(&entry)
         };
-        self.push_into(rung.bucket(&entry), entry, host.memory())
+        self.push_into(bucket, entry, host.memory())
+    }
+
+    #[inline(always)]
+    fn inner_bucket(&self, entry: &Entry<P, C>) -> usize {
+        match self.inner.partition_point(|rung| entry.precedes(&rung.worst)).checked_sub(1) {
+            Some(finest) => self.inner[finest].bucket(entry),
+            None => self.outer.bucket_of(entry.priority),
+        }
     }
 
     /// The best entry, if it is at hand. It never pauses.
@@ -117,10 +129,10 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         self.sorted.pop();
     }
 
-    /// Up to `count` of the entries that are likely to come next.
+    /// The id that is likely to come after `count` others.
     #[inline]
-    pub fn upcoming(&self, count: usize) -> impl Iterator<Item = &Entry<P, C>> {
-        self.sorted.iter().rev().take(count)
+    pub fn upcoming(&self, count: usize) -> Option<u32> {
+        self.sorted.get(self.sorted.len().wrapping_sub(count + 1)).map(|entry| entry.id)
     }
 
     pub fn clear(&mut self, memory: &mut Memory) {
@@ -129,6 +141,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         self.inner.clear();
         self.buckets.clear();
         self.stacks.clear(memory);
+        self.newest_first_below = C::ZERO;
         (self.threshold, self.outer, self.job) = (Entry::BLANK, Rung::WHOLE, Job::Serving);
     }
 
@@ -140,6 +153,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         memory: &mut Memory,
     ) -> Result<(), StopReason> {
         if bucket >= self.buckets.len() {
+            cold_path();
             memory.push(&mut self.buckets, Stack::default())?;
         }
         *self.stacks.push(&mut self.buckets[bucket], &Entry::BLANK, memory)? = entry;
@@ -156,12 +170,16 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         host: &mut impl Host,
     ) -> Result<(), StopReason> {
         let entry = Entry { priority, estimate, id };
-        let reach = self.sorted.len().checked_sub(host.tuning().sorted_entries);
-        if reach.is_some_and(|at| !entry.precedes(&self.sorted[at])) {
+        let is_first = estimate < self.newest_first_below;
+        let goes_first = |other: &Entry<P, C>| {
+            if is_first { other.precedes(&entry) } else { !entry.precedes(other) }
+        };
+        let reach = self.sorted.len().checked_sub(LONGEST_SHIFT.min(host.tuning().sorted_entries));
+        if reach.is_some_and(|at| goes_first(&self.sorted[at])) {
             return host.memory().push_heap(&mut self.heap, entry);
         }
         host.memory().push(&mut self.sorted, Entry::BLANK)?;
-        sink(&mut self.sorted, entry, |below| !entry.precedes(below));
+        sink(&mut self.sorted, entry, goes_first);
         Ok(())
     }
 
@@ -219,33 +237,32 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         host: &mut impl Host,
     ) -> Result<(), Interrupt> {
         let count = self.sorted.len() + rest.len as usize;
-        host.memory().reserve(&mut self.sorted, rest.len as usize)?;
-        if count <= host.tuning().sorted_entries && self.outer.last > 0 {
-            while rest.len > 0 {
-                self.take_block(&mut rest, &is_wanted);
-            }
-            self.sort();
-            return if self.sorted.is_empty() { host.handle(count) } else { Ok(()) };
+        let is_small = count <= host.tuning().sorted_entries;
+        host.memory()
+            .reserve(&mut self.sorted, if is_small { 2 * count } else { rest.len as usize })?;
+        while rest.len > 0 && is_small {
+            self.take_block(&mut rest, &is_wanted);
         }
+        // To look at the nodes of a large bucket would miss the cache.
         while rest.len > 0 {
             let before = self.sorted.len();
-            self.take_block(&mut rest, |id| count > FILTERED_ENTRIES || is_wanted(id));
-            if let (0, Some(&first)) = (before, self.sorted.first()) {
-                (best, self.threshold) = (first, first);
-            }
-            for entry in &self.sorted[before..] {
-                best = if entry.precedes(&best) { *entry } else { best };
-                self.threshold =
-                    if self.threshold.precedes(entry) { *entry } else { self.threshold };
-            }
-            if count > FILTERED_ENTRIES {
-                self.job = Job::Loading(rest, best);
-                host.handle(BLOCK)?;
-            }
+            self.take_block(&mut rest, |_| true);
+            let so_far =
+                if before == 0 { (self.sorted[0], self.sorted[0]) } else { (best, self.threshold) };
+            (best, self.threshold) = range(&self.sorted[before..], so_far);
+            self.job = Job::Loading(rest, best);
+            host.handle(BLOCK)?;
         }
         self.job = Job::Serving;
-        if !self.sorted.is_empty() && best.precedes(&self.threshold) {
-            self.divide(best, host)?;
+        let Some(&first) = self.sorted.first() else { return host.handle(count) };
+        if is_small && self.outer.last > 0 {
+            self.sort();
+            return Ok(());
+        } else if is_small {
+            (best, self.threshold) = range(&self.sorted, (first, first));
+        }
+        if best.precedes(&self.threshold) {
+            self.divide(best, is_small, host.memory())?;
         }
         Ok(())
     }
@@ -258,34 +275,52 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         }
     }
 
+    /// Sorts a small bucket, which has as much room again for scratch.
     #[inline]
     fn sort(&mut self) {
-        for next in 1..self.sorted.len() {
-            let entry = self.sorted[next];
-            sink(&mut self.sorted[..=next], entry, |below| below.precedes(&entry));
+        let count = self.sorted.len();
+        if count > INSERTION_SORTED {
+            self.sorted.extend_from_within(..);
         }
-        self.threshold = self.sorted.first().copied().unwrap_or(self.threshold);
+        let (entries, scratch) = self.sorted.split_at_mut(count);
+        if sort(entries, scratch) {
+            self.threshold = entries[0];
+        } else {
+            (self.threshold, self.job) = (range(entries, (entries[0], entries[0])).1, Job::ToHeap);
+        }
+        self.sorted.truncate(count);
     }
 
     /// Makes a rung for the loaded entries, which lie between `best` and the threshold.
     #[inline(never)]
-    fn divide(&mut self, best: Entry<P, C>, host: &mut impl Host) -> Result<(), StopReason> {
-        let is_outer = self.outer.last == 0;
-        let (first, span, each) =
-            if is_outer { (0, BUCKET_SPAN, BUCKETS.0) } else { (self.buckets.len(), 1.0, 1) };
-        let end = first + self.sorted.len().saturating_mul(each).min(BUCKETS.1);
-        match Rung::new(best, self.threshold, span, first..end) {
+    fn divide(
+        &mut self,
+        best: Entry<P, C>,
+        is_small: bool,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
+        let is_outer = self.outer.last == 0
+            && self.inner.is_empty()
+            && best.priority < self.threshold.priority;
+        let (first, span) = if is_outer { (0, BUCKET_SPAN) } else { (self.buckets.len(), 1.0) };
+        let end = first
+            + self.sorted.len().saturating_mul(BUCKETS.0).min(if is_outer {
+                BUCKETS.1
+            } else {
+                BUCKETS.1 / 4
+            });
+        match Rung::new(best, self.threshold, span, first..end).filter(|_| is_outer || !is_small) {
             Some(rung) => {
-                host.memory().reserve(&mut self.buckets, end - first)?;
+                memory.reserve(&mut self.buckets, end - first)?;
                 self.buckets.resize(end, Stack::default());
                 if is_outer {
                     self.outer = rung
                 } else {
-                    host.memory().push(&mut self.inner, rung)?
+                    memory.push(&mut self.inner, rung)?
                 }
                 (self.job, self.threshold) = (Job::ToBuckets, best);
             }
-            None if self.sorted.len() <= host.tuning().sorted_entries => self.sort(),
+            None if is_small => self.sort(),
             None => self.job = Job::ToHeap,
         }
         Ok(())
@@ -307,17 +342,6 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         self.job = Job::Serving;
         Ok(())
     }
-}
-
-/// One step of an insertion sort. `entry` takes the last place, and sinks past what `goes_first`.
-#[inline(always)]
-fn sink<E: Copy>(entries: &mut [E], entry: E, goes_first: impl Fn(&E) -> bool) {
-    let mut at = entries.len() - 1;
-    while at > 0 && goes_first(&entries[at - 1]) {
-        entries[at] = entries[at - 1];
-        at -= 1;
-    }
-    entries[at] = entry;
 }
 
 #[cfg(test)]

@@ -3,4 +3,5 @@
 pub mod entry;
 pub mod list;
 mod rung;
+mod sort;
 mod stacks;

@@ -1,5 +1,7 @@
 //! Dividing a range of entries into buckets of equal width.
 
+use std::ops::Range;
+
 use crate::open_list::entry::Entry;
 use crate::vocabulary::cost::Cost;
 
@@ -12,11 +14,17 @@ pub struct Rung<P, C> {
     pub last: usize,
     /// Whether the range has one priority, and is divided by estimate.
     is_by_estimate: bool,
-    lowest: f64,
-    /// The buckets per unit, and the number of the first.
+    first: usize,
+    /// An integer's bucket is its excess over the lowest, shifted.
+    lowest: u64,
+    shift: u32,
+    /// Any other magnitude times the scale, plus the offset, is `WHOLE_NUMBERS` plus its bucket.
     scale: f64,
-    first: f64,
+    offset: f64,
 }
+
+/// Floats from here on are whole, so adding it leaves the rounded number in the low bits.
+const WHOLE_NUMBERS: f64 = (1_u64 << 52) as f64;
 
 impl<P: Cost, C: Cost> Rung<P, C> {
     /// One bucket for everything.
@@ -25,9 +33,11 @@ impl<P: Cost, C: Cost> Rung<P, C> {
         current: 0,
         last: 0,
         is_by_estimate: false,
-        lowest: 0.0,
+        first: 0,
+        lowest: 0,
+        shift: 0,
         scale: 0.0,
-        first: 0.0,
+        offset: WHOLE_NUMBERS,
     };
 
     /// A rung on `buckets` that spans `span` times the range from `best` to `worst`. `None` if their
@@ -36,30 +46,49 @@ impl<P: Cost, C: Cost> Rung<P, C> {
         best: Entry<P, C>,
         worst: Entry<P, C>,
         span: f64,
-        buckets: std::ops::Range<usize>,
+        buckets: Range<usize>,
     ) -> Option<Self> {
-        let is_by_estimate = best.priority == worst.priority;
-        let (lowest, highest) = match is_by_estimate {
-            true => (best.estimate.magnitude()?, worst.estimate.magnitude()?),
-            false => (best.priority.magnitude()?, worst.priority.magnitude()?),
-        };
-        let scale = (buckets.len() - 1) as f64 / (span * (highest - lowest));
-        let (current, last) = (buckets.start, buckets.end - 1);
-        let rung =
-            Self { worst, current, last, is_by_estimate, lowest, scale, first: current as f64 };
+        let (current, last, is_by_estimate) =
+            (buckets.start, buckets.end - 1, best.priority == worst.priority);
+        let rung = Self { worst, current, last, is_by_estimate, first: current, ..Self::WHOLE };
+        let rung = if is_by_estimate {
+            rung.fit(best.estimate, worst.estimate, span)
+        } else {
+            rung.fit(best.priority, worst.priority, span)
+        }?;
         (rung.bucket(&best) < rung.bucket(&worst)).then_some(rung)
+    }
+
+    fn fit<V: Cost>(self, lowest: V, highest: V, span: f64) -> Option<Self> {
+        let width =
+            span * (highest.magnitude()? - lowest.magnitude()?) / (self.last - self.first) as f64;
+        let (scale, shift) =
+            (1.0 / width, (width.ceil() as u64).min(1 << 63).next_power_of_two().ilog2());
+        let offset = WHOLE_NUMBERS - lowest.magnitude()? * scale;
+        Some(Self { lowest: lowest.whole().unwrap_or(0), shift, scale, offset, ..self })
     }
 
     /// It never decreases as entries get worse, which is all that their order relies on.
     #[inline(always)]
     pub fn bucket(&self, entry: &Entry<P, C>) -> usize {
-        let magnitude = match self.is_by_estimate {
-            true if entry.priority < self.worst.priority => return self.current,
-            true if entry.priority > self.worst.priority => return self.last,
-            true => entry.estimate.magnitude(),
-            false => entry.priority.magnitude(),
-        };
-        let place = (magnitude.unwrap_or(0.0) - self.lowest) * self.scale + self.first;
-        (place as i64).max(self.current as i64).min(self.last as i64) as usize
+        match self.is_by_estimate {
+            true if entry.priority < self.worst.priority => self.current,
+            true if entry.priority > self.worst.priority => self.last,
+            true => self.bucket_of(entry.estimate),
+            false => self.bucket_of(entry.priority),
+        }
+    }
+
+    #[inline(always)]
+    pub fn bucket_of(&self, value: impl Cost) -> usize {
+        let bucket = value.whole().map_or_else(
+            || {
+                let place = value.magnitude().unwrap_or(0.0) * self.scale + self.offset;
+                (if place > WHOLE_NUMBERS { place } else { WHOLE_NUMBERS }).to_bits()
+                    - WHOLE_NUMBERS.to_bits()
+            },
+            |whole| whole.saturating_sub(self.lowest) >> self.shift,
+        );
+        (self.first + bucket.min((self.last - self.first) as u64) as usize).max(self.current)
     }
 }

@@ -96,11 +96,7 @@ impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
     /// How many nodes fit before anything must grow, having tried to make room for `more`.
     #[inline]
     pub fn make_room(&mut self, more: usize, memory: &mut Memory) -> usize {
-        let first = &self.nodes.first;
-        if first.capacity() - first.len() < more && self.nodes.is_contiguous() {
-            self.nodes.grow_first(more, memory);
-        }
-        self.nodes.first.capacity().min(self.full)
+        self.nodes.make_room(more, memory).min(self.full)
     }
 
     #[inline(never)]
@@ -160,8 +156,9 @@ impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
             return self.size * 2;
         }
         // A rebuild costs far more than clearing cells that an earlier query left behind.
-        let is_held = size > tuning.cached_cells && size <= self.cells.capacity() / 2;
-        if is_held { size * 2 } else { size }
+        let is_held =
+            |factor: &usize| size > tuning.cached_cells && size <= self.cells.capacity() / factor;
+        size * [4, 2].into_iter().find(is_held).unwrap_or(1)
     }
 
     /// Whether the byte limit holds more nodes with `size` cells than with the present ones.

@@ -43,6 +43,12 @@ impl<K, D> Node<K, D> {
         self.link |= CLOSED;
     }
 
+    /// Closes the node `id` at no cost, so that no move reopens it, and makes it its own parent.
+    #[inline]
+    pub fn make_dead_end(&mut self, id: Id, zero: D) {
+        (self.link, self.data) = (id | CLOSED, zero);
+    }
+
     #[inline]
     pub fn set_parent(&mut self, parent: Id) {
         self.link = self.link & CLOSED | parent;

@@ -37,7 +37,7 @@ impl<C: Cost> MoveCosts<C> {
     }
 
     #[inline]
-    pub fn end_layer(&mut self) {
+    fn end_layer(&mut self) {
         if let Some(range) = self.present() {
             self.floor = self.floor.and_then(|floor| range.0.add_to(floor));
             self.earlier = widen(self.earlier, range);
@@ -56,10 +56,11 @@ impl<C: Cost> MoveCosts<C> {
         self.present().into_iter().fold(self.earlier, widen).is_none_or(|(low, high)| low == high)
     }
 
-    /// Stops once every path through the finished layers, and those of `other`, costs too much.
+    /// Ends a layer. It stops once every path through the finished layers, and those of `other`, costs too much.
     #[inline]
-    pub fn check(&self, other: Option<&Self>, max_cost: Option<C>) -> Result<(), StopReason> {
+    pub fn check(&mut self, other: Option<&Self>, max_cost: Option<C>) -> Result<(), StopReason> {
         let Some(max) = max_cost else { return Ok(()) };
+        self.end_layer();
         let is_over = match other {
             None => self.floor.is_none_or(|floor| floor.exceeds(Sum::exactly(max))),
             Some(other) => {

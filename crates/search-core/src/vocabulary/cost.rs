@@ -79,6 +79,13 @@ pub trait Cost: Copy + PartialOrd + Debug {
     #[doc(hidden)]
     const HIGHEST: Option<Self> = None;
 
+    /// A valid integer cost, or the highest `u64` if it is larger. It is a quicker `magnitude`.
+    #[doc(hidden)]
+    #[inline]
+    fn whole(self) -> Option<u64> {
+        None
+    }
+
     /// Whether two sums of the same moves can differ.
     #[doc(hidden)]
     const ROUNDS: bool = false;
@@ -154,6 +161,11 @@ macro_rules! integer_costs {
             #[inline]
             fn magnitude(self) -> Option<f64> {
                 Some(self as f64)
+            }
+
+            #[inline]
+            fn whole(self) -> Option<u64> {
+                Some(u64::try_from(self).unwrap_or(u64::MAX))
             }
 
             #[inline]
