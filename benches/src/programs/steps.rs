@@ -5,7 +5,7 @@ use search_core::{AStar, Bfs, Query, Symmetric, space_from_fn};
 use super::columns::Case;
 use super::program::Program;
 use super::sokoban_pushes::{Level, Position};
-use crate::{Bench, Contender, Record, Section, Workload};
+use crate::{Bench, Contender, Section, Workload};
 
 pub fn workload() -> Workload {
     Workload::new("sokoban-by-step", "Sokoban by pushes", race).under(Section::Steps)
@@ -28,10 +28,26 @@ fn race(bench: &mut Bench<'_>) {
     let estimate = |position: &Position| level.estimate(position);
     let guided = || AStar::new().search(&pushes, query().heuristic(estimate));
 
-    let bound = |position: &Position| -> Option<u32> {
-        position.boxes.iter().map(|&cell| level.to_goal[cell]).sum()
-    };
-    let pruned = || AStar::new().search(&pushes, query().heuristic_or_dead_end(bound));
+    let bits = Bits::new(level);
+    let small = space_from_fn(|&(boxes, region): &(u64, u64), out| {
+        for (from, to) in bits.pushes(boxes, region) {
+            let boxes = boxes ^ 1 << from ^ 1 << to;
+            out.push((from, to), (boxes, bits.region(boxes, 1 << from)));
+        }
+    });
+    let boxes = set(start.boxes.iter().copied());
+    let first = (boxes, bits.region(boxes, 1 << start.player));
+    let in_bits = || Query::from_start(first).goal(|&(boxes, _)| boxes == bits.goals);
+    let alone = |at| level.estimate(&Position { boxes: [at].into(), ..start.clone() });
+    let nearest = Vec::from_iter((0..level.is_wall.len()).map(alone));
+    let apart = |&(boxes, _): &(u64, u64)| cells(boxes).map(|at| nearest[at]).sum();
+    let compact = || AStar::new().search(&small, in_bits().heuristic(apart));
+
+    let alive = |&(boxes, _): &(u64, u64)| cells(boxes).map(|at| level.to_goal[at]).sum();
+    let pruned = || AStar::new().search(&small, in_bits().heuristic_or_dead_end(alive));
+
+    let bound = |position: &Position| position.boxes.iter().map(|&at| level.to_goal[at]).sum();
+    let in_sets = || AStar::new().search(&pushes, query().heuristic_or_dead_end(bound));
 
     let canonical = |position: &mut Position| level.make_canonical(position);
     let classes = Symmetric::in_place(&pushes, canonical);
@@ -50,29 +66,15 @@ fn race(bench: &mut Bench<'_>) {
 
     let threaded = || AStar::new().par_search(&classes, query().heuristic_or_dead_end(bound));
 
-    let bits = Bits::new(level);
-    let small = space_from_fn(|&(boxes, region): &(u64, u64), out| {
-        for (from, to) in bits.pushes(boxes, region) {
-            let boxes = boxes ^ 1 << from ^ 1 << to;
-            out.push((from, to), (boxes, bits.region(boxes, 1 << from)));
-        }
-    });
-    let in_bits = |record: &mut Record| {
-        let boxes = set(start.boxes.iter().copied());
-        let query = Query::from_start((boxes, bits.region(boxes, 1 << start.player)))
-            .goal(|&(boxes, _)| boxes == bits.goals)
-            .heuristic_or_dead_end(|&(boxes, _)| cells(boxes).map(|at| level.to_goal[at]).sum());
-        case.note(AStar::new().search(&small, query), record);
-    };
-
     bench.race([
         Contender::peer("as first written", |record| case.note(naive(), record)),
         Contender::ours("a heuristic", |record| case.note(guided(), record)),
+        Contender::ours("a state of bits", |record| case.note(compact(), record)),
         Contender::ours("dead ends", |record| case.note(pruned(), record)),
+        Contender::ours("dead ends, in sets", |record| case.note(in_sets(), record)),
         Contender::ours("symmetry", |record| case.note(by_class(), record)),
         Contender::ours("packed", |record| case.note(packed(), record)),
         Contender::ours("threads", |record| case.note(threaded(), record)),
-        Contender::ours("a state of bits", in_bits),
     ]);
 }
 
