@@ -1,112 +1,102 @@
-//! Three hundred units cross a town whose doors open and shut, on 1 ms of pathfinding a frame.
+//! Three hundred units follow one flow field to the gates of a town whose doors open and shut. A
+//! cart of 2×2 cells has a route of its own. Each gets 1 ms of pathfinding a frame.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use search_core::Limits;
 use space_grid::{Cell, Error, Grid, Movement, PathSearch, Pathfinder, Terrain};
 
 const SIDE: u16 = 255;
-/// The distance between walls. Each has a door in its middle.
+/// The distance between walls. Each has a door, two cells wide, in its middle.
 const ROOM: u16 = 32;
 const BUDGET: Duration = Duration::from_millis(1);
+const GATES: [Cell; 2] = [Cell::new(0, 0), Cell::new(SIDE - 1, SIDE - 1)];
+const MARKET: Cell = Cell::new(200, 40);
 
-struct Unit {
+/// Rooms of grass, crossed by roads that lead through the doors.
+fn town(Cell { x, y }: Cell) -> Terrain {
+    let is_wall = |along: u16| along % ROOM == ROOM - 1;
+    let is_road = |along: u16| along % ROOM / 2 == ROOM / 4;
+    if is_road(x) || is_road(y) {
+        Terrain::Ground(1)
+    } else if is_wall(x) || is_wall(y) {
+        Terrain::Wall
+    } else {
+        Terrain::Ground(3)
+    }
+}
+
+/// Shuts a different third of the doors each time, but none on a unit. In the end all stay open.
+fn swing_doors(finder: &mut Pathfinder, time: u16, taken: &[Cell]) -> Result<(), Error> {
+    let is_taken = |door: Cell| {
+        taken.iter().any(|unit| unit.x.abs_diff(door.x) < 2 && unit.y.abs_diff(door.y) < 2)
+    };
+    for wall in (ROOM - 1..SIDE).step_by(ROOM.into()) {
+        for along in (ROOM / 2..SIDE).step_by(ROOM.into()).flat_map(|road| [road, road + 1]) {
+            let shuts = time < 5 && (wall / ROOM + along / ROOM + time).is_multiple_of(3);
+            for door in [Cell::new(wall, along), Cell::new(along, wall)] {
+                finder
+                    .set(door, if shuts && !is_taken(door) { Terrain::Wall } else { town(door) })?;
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Cart {
     at: Cell,
-    goal: Cell,
-    /// The cells still to walk. Without any, the unit is waiting for a route or has arrived.
     route: VecDeque<Cell>,
+    search: Option<PathSearch>,
 }
 
-struct Game {
-    finder: Pathfinder,
-    units: Vec<Unit>,
-    /// Searches wait their turn. One that an edit outdates starts again by itself.
-    searches: VecDeque<(usize, PathSearch)>,
-}
-
-impl Game {
-    fn ask_for_route(&mut self, id: usize) -> Result<(), Error> {
-        let Unit { at, goal, .. } = self.units[id];
-        self.searches.push_back((id, self.finder.start(at, goal, Limits::none())?));
-        Ok(())
-    }
-
-    fn think(&mut self) -> Result<(), Error> {
-        let began = Instant::now();
-        while let Some((id, search)) = self.searches.front_mut() {
-            let time_left = BUDGET.saturating_sub(began.elapsed());
-            let Some(outcome) = search.run_for(&mut self.finder, time_left)? else { break };
-            let id = *id;
-            self.searches.pop_front();
-            match outcome.into_path()? {
-                Some(path) => self.units[id].route.extend(&path.states()[1..]),
-                // It is shut in for now, which took no search to find out.
-                None => self.ask_for_route(id)?,
+impl Cart {
+    fn drive(&mut self, finder: &mut Pathfinder) -> Result<(), Error> {
+        if let Some(search) = &mut self.search {
+            if let Some(outcome) = search.run_for(finder, BUDGET)? {
+                self.route = outcome.path().map_or(&[][..], |path| path.states()).to_vec().into();
+                self.search = None;
             }
-            if began.elapsed() >= BUDGET {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn walk(&mut self) -> Result<(), Error> {
-        for id in 0..self.units.len() {
-            let unit = &mut self.units[id];
-            let Some(next) = unit.route.pop_front() else { continue };
-            if self.finder.grid().line_of_sight(unit.at, next) {
-                unit.at = next;
-            } else {
-                // A door has shut since the route was found.
-                unit.route.clear();
-                self.ask_for_route(id)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Shuts a different third of the doors each time, but none on a unit.
-    fn swing_doors(&mut self, doors: &[Cell], time: usize) -> Result<(), Error> {
-        for (number, &door) in doors.iter().enumerate() {
-            let is_free = self.units.iter().all(|unit| unit.at != door);
-            let shuts = is_free && (number + time).is_multiple_of(3);
-            self.finder.set(door, if shuts { Terrain::Wall } else { Terrain::OPEN })?;
+        } else if let Some(next) = self.route.pop_front()
+            && finder.unit_grid(2)?.line_of_sight(self.at, next)
+        {
+            self.at = next;
+        } else if self.at != MARKET {
+            // It has no route yet, or a door has shut across it.
+            self.search = Some(finder.route(self.at, MARKET).unit_size(2).start()?);
         }
         Ok(())
     }
 }
 
 fn main() -> Result<(), Error> {
-    let is_wall = |along: u16| along % ROOM == ROOM - 1;
-    let walls =
-        |Cell { x, y }| if is_wall(x) || is_wall(y) { Terrain::Wall } else { Terrain::OPEN };
-    let town = Grid::from_fn(SIDE.into(), SIDE.into(), Movement::EightWay, walls)?;
-    let doors: Vec<_> = (ROOM - 1..SIDE)
-        .step_by(ROOM.into())
-        .flat_map(|wall| (ROOM / 2..SIDE).step_by(ROOM.into()).map(move |middle| (wall, middle)))
-        .flat_map(|(wall, middle)| [Cell::new(wall, middle), Cell::new(middle, wall)])
-        .collect();
+    let grid = Grid::from_fn(SIDE.into(), SIDE.into(), Movement::EightWay, town)?;
+    let mut finder = Pathfinder::new(grid);
+    finder.unit_grid(2)?;
+    finder.prepare();
+    let mut field = finder.flow_field(GATES)?;
 
     // Even coordinates are never on a wall.
     let place = |n: u16| Cell::new(n * 37 % 128 * 2, n * 59 % 127 * 2);
-    let unit = |id| Unit { at: place(id), goal: place(id + 555), route: VecDeque::new() };
-    let units = (0..300).map(unit).collect();
-    let mut game = Game { finder: Pathfinder::new(town), units, searches: VecDeque::new() };
-    (0..game.units.len()).try_for_each(|id| game.ask_for_route(id))?;
+    let mut crowd: Vec<_> = (0..300).map(place).collect();
+    let mut cart = Cart { at: Cell::new(4, 200), route: VecDeque::new(), search: None };
 
     let mut frame = 0;
-    while game.units.iter().any(|unit| unit.at != unit.goal) {
+    while !crowd.is_empty() || cart.at != MARKET {
         if frame % 200 == 0 {
-            game.swing_doors(&doors, frame / 200)?;
-            let arrived = game.units.iter().filter(|unit| unit.at == unit.goal).count();
-            println!("frame {frame}: {arrived} have arrived");
+            swing_doors(&mut finder, frame / 200, &[&crowd[..], &[cart.at]].concat())?;
+            println!("frame {frame}: {} are still in town, the cart at {}", crowd.len(), cart.at);
         }
-        game.think()?;
-        game.walk()?;
+        // While a repair is unfinished, some units wait, but none walks into a wall.
+        field.update_for(&mut finder, BUDGET)?;
+        for unit in &mut crowd {
+            *unit = field.next(*unit).unwrap_or(*unit);
+            assert_ne!(finder.grid().get(*unit), Some(Terrain::Wall));
+        }
+        crowd.retain(|unit| !GATES.contains(unit));
+        cart.drive(&mut finder)?;
         frame += 1;
-        assert!(frame < 100_000, "every unit gets there in the end");
+        assert!(frame < 60_000, "every unit gets there in the end");
     }
-    println!("all {} arrived in {frame} frames", game.units.len());
+    println!("all arrived in {frame} frames");
     Ok(())
 }

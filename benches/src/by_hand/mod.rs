@@ -6,6 +6,7 @@ pub mod depth_scan;
 pub mod fifteen;
 pub mod ladder;
 pub mod lock;
+pub mod terrain;
 
 const SLOTS: usize = 1 << 16;
 

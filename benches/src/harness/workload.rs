@@ -36,6 +36,10 @@ pub enum Section {
     Textbook,
     /// `Pathfinder` against our own A*.
     JumpPoints,
+    /// A prepared `Pathfinder` against A* on a binary heap, written by hand.
+    Landmarks,
+    /// Repairing a flow field against building it.
+    Repair,
     /// Time and bytes per state as a space grows.
     Growth,
     /// Time and bytes per letter as a word list grows.
@@ -63,7 +67,15 @@ impl Section {
 
     /// Whether its table ends with a geometric mean.
     pub(crate) fn has_mean(self) -> bool {
-        matches!(self, Self::Pathfinding | Self::SameCode | Self::Features | Self::Packed)
+        matches!(
+            self,
+            Self::Pathfinding
+                | Self::SameCode
+                | Self::Features
+                | Self::Packed
+                | Self::Landmarks
+                | Self::Repair
+        )
     }
 
     /// Whether its ratio is our time over the peer's.

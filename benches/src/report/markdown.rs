@@ -38,6 +38,8 @@ fn heading(section: Section) -> &'static str {
         Section::Hand => "Against loops written by hand",
         Section::Textbook => "Against the textbook methods",
         Section::JumpPoints => "Jump points against A*",
+        Section::Landmarks => "Prepared routes against a heap by hand",
+        Section::Repair => "Repairing a flow field against building it",
         Section::Growth => "Growth",
         Section::Indexing => "Indexing a word list",
         Section::Slices => "Slices of 2 ms",

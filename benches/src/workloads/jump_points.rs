@@ -9,7 +9,7 @@ use space_grid::{Cell, Grid, GridPath, Map, Movement, Pathfinder, Scenario, Terr
 
 use crate::{Bench, Contender, Section, Workload};
 
-const MAPS: [&str; 4] = ["den520d", "AR0011SR", "maze512-32-9", "random512-10-0"];
+pub const MAPS: [&str; 4] = ["den520d", "AR0011SR", "maze512-32-9", "random512-10-0"];
 
 /// The rows whose map is there; none without the data.
 pub fn workloads() -> Vec<Workload> {
@@ -27,10 +27,10 @@ pub fn workloads() -> Vec<Workload> {
 }
 
 /// The map, and routes taken evenly from its scenario, which runs from short to long.
-fn load(bench: &Bench<'_>, file: &Path) -> (Grid, Vec<(Cell, Cell)>) {
+pub fn load(file: &Path, count: usize) -> (Grid, Vec<(Cell, Cell)>) {
     let grid = Map::open(file, Movement::EightWay).expect("a published map").into_grid();
     let scenario = Scenario::open(file.with_extension("map.scen"), &grid).expect("its scenario");
-    let (rows, count) = (scenario.rows(), bench.pick(2, 200));
+    let rows = scenario.rows();
     let chosen = (0..count).map(|at| &rows[(2 * at + 1) * rows.len() / (2 * count)]);
     let routes = chosen.flatten().map(|row| (row.start(), row.target())).collect();
     (grid, routes)
@@ -41,7 +41,7 @@ fn cost<E: std::fmt::Debug>(path: Result<Option<GridPath>, E>) -> Option<f64> {
 }
 
 fn on_a_fixed_map(bench: &mut Bench<'_>, file: &Path) {
-    let (grid, routes) = load(bench, file);
+    let (grid, routes) = load(file, bench.pick(2, 200));
     let (mut finder, mut astar) = (Pathfinder::new(grid.clone()), AStar::new());
     bench.race([
         Contender::ours("Pathfinder", |record| {
@@ -60,7 +60,7 @@ fn on_a_fixed_map(bench: &mut Bench<'_>, file: &Path) {
 /// A wall is put on a random open cell before each route of the first half, and taken away before
 /// one of the second half, so that every run starts from the same map.
 fn with_edits(bench: &mut Bench<'_>, file: &Path) {
-    let (mut grid, routes) = load(bench, file);
+    let (mut grid, routes) = load(file, bench.pick(2, 200));
     let mut random = Rng::with_seed(520);
     let cell = || Cell::new(random.u16(..grid.width() as u16), random.u16(..grid.height() as u16));
     let is_free = |&cell: &Cell| {

@@ -14,6 +14,7 @@ mod puzzles;
 mod roads;
 mod shapes;
 mod tables;
+mod terrain;
 mod threads;
 mod tiles;
 #[cfg(feature = "rpid")]
@@ -39,6 +40,7 @@ pub fn workloads() -> Vec<Workload> {
         "puzzles" => puzzles::workloads(),
         "grids" => [crucible::workload(), grids::workload()],
         "grids" => jump_points::workloads(),
+        "grids" => terrain::workloads(),
         "tiles" => tiles::workloads(),
         "puzzles" => [puzzles::fresh_engine()],
         "programs" => crate::programs::workloads(),

@@ -18,6 +18,7 @@ pub use analysis::census::{Census, census};
 pub use analysis::count::PathCount;
 pub use analysis::distances::{Distances, FromStarts, ToTargets};
 pub use analysis::k_paths::iterator::KPaths;
+pub use analysis::landmarks::Landmarks;
 pub use analysis::layers::Layers;
 #[cfg(feature = "files")]
 pub use analysis::pattern::file::TableFileError;

@@ -7,12 +7,12 @@ use search_core::StateSpace;
 use crate::cell::Cell;
 use crate::grid::{Grid, block};
 
-type Label = u32;
+pub type Label = u32;
 
 /// The label of a cell that has none yet. A wall's label is never read.
 const UNLABELLED: Label = 0;
 
-/// The connected components of a grid. A one-way move joins its cells too.
+/// The connected components of a grid.
 #[derive(Clone)]
 pub struct Components {
     labels: Vec<Label>,
@@ -47,6 +47,14 @@ impl Components {
     #[inline]
     pub fn of(&self, grid: &Grid, cell: Cell) -> Option<Label> {
         grid.allows(&cell).then(|| self.sets.find(self.labels[grid.rank(cell)]))
+    }
+
+    /// The cells of the largest component.
+    pub fn largest(&self, grid: &Grid) -> Vec<Cell> {
+        let mut sizes = vec![0_u32; self.sets.len() as usize];
+        grid.cells().filter_map(|cell| self.of(grid, cell)).for_each(|at| sizes[at as usize] += 1);
+        let largest = (0..self.sets.len()).max_by_key(|&label| sizes[label as usize]);
+        grid.cells().filter(|&cell| self.of(grid, cell) == largest && grid.allows(&cell)).collect()
     }
 
     /// Whether edits have left so many labels behind that it is time to label afresh.
@@ -114,23 +122,10 @@ impl Components {
     }
 }
 
-/// The cells with a move from or to `cell`.
+/// The cells with a move from `cell`.
 #[inline]
 fn neighbours(grid: &Grid, cell: Cell) -> impl Iterator<Item = Cell> {
-    grid.exits(cell).union(grid.entrances(cell)).map(move |way| cell.offset(way.offset()))
-}
-
-/// The cells that a path from `start` leads to, fewest moves first. Labels cannot tell that where
-/// moves are one-way.
-pub fn reachable_from(grid: &Grid, start: Cell) -> impl Iterator<Item = Cell> {
-    let (mut seen, mut queue) = (vec![false; grid.cell_count()], VecDeque::from([start]));
-    seen[grid.rank(start)] = true;
-    std::iter::from_fn(move || {
-        let cell = queue.pop_front()?;
-        let next = grid.exits(cell).map(|way| cell.offset(way.offset()));
-        queue.extend(next.filter(|&next| !std::mem::replace(&mut seen[grid.rank(next)], true)));
-        Some(cell)
-    })
+    grid.exits(cell).map(move |way| cell.offset(way.offset()))
 }
 
 /// Union-find by rank. It does not compress paths, so that threads can share it to read.

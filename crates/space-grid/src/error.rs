@@ -5,6 +5,7 @@ use crate::cell::Cell;
 /// The limits on size, which messages state. `Grid` makes them public.
 pub const MAX_SIDE: usize = u16::MAX as usize;
 pub const MAX_CELLS: usize = 1 << 26;
+pub const MAX_UNIT_SIZE: usize = 32;
 
 /// Bad input. That no path exists is an answer, not an error. The wording of the messages may change.
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +44,21 @@ pub enum Error {
     #[error("no {role} was given, and the map marks none")]
     #[non_exhaustive]
     Unmarked { role: &'static str },
+    /// A unit of `size` cells a side is empty or past the limit.
+    #[error("a unit cannot have {size} cells a side: it has 1 to {MAX_UNIT_SIZE}")]
+    #[non_exhaustive]
+    BadUnitSize { size: usize },
+    /// A unit of `size` cells a side has no room with its top left on `cell`, which is in the
+    /// `role` of start or target.
+    #[error(
+        "a unit of {size}×{size} cells does not fit at the {role} {cell}, its top left cell: it would cover a wall, a shore or the map's edge"
+    )]
+    #[non_exhaustive]
+    NoRoom { role: &'static str, cell: Cell, size: usize },
+    /// A field's `range` is negative or NaN.
+    #[error("a field cannot have the range {range}: it must be a cost of 0 or more")]
+    #[non_exhaustive]
+    BadRange { range: f64 },
     /// An engine failed.
     #[error(transparent)]
     Search(#[from] search_core::Error),

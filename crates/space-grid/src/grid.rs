@@ -8,8 +8,9 @@ use search_core::{
 
 use crate::cell::Cell;
 use crate::error::{self, Error, check_size};
+use crate::estimate::OpenDistance;
 use crate::movement::{Direction, Directions, Movement};
-use crate::terrain::{Shore, Terrain, TerrainCounts};
+use crate::terrain::{Terrain, TerrainCounts};
 
 /// A path across a [`Grid`].
 pub type GridPath = Path<Cell, Direction, f64>;
@@ -36,7 +37,6 @@ pub struct Grid {
     width: usize,
     height: usize,
     movement: Movement,
-    shore: Shore,
     terrain: Vec<Terrain>,
     /// The legal moves from each cell, so that a search reads one byte instead of nine cells.
     exits: Vec<Directions>,
@@ -60,20 +60,15 @@ impl Grid {
         check_size(width, height)?;
         let mut rows = Vec::with_capacity(width * height);
         rows.extend(cells(width, height).map(terrain));
-        Ok(Self::from_rows(width, movement, Shore::OneWay, rows))
+        Ok(Self::from_rows(width, movement, rows))
     }
 
     /// The size must have passed `check_size`.
-    pub(crate) fn from_rows(
-        width: usize,
-        movement: Movement,
-        shore: Shore,
-        terrain: Vec<Terrain>,
-    ) -> Self {
+    pub(crate) fn from_rows(width: usize, movement: Movement, terrain: Vec<Terrain>) -> Self {
         let height = terrain.len() / width;
         let mut counts = TerrainCounts::new();
         terrain.iter().for_each(|&terrain| counts.add(terrain, 1));
-        let mut grid = Self { width, height, movement, shore, terrain, exits: Vec::new(), counts };
+        let mut grid = Self { width, height, movement, terrain, exits: Vec::new(), counts };
         let mut exits = Vec::with_capacity(width * height);
         cells(width, height).for_each(|cell| exits.push(grid.find_exits(cell)));
         grid.exits = exits;
@@ -102,12 +97,10 @@ impl Grid {
     }
 
     /// Whether a [`Pathfinder`](crate::Pathfinder) can search this grid by jump points: it has
-    /// diagonal moves, open cells that all cost the same, no one-way water, and no side longer
-    /// than 32,767.
+    /// diagonal moves, open cells that all cost the same, and no side longer than 32,767.
     pub fn supports_jump_points(&self) -> bool {
         self.movement != Movement::FourWay
             && self.counts.uniform_cost().is_some()
-            && self.is_undirected()
             && i16::try_from(self.width.max(self.height)).is_ok()
     }
 
@@ -159,7 +152,7 @@ impl Grid {
             self.terrain[y * self.width + x]
         };
         let rows = cells(width, height).map(original).collect();
-        Ok(Self::from_rows(width, self.movement, self.shore, rows))
+        Ok(Self::from_rows(width, self.movement, rows))
     }
 
     /// Every cell, row by row.
@@ -180,6 +173,28 @@ impl Grid {
         usize::from(cell.y) * self.width + usize::from(cell.x)
     }
 
+    #[inline]
+    pub(crate) fn cell_at(&self, rank: usize) -> Cell {
+        Cell::new((rank % self.width) as u16, (rank / self.width) as u16)
+    }
+
+    /// What each direction adds to a rank.
+    pub(crate) fn rank_offsets(&self) -> [isize; 8] {
+        let offset = |(dx, dy): (i16, i16)| isize::from(dy) * self.width as isize + isize::from(dx);
+        Direction::ALL.map(|way| offset(way.offset()))
+    }
+
+    /// What the cell of this rank costs to enter.
+    #[inline(always)]
+    pub(crate) fn cost_at(&self, rank: usize) -> f64 {
+        self.terrain[rank].cost().into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn exits_at(&self, rank: usize) -> Directions {
+        self.exits[rank]
+    }
+
     #[inline(always)]
     pub(crate) fn contains(&self, cell: Cell) -> bool {
         usize::from(cell.x) < self.width && usize::from(cell.y) < self.height
@@ -194,39 +209,23 @@ impl Grid {
         let here = self.terrain[self.rank(cell)];
         let open = Directions::matching(
             #[inline(always)]
-            |way| {
-                self.get(cell.offset(way.offset()))
-                    .is_some_and(|next| here.leads_to(next, self.shore))
-            },
+            |way| self.get(cell.offset(way.offset())).is_some_and(|next| here.joins(next)),
         );
         open.allowed_by(self.movement)
     }
 
     #[inline(always)]
     pub(crate) fn exits(&self, cell: Cell) -> Directions {
-        let exits = self.exits.get(self.rank(cell)).filter(|_| usize::from(cell.x) < self.width);
-        exits.copied().unwrap_or_default()
-    }
-
-    /// The directions in which the cells lie that have a move to `cell`.
-    #[inline(always)]
-    pub(crate) fn entrances(&self, cell: Cell) -> Directions {
-        if self.is_undirected() {
-            return self.exits(cell);
+        match self.exits.get(self.rank(cell)) {
+            Some(&exits) if usize::from(cell.x) < self.width => exits,
+            _ => Directions::default(),
         }
-        Directions::matching(|way| self.exits(cell.offset(way.offset())).contains(way.opposite()))
     }
 
     /// The cost between two cells on a grid without walls whose every cell is the cheapest.
     #[inline]
-    pub(crate) fn distance_to(&self, end: Cell) -> impl Fn(&Cell) -> f64 + use<> {
-        let straight = f64::from(self.counts.lowest_cost());
-        let sideways = straight * (self.movement.across_corner() - 1.0);
-        move |cell| {
-            let dx = (i32::from(cell.x) - i32::from(end.x)).abs();
-            let dy = (i32::from(cell.y) - i32::from(end.y)).abs();
-            straight * f64::from(dx.max(dy)) + sideways * f64::from(dx.min(dy))
-        }
+    pub(crate) fn distance_to(&self, end: Cell) -> OpenDistance {
+        OpenDistance::new(self.movement, self.counts.lowest_cost(), end)
     }
 }
 
@@ -276,7 +275,7 @@ impl StateSpace for Grid {
     }
 
     fn is_undirected(&self) -> bool {
-        self.shore == Shore::Closed || !self.counts.has_water()
+        true
     }
 }
 
@@ -284,7 +283,7 @@ impl Reversible for Grid {
     #[inline(always)]
     fn predecessors(&self, &cell: &Cell, out: &mut impl Moves<Self>) {
         let cost = self.get(cell).map_or(1.0, |terrain| f64::from(terrain.cost()));
-        for way in self.entrances(cell) {
+        for way in self.exits(cell) {
             out.push_weighted(way.opposite(), cell.offset(way.offset()), cost * way.length());
         }
     }
@@ -310,4 +309,15 @@ impl fmt::Debug for Grid {
             .field("movement", &self.movement)
             .finish_non_exhaustive()
     }
+}
+
+pub fn path_from_parts(cells: Vec<Cell>, ways: Vec<Direction>, cost: f64) -> Option<GridPath> {
+    let blank = search_core::weighted_space_from_fn(|&is_start: &bool, out| {
+        out.push_weighted((), false, if is_start { cost } else { 0.0 });
+    });
+    let mut states = vec![false; cells.len()];
+    states[0] = true;
+    let (mut cells, mut ways) = (cells.into_iter(), ways.into_iter());
+    let path = Path::replay(&blank, states).ok()?;
+    Some(path.map(|_| cells.next().unwrap(), |()| ways.next().unwrap()))
 }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use search_core::StateSpace;
+
 use crate::cell::Cell;
 use crate::grid::{Grid, GridPath};
 use crate::terrain::Terrain;
@@ -19,8 +21,22 @@ impl Grid {
     /// # Ok::<(), space_grid::Error>(())
     /// ```
     pub fn line_of_sight(&self, from: Cell, to: Cell) -> bool {
-        let is_open = |cell| self.get(cell).is_some_and(|terrain| terrain != Terrain::Wall);
-        is_open(from) && touches_only(from, to, is_open)
+        self.sight_blocked_at(from, to).is_none()
+    }
+
+    /// The cell at which the [line of sight](Self::line_of_sight) from `from` to `to` stops: the
+    /// first that it touches which is a wall or outside the grid. `None` if the line is clear.
+    ///
+    /// ```
+    /// use space_grid::{Cell, Map, Movement};
+    ///
+    /// let grid = Map::parse(&".#.#.".into(), Movement::EightWay)?.into_grid();
+    /// assert_eq!(grid.sight_blocked_at(Cell::new(4, 0), Cell::new(0, 0)), Some(Cell::new(3, 0)));
+    /// # Ok::<(), space_grid::Error>(())
+    /// ```
+    pub fn sight_blocked_at(&self, from: Cell, to: Cell) -> Option<Cell> {
+        let blocks = |cell| !self.allows(&cell);
+        if blocks(from) { Some(from) } else { first_touched(from, to, blocks) }
     }
 
     /// Waypoints for `path`: some of its cells, from the first to the last, to walk between in
@@ -53,7 +69,8 @@ impl Grid {
             let is_clear = |from, to| {
                 let is_no_worse = |(water, other)| water == is_water && other <= cost;
                 kind(from).is_some_and(|(water, _)| water == is_water)
-                    && touches_only(from, to, |cell| kind(cell).is_some_and(is_no_worse))
+                    && first_touched(from, to, |cell| !kind(cell).is_some_and(is_no_worse))
+                        .is_none()
             };
             add_waypoints(&mut waypoints, stretch, is_clear);
         }
@@ -70,10 +87,12 @@ fn add_waypoints(
     let fixed = waypoints.len();
     while !ahead.is_empty() {
         let from = waypoints[waypoints.len() - 1];
+        // The end may be in sight though cells before it are not.
+        let last = ahead.len() - 1;
+        let (mut clear, mut blocked) = (if is_clear(from, ahead[last]) { last } else { 0 }, None);
         // Doubling and then halving, since trying each cell of a long line would be quadratic.
-        let (mut clear, mut blocked) = (0, None);
         while clear + 1 < blocked.unwrap_or(ahead.len()) {
-            let further = (2 * clear + 1).min(ahead.len() - 1);
+            let further = (2 * clear + 1).min(last);
             let next = blocked.map_or(further, |blocked| clear.midpoint(blocked));
             if is_clear(from, ahead[next]) { clear = next } else { blocked = Some(next) }
         }
@@ -86,8 +105,8 @@ fn add_waypoints(
     }
 }
 
-/// Whether `is_fine` holds for each cell but `from` that the line between two centres touches.
-fn touches_only(from: Cell, to: Cell, is_fine: impl Fn(Cell) -> bool) -> bool {
+/// The first cell after `from` that the line between two centres touches and that `blocks`.
+fn first_touched(from: Cell, to: Cell, blocks: impl Fn(Cell) -> bool) -> Option<Cell> {
     let (dx, dy) = from.offset_to(to);
     let (across, down) = ((dx.signum() as i16, 0), (0, dy.signum() as i16));
     let (width, height) = (dx.abs(), dy.abs());
@@ -99,12 +118,13 @@ fn touches_only(from: Cell, to: Cell, is_fine: impl Fn(Cell) -> bool) -> bool {
         (cell, lead) = match lead.cmp(&0) {
             Ordering::Greater => (beside, lead - 2 * height),
             Ordering::Less => (below, lead + 2 * width),
-            Ordering::Equal if !is_fine(beside) || !is_fine(below) => return false,
+            Ordering::Equal if blocks(beside) => return Some(beside),
+            Ordering::Equal if blocks(below) => return Some(below),
             Ordering::Equal => (beside.offset(down), 2 * (width - height)),
         };
-        if !is_fine(cell) {
-            return false;
+        if blocks(cell) {
+            return Some(cell);
         }
     }
-    true
+    None
 }

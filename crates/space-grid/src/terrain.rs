@@ -6,12 +6,12 @@
 pub enum Terrain {
     /// It cannot be entered.
     Wall,
-    /// It can be entered from any side, at this cost.
+    /// Land that costs this much to enter: 1 for a road, say, 3 for grass and 8 for a swamp.
     Ground(u8),
-    /// It costs 1, and can be entered from ground or swamp.
+    /// The `S` of a Moving AI map. **It is not slow:** it costs 1, as [`OPEN`](Self::OPEN) does,
+    /// and differs only in pictures. For a swamp that units avoid, use `Ground` of a high cost.
     Swamp,
-    /// It costs 1, and can be entered only from water. It can be left for ground, except on a
-    /// grid read from a Moving AI map, where water joins only water.
+    /// It costs 1, and joins only water: each side of a shore is a wall to the other.
     Water,
 }
 
@@ -25,24 +25,12 @@ impl Terrain {
         if let Self::Ground(cost) = self { cost } else { 1 }
     }
 
+    /// Whether a move may go between the two. This is the rule of HOG2, which made the Moving AI
+    /// benchmarks' costs.
     #[inline]
-    pub(crate) fn leads_to(self, next: Self, shore: Shore) -> bool {
-        match (self, next) {
-            (Self::Wall, _) | (_, Self::Wall) => false,
-            (from, Self::Ground(_)) => from != Self::Water || shore == Shore::OneWay,
-            (from, Self::Swamp) => from != Self::Water,
-            (from, Self::Water) => from == Self::Water,
-        }
+    pub(crate) fn joins(self, other: Self) -> bool {
+        self != Self::Wall && other != Self::Wall && (self == Self::Water) == (other == Self::Water)
     }
-}
-
-/// What a move may do where water meets land.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shore {
-    /// It may leave the water for ground.
-    OneWay,
-    /// It may not cross. This is the rule of HOG2, which made the Moving AI benchmarks' costs.
-    Closed,
 }
 
 /// How many cells of each kind a grid has, updated as cells change.
@@ -50,12 +38,11 @@ pub enum Shore {
 pub struct TerrainCounts {
     by_cost: Box<[u32; 256]>,
     passable: u32,
-    water: u32,
 }
 
 impl TerrainCounts {
     pub fn new() -> Self {
-        Self { by_cost: Box::new([0; 256]), passable: 0, water: 0 }
+        Self { by_cost: Box::new([0; 256]), passable: 0 }
     }
 
     #[inline]
@@ -64,9 +51,6 @@ impl TerrainCounts {
         if terrain != Terrain::Wall {
             apply(&mut self.by_cost[usize::from(terrain.cost())]);
             apply(&mut self.passable);
-        }
-        if terrain == Terrain::Water {
-            apply(&mut self.water);
         }
     }
 
@@ -88,10 +72,5 @@ impl TerrainCounts {
     /// The cost to enter a cell, if it is the same for all.
     pub fn uniform_cost(&self) -> Option<u8> {
         Some(self.lowest_cost()).filter(|&cost| self.by_cost[usize::from(cost)] == self.passable)
-    }
-
-    #[inline]
-    pub fn has_water(&self) -> bool {
-        self.water > 0
     }
 }

@@ -6,6 +6,7 @@ pub mod components;
 pub mod count;
 pub mod distances;
 pub mod k_paths;
+pub mod landmarks;
 pub mod layers;
 #[cfg(feature = "parallel")]
 pub mod par_census;

@@ -14,6 +14,7 @@ mod fewer_states;
 mod good_answers;
 mod graph;
 mod k_paths;
+mod landmarks;
 mod large_liars;
 mod liars;
 mod limits;

@@ -11,7 +11,7 @@ use crate::cell::Cell;
 use crate::error::check_size;
 use crate::grid::Grid;
 use crate::movement::Movement;
-use crate::terrain::{Shore, Terrain};
+use crate::terrain::Terrain;
 
 const ROLES: [&str; 2] = ["start", "target"];
 
@@ -49,7 +49,7 @@ pub fn parse(
         let note = "0 and 1 were read as costs to enter; write walls as #, or name their digit with the option `walls`";
         notes.push(text.note(None, note));
     }
-    Ok((Grid::from_rows(width, movement, Shore::OneWay, terrain), marks))
+    Ok((Grid::from_rows(width, movement, terrain), marks))
 }
 
 fn read_symbols(

@@ -6,7 +6,7 @@ use super::rows::{Row, is_blank, length, read_cells};
 use crate::error::check_size;
 use crate::grid::Grid;
 use crate::movement::Movement;
-use crate::terrain::{Shore, Terrain};
+use crate::terrain::Terrain;
 
 /// How far down a title or comments may push the header.
 const HEADER_WITHIN: usize = 32;
@@ -55,7 +55,7 @@ pub fn parse(
         'W' => Ok(Terrain::Water),
         _ => Err("is no Moving AI terrain; those are . G @ O T S W".into()),
     })?;
-    Ok(Grid::from_rows(width, movement, Shore::Closed, terrain))
+    Ok(Grid::from_rows(width, movement, terrain))
 }
 
 /// Reads up to the line `map`, and gives the width and height.

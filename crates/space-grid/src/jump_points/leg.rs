@@ -2,10 +2,8 @@
 
 use std::iter::repeat_n;
 
-use search_core::{Error, Path, weighted_space_from_fn};
-
 use crate::cell::Cell;
-use crate::grid::GridPath;
+use crate::grid::{GridPath, path_from_parts};
 use crate::movement::Direction;
 
 /// The way between two cells on open ground: so many diagonal moves, then so many straight ones.
@@ -28,7 +26,7 @@ impl Leg {
 }
 
 /// The path through `jump_points` with every cell between them, at the same cost.
-pub fn fill_in(jump_points: &GridPath) -> Result<GridPath, Error> {
+pub fn fill_in(jump_points: &GridPath) -> GridPath {
     let legs = || jump_points.states().windows(2).map(|pair| Leg::between(pair[0], pair[1]));
     let moves = legs().map(|leg| (leg.diagonal.1 + leg.straight.1) as usize).sum();
     let (mut cells, mut ways) = (Vec::with_capacity(moves + 1), Vec::with_capacity(moves));
@@ -38,21 +36,5 @@ pub fn fill_in(jump_points: &GridPath) -> Result<GridPath, Error> {
         cells.extend((0..steps).map(|step| from.offset_times(way.offset(), step + 1)));
         ways.extend(repeat_n(way, steps as usize));
     }
-    path_from_parts(cells, ways, jump_points.cost())
-}
-
-/// A `Path` is made only by replaying a space, and replaying the grid would take longer than the
-/// search did. So this replays a blank path of the right length and cost, and fills that in.
-fn path_from_parts(cells: Vec<Cell>, ways: Vec<Direction>, cost: f64) -> Result<GridPath, Error> {
-    let blank = weighted_space_from_fn(|&is_start: &bool, out| {
-        out.push_weighted((), false, if is_start { cost } else { 0.0 });
-    });
-    let mut states = vec![false; cells.len()];
-    states[0] = true;
-    let (mut cells, mut ways) = (cells.into_iter(), ways.into_iter());
-    let path = Path::replay(&blank, states)?;
-    Ok(path.map(
-        |_| cells.next().expect("a cell for each state"),
-        |()| ways.next().expect("and a move"),
-    ))
+    path_from_parts(cells, ways, jump_points.cost()).expect("a cell for each move, and the start")
 }

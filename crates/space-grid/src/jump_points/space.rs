@@ -1,56 +1,39 @@
 //! The jump points of a grid, as a state space for A*.
 
-use search_core::{Heuristic, Informed, Moves, StateSpace};
+use std::cell::RefCell;
+
+use search_core::{Moves, StateSpace};
 
 use super::leg::Leg;
 use super::table::JumpTable;
 use crate::cell::Cell;
 use crate::grid::Grid;
 use crate::movement::{DIAGONAL, Direction};
-use crate::picture::recorder::{FORWARD, Recorder};
+use crate::node::{Node, OnCell};
+use crate::stamps::TilesRead;
 
-/// A cell and the direction of the move that led to it, which decides the moves worth trying next.
-/// The start and the target have no direction. It is one word, to hash and compare quickly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Node(u64);
-
-impl Node {
-    #[inline]
-    fn new(cell: Cell, arrival: Option<Direction>) -> Self {
-        let arrival = arrival.map_or(8, |way| way as u64);
-        Self(arrival << 32 | u64::from(cell.y) << 16 | u64::from(cell.x))
-    }
-
-    #[inline]
-    pub fn cell(self) -> Cell {
-        Cell::new(self.0 as u16, (self.0 >> 16) as u16)
-    }
-
-    #[inline]
-    fn arrival(self) -> Option<Direction> {
-        Direction::ALL.get((self.0 >> 32) as usize).copied()
-    }
-}
-
-impl From<Cell> for Node {
-    fn from(cell: Cell) -> Self {
-        Self::new(cell, None)
-    }
-}
-
-/// The space of one query. Its states are the start, the target and the jump points. A move is a
+/// The space of one query. Its states are the start, the stops and the jump points. A move is a
 /// [`Leg`], so the cell where a diagonal turns straight is never stored. Its action is one of the
 /// leg's directions.
 pub struct JumpSpace<'a> {
     pub grid: &'a Grid,
     pub table: &'a JumpTable,
-    pub target: Cell,
+    /// The cells that no jump may pass over, such as the target.
+    pub stops: &'a [Cell],
     /// What each cell costs to enter.
     pub cost: f64,
-    pub recorder: Option<&'a Recorder<'a>>,
+    pub read: Option<&'a RefCell<TilesRead>>,
 }
 
 impl JumpSpace<'_> {
+    #[inline(always)]
+    fn jumps(&self, cell: Cell) -> &[i16; 8] {
+        if let Some(read) = self.read {
+            read.borrow_mut().add(cell);
+        }
+        self.table.jumps(self.grid, cell)
+    }
+
     /// Pushes the jump point, if there is one, that `jump` finds straight on from `cell`, which
     /// lies `so_far` along the leg.
     #[inline(always)]
@@ -73,7 +56,7 @@ impl JumpSpace<'_> {
     #[inline(always)]
     fn go_diagonally(&self, mut cell: Cell, way: Direction, out: &mut impl Moves<Self>) -> i16 {
         let Self { grid, table, .. } = *self;
-        let (mut jumps, mut moves) = (table.jumps(grid, cell), 0);
+        let (mut jumps, mut moves) = (self.jumps(cell), 0);
         let ([left, right], may_stop) = (way.sides(), table.rules.has_diagonal_jump_points());
         loop {
             let jump = jumps[way as usize];
@@ -87,7 +70,7 @@ impl JumpSpace<'_> {
                 out.push_weighted(way, Node::new(cell, Some(way)), self.cost * length);
                 return moves;
             }
-            jumps = table.jumps(grid, cell);
+            jumps = self.jumps(cell);
             self.go_straight(cell, left, jumps[left as usize], length, out);
             self.go_straight(cell, right, jumps[right as usize], length, out);
         }
@@ -101,12 +84,9 @@ impl StateSpace for JumpSpace<'_> {
 
     #[inline]
     fn successors(&self, node: &Node, out: &mut impl Moves<Self>) {
-        let Self { grid, table, target, .. } = *self;
+        let Self { grid, table, .. } = *self;
         let cell = node.cell();
-        if let Some(recorder) = self.recorder {
-            recorder.record(cell, FORWARD);
-        }
-        let (exits, jumps) = (grid.exits(cell), table.jumps(grid, cell));
+        let (exits, jumps) = (grid.exits(cell), self.jumps(cell));
         let ways = node.arrival().map_or(exits, |way| table.rules.departures(exits, way));
         for way in ways.straight() {
             self.go_straight(cell, way, jumps[way as usize], 0.0, out);
@@ -116,23 +96,17 @@ impl StateSpace for JumpSpace<'_> {
             reach[way as usize] = self.go_diagonally(cell, way, out);
         }
 
-        // The table does not know the target, so jumps pass over it.
-        let Leg { diagonal: (way, diagonals), straight: (side, straights) } =
-            Leg::between(cell, target);
-        if diagonals <= reach[way as usize] {
-            let turn = cell.offset_times(way.offset(), diagonals);
-            if straights <= table.jumps(grid, turn)[side as usize].abs() {
-                let length = DIAGONAL * f64::from(diagonals) + f64::from(straights);
-                out.push_weighted(way, target.into(), self.cost * length);
+        // The table does not know the stops, so jumps pass over them.
+        for &stop in self.stops {
+            let Leg { diagonal: (way, diagonals), straight: (side, straights) } =
+                Leg::between(cell, stop);
+            if diagonals <= reach[way as usize] {
+                let turn = cell.offset_times(way.offset(), diagonals);
+                if straights <= self.jumps(turn)[side as usize].abs() {
+                    let length = DIAGONAL * f64::from(diagonals) + f64::from(straights);
+                    out.push_weighted(way, stop.into(), self.cost * length);
+                }
             }
         }
-    }
-}
-
-impl Informed for JumpSpace<'_> {
-    #[inline]
-    fn heuristic(&self, target: &Node) -> impl Heuristic<Self> {
-        let distance = self.grid.distance_to(target.cell());
-        move |node: &Node| distance(&node.cell())
     }
 }

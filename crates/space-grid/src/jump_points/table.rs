@@ -6,6 +6,7 @@ use super::rules::Rules;
 use crate::cell::Cell;
 use crate::grid::{Grid, block};
 use crate::movement::Direction::{self, *};
+use crate::stamps::Stamps;
 
 /// A longer diagonal jump is made in parts. An edit changes straight jumps in three rows and three
 /// columns, and diagonal ones only this far from those, instead of all over an open map.
@@ -19,12 +20,14 @@ const LONGEST_DIAGONAL: i16 = 32;
 pub struct JumpTable {
     pub rules: Rules,
     jumps: Vec<[i16; 8]>,
+    pub stamps: Stamps,
 }
 
 impl JumpTable {
     pub fn new(grid: &Grid) -> Self {
         let jumps = vec![[0; 8]; grid.cell_count()];
-        let mut table = Self { rules: Rules::new(grid.movement()), jumps };
+        let mut table =
+            Self { rules: Rules::new(grid.movement()), jumps, stamps: Stamps::new(grid) };
         // A jump is worked out from those of the next cell, so that cell comes first.
         table.fill(grid, grid.cells(), [North, West]);
         table.fill(grid, grid.cells().rev(), [South, East]);
@@ -40,6 +43,7 @@ impl JumpTable {
 
     /// Brings the table up to date after the `edited` cells changed. No jump is changed twice.
     pub fn repair(&mut self, grid: &Grid, edited: &[Cell]) {
+        self.stamps.renew();
         // For each direction, the cells at which a jump may now stop, or no longer.
         let mut stops: [Vec<Cell>; 8] = Default::default();
         for way in Direction::ALL {
@@ -58,6 +62,7 @@ impl JumpTable {
                     if new == old {
                         break;
                     }
+                    self.stamps.mark(cell);
                     if !way.is_diagonal() && (new > 0) != (old > 0) {
                         stops[way.turned(-1) as usize].push(cell);
                         stops[way.turned(1) as usize].push(cell);

@@ -1,25 +1,30 @@
 //! The pathfinder's queries.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use search_core::{AStar, Limits, OutcomeOf, StateSpace};
+use search_core::{AStar, Limits, OutcomeOf};
 
-use super::nearest::nearest_reachable;
-use super::request::{Request, cell_by_cell};
+use super::fields::FieldBuilder;
+use super::route::RouteBuilder;
+use super::sliced::PathSearch;
 use super::tables::Tables;
 use crate::cell::Cell;
-use crate::components::reachable_from;
-use crate::error::Error;
+use crate::error::{Error, MAX_UNIT_SIZE};
+use crate::field::flow::FlowField;
 use crate::grid::{Grid, GridPath};
 use crate::picture::recorder::Recorder;
 use crate::terrain::Terrain;
+use crate::units::Area;
 
 /// Answers many queries on a grid that may change between them, by the best method that applies.
 ///
 /// That is jump point search where the grid [supports it](Grid::supports_jump_points) and its
-/// walls are not so scattered that jumps are short, and otherwise A*. Either way a path is a
-/// cheapest one, cell by cell. The tables take 4 bytes a cell, and 16 more for jump points. A clone
-/// shares the grid and the tables until it is edited, so each thread can have one.
+/// walls are not so scattered that jumps are short. Otherwise it is A*, with landmarks once the
+/// pathfinder is [prepared](Self::prepare). Either way a path is a cheapest one, cell by cell.
+///
+/// The tables take 5 bytes a cell, and 16 more for jump points or 64 for landmarks. A clone shares
+/// the grid and the tables until it is edited, so each thread can have one.
 ///
 /// ```
 /// use space_grid::{Cell, Grid, Movement, Pathfinder, Terrain};
@@ -36,20 +41,35 @@ use crate::terrain::Terrain;
 /// ```
 #[derive(Clone)]
 pub struct Pathfinder {
-    pub(super) tables: Tables,
+    tables: Tables,
+    /// For each size of unit above 1 that has been asked for, the tables of its own grid.
+    units: BTreeMap<usize, Tables>,
     pub(super) engine: AStar,
 }
 
 impl Pathfinder {
-    /// Takes over `grid` and builds its tables, in time proportional to its cells.
+    /// Takes over `grid` and builds its labels and jumps, in time proportional to its cells.
     pub fn new(grid: Grid) -> Self {
-        Self { tables: Tables::new(grid, false), engine: AStar::new() }
+        Self { tables: Tables::new(grid, false), units: BTreeMap::new(), engine: AStar::new() }
     }
 
     /// As [`new`](Self::new), with jump points even where A* is quicker: the command's `jps`.
     #[doc(hidden)]
     pub fn always_jumping(grid: Grid) -> Self {
-        Self { tables: Tables::new(grid, true), engine: AStar::new() }
+        Self { tables: Tables::new(grid, true), units: BTreeMap::new(), engine: AStar::new() }
+    }
+
+    /// Builds every table now, so that no query waits for one. Call it when the level loads.
+    ///
+    /// Where jump points do not apply it places eight landmarks, which takes as long as seventeen
+    /// flow fields and makes routes several times quicker. It keeps them only if they raise the
+    /// estimates enough to pay, and places none on a grid of more than 2²⁴ cells.
+    ///
+    /// Paths stay the cheapest after any edit. New walls and higher costs make the landmarks less
+    /// sharp, so call it again once much of the map has changed.
+    pub fn prepare(&mut self) {
+        self.tables.prepare();
+        self.units.values_mut().for_each(Tables::prepare);
     }
 
     /// The grid, with every edit so far.
@@ -57,26 +77,61 @@ impl Pathfinder {
         self.tables.grid()
     }
 
+    /// The grid as a unit of `size` by `size` cells finds it: each cell has the highest cost under
+    /// the unit with its top left there, or is a wall if it has no room. [Smooth](Grid::smooth)
+    /// that unit's paths on it. It fails unless `size` is from 1 to 32.
+    ///
+    /// Each size has tables of its own, which follow every edit. The first use builds them, so call
+    /// this for each size before [`prepare`](Self::prepare).
+    pub fn unit_grid(&mut self, size: usize) -> Result<&Grid, Error> {
+        Ok(self.tables_mut(size)?.grid())
+    }
+
     /// Changes one cell. It fails if the cell is outside the grid.
     ///
-    /// The next search repairs the jumps, once for all the edits before it. An edit that may have
-    /// cut the map in two searches both sides until they meet or the smaller one ends.
+    /// The next search repairs the jumps or the landmarks. An edit that may have cut the map in two
+    /// searches both sides until they meet or the smaller one ends.
     pub fn set(&mut self, cell: Cell, terrain: Terrain) -> Result<(), Error> {
-        self.tables.set(cell, terrain)
+        self.tables.set(cell, terrain)?;
+        let grid = self.tables.grid();
+        for (&size, tables) in &mut self.units {
+            let covering = Area::around(grid, cell, size - 1, 0);
+            let terrain = covering.under_unit(size, |cell| grid.get(cell));
+            covering.cells().zip(terrain).try_for_each(|(cell, new)| tables.set(cell, new))?;
+        }
+        Ok(())
     }
 
     /// Whether a path leads from `start` to `target`; false if either is a wall or outside the grid.
-    ///
-    /// It compares two labels, and searches only on a grid with one-way [water](Terrain::Water).
+    /// It compares two labels, and makes no search.
     pub fn connected(&mut self, start: Cell, target: Cell) -> bool {
-        self.tables.shares_component(start, target)
-            && (self.grid().is_undirected()
-                || reachable_from(self.grid(), start).any(|cell| cell == target))
+        let (grid, components) = self.tables.components();
+        components.of(grid, start).is_some_and(|label| components.of(grid, target) == Some(label))
     }
 
     /// The cheapest path, or `None` if there is none. It fails as [`Grid::check_ends`] does.
     pub fn path(&mut self, start: Cell, target: Cell) -> Result<Option<GridPath>, Error> {
-        Ok(self.answer(Request::new(start, target, Limits::none()), None)?.into_path()?)
+        self.route(start, target).path()
+    }
+
+    /// A route with options: a large unit, occupied ends, the fewest turns, the nearest cell.
+    pub fn route(&mut self, start: Cell, target: Cell) -> RouteBuilder<'_> {
+        RouteBuilder::new(self, start, target)
+    }
+
+    /// The next move and the cost from every cell to the nearest of `targets`. It fails if one of
+    /// them is a wall or outside the grid.
+    pub fn flow_field(
+        &mut self,
+        targets: impl IntoIterator<Item = Cell>,
+    ) -> Result<FlowField, Error> {
+        self.field(targets).build()
+    }
+
+    /// A [flow field](Self::flow_field) with options: a range, a large unit, building in slices, or
+    /// paths that start at the `ends`.
+    pub fn field(&mut self, ends: impl IntoIterator<Item = Cell>) -> FieldBuilder<'_> {
+        FieldBuilder::new(self, ends.into_iter().collect())
     }
 
     /// The cheapest path to the reachable cell that is nearest to `target` in a straight line.
@@ -84,14 +139,7 @@ impl Pathfinder {
     ///
     /// The target may be a wall. It fails if the start is one, or if either is outside the grid.
     pub fn path_towards(&mut self, start: Cell, target: Cell) -> Result<GridPath, Error> {
-        self.grid().check_ends(start, start)?;
-        self.grid().inside("target", target)?;
-        let (grid, components) = self.tables.components();
-        let mut paths = Vec::new();
-        for end in nearest_reachable(grid, components, start, target) {
-            paths.extend(self.path(start, end)?);
-        }
-        let cheapest = paths.into_iter().min_by(|a, b| a.cost().total_cmp(&b.cost()));
+        let cheapest = self.route(start, target).or_nearest().path()?;
         Ok(cheapest.expect("the start is reachable, if no nearer cell is"))
     }
 
@@ -107,7 +155,18 @@ impl Pathfinder {
         target: Cell,
         limits: Limits,
     ) -> Result<OutcomeOf<Grid>, Error> {
-        self.answer(Request::new(start, target, limits), None)
+        self.route(start, target).limits(limits).search()
+    }
+
+    /// Sets up a [`search`](Self::search) that runs in slices. No work is done yet. It fails as
+    /// [`Grid::check_ends`] does.
+    pub fn start(
+        &mut self,
+        start: Cell,
+        target: Cell,
+        limits: Limits,
+    ) -> Result<PathSearch, Error> {
+        self.route(start, target).limits(limits).start()
     }
 
     /// As [`search`](Self::search), and marks the cells that it expands in `recorder`, for a
@@ -119,25 +178,31 @@ impl Pathfinder {
         limits: Limits,
         recorder: &Recorder<'_>,
     ) -> Result<OutcomeOf<Grid>, Error> {
-        self.answer(Request::new(start, target, limits), Some(recorder))
+        self.route(start, target).limits(limits).search_recorded(Some(recorder))
     }
 
-    fn answer(
+    /// The tables for a unit of this size, which are built on their first use.
+    pub(super) fn tables_mut(&mut self, size: usize) -> Result<&mut Tables, Error> {
+        Ok(self.tables_and_engine(size)?.0)
+    }
+
+    pub(super) fn tables_and_engine(
         &mut self,
-        request: Request,
-        recorder: Option<&Recorder<'_>>,
-    ) -> Result<OutcomeOf<Grid>, Error> {
-        self.grid().check_ends(request.start, request.target)?;
-        let Self { tables, engine } = self;
-        if request.uses_jump_points(tables) {
-            let query = request.query(tables);
-            return cell_by_cell(engine.search(&request.jump_space(tables, recorder), query)?);
-        }
-        let query = request.query(tables);
-        Ok(match recorder {
-            Some(recorder) => engine.search(recorder, query),
-            None => engine.search(tables.grid(), query),
-        }?)
+        size: usize,
+    ) -> Result<(&mut Tables, &mut AStar), Error> {
+        let build = || Tables::new(self.tables.grid().for_unit(size), false);
+        let tables = match size {
+            1 => &mut self.tables,
+            2..=MAX_UNIT_SIZE => self.units.entry(size).or_insert_with(build),
+            _ => return Err(Error::BadUnitSize { size }),
+        };
+        Ok((tables, &mut self.engine))
+    }
+
+    /// The grid, and that of a unit of this size.
+    pub(super) fn grids(&mut self, size: usize) -> Result<(&Grid, &Grid), Error> {
+        self.tables_mut(size)?;
+        Ok((self.grid(), self.units.get(&size).unwrap_or(&self.tables).grid()))
     }
 }
 

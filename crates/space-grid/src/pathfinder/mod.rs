@@ -1,7 +1,12 @@
 //! The grid for games: quick queries on a map that changes.
 
+pub mod fields;
 pub mod finder;
 mod nearest;
+mod occupied;
+mod plan;
 mod request;
+pub mod route;
 pub mod sliced;
+mod spaces;
 mod tables;

@@ -1,35 +1,16 @@
 //! The reachable cells that lie nearest to a target in a straight line.
 
-use search_core::StateSpace;
-
 use crate::cell::Cell;
-use crate::components::{Components, reachable_from};
 use crate::grid::Grid;
 
-/// Of the cells that a path from `start` reaches, all that are nearest to `target`; at least one.
-/// Both must be on the grid, and `start` no wall.
-pub fn nearest_reachable(
-    grid: &Grid,
-    components: &Components,
-    start: Cell,
-    target: Cell,
-) -> Vec<Cell> {
+/// Of the cells for which `is_reached` holds, all that are nearest to `target`. There must be one,
+/// and the target must be on the grid.
+pub fn nearest_reached(grid: &Grid, target: Cell, is_reached: impl Fn(Cell) -> bool) -> Vec<Cell> {
     let mut nearest = Nearest { target, squared_distance: u64::MAX, cells: Vec::new() };
-    if !grid.is_undirected() {
-        for cell in reachable_from(grid, start) {
-            if cell == target {
-                return vec![target];
-            }
-            nearest.offer(cell);
-        }
-        return nearest.cells;
-    }
-    let component = components.of(grid, start);
     let mut radius = 0;
     while u64::from(radius).pow(2) <= nearest.squared_distance {
         let ring = square(grid, target, radius);
-        ring.filter(|&cell| components.of(grid, cell) == component)
-            .for_each(|cell| nearest.offer(cell));
+        ring.filter(|&cell| is_reached(cell)).for_each(|cell| nearest.offer(cell));
         radius += 1;
     }
     nearest.cells

@@ -34,3 +34,17 @@ pub fn line(cells: &[Cell]) -> String {
     let points = cells.first().into_iter().chain(turns.map(|at| &at[1])).chain(cells.last());
     format!("M{}", points.map(Cell::to_string).collect::<Vec<_>>().join(" "))
 }
+
+/// For each move, an arrowhead in the cell that it leaves.
+pub fn arrows(moves: impl Iterator<Item = (Cell, Cell)>) -> String {
+    let arrow = |(from, to): (Cell, Cell)| {
+        let (dx, dy) = from.offset_to(to);
+        let scale = 0.2 / f64::from(dx).hypot(dy.into());
+        let (x, y) = (f64::from(dx) * scale, f64::from(dy) * scale);
+        let [left, right] = [(-x - y, x - y), (y - x, -x - y)];
+        let points = [left, (x, y), right]
+            .map(|(dx, dy)| format!("{:.2},{:.2}", f64::from(from.x) + dx, f64::from(from.y) + dy));
+        format!("M{}", points.join(" "))
+    };
+    moves.map(arrow).collect()
+}

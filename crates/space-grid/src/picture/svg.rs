@@ -5,8 +5,9 @@ use std::fmt::{self, Formatter};
 use search_core::Outcome;
 
 use super::recorder::{BACKWARD, FORWARD, Recorder};
-use super::shapes::{line, region};
+use super::shapes::{arrows, line, region};
 use crate::cell::Cell;
+use crate::field::flow::FlowField;
 use crate::grid::Grid;
 use crate::terrain::Terrain;
 
@@ -21,6 +22,7 @@ const PATH: &str = "#d11141";
 const WAYPOINTS: &str = "#111";
 const START: &str = "#087f5b";
 const TARGET: &str = "#6b2fbf";
+const BAND: &str = "#b2e5d4";
 const SWAMP: &str = "#5c940d";
 const WATER: &str = "#1450dc";
 const COSTLY: &str = "#7a4a12";
@@ -35,6 +37,9 @@ const LEGEND_LINE: f64 = 20.0;
 /// A generous guess at the width of a letter of the legend.
 const LETTER: f64 = 7.0;
 const SHADES: u8 = 8;
+/// A field's costs are cut into this many bands, and every other one is coloured.
+const BANDS: f64 = 16.0;
+const SMALLEST_CELL_WITH_ARROW: f64 = 8.0;
 
 /// An SVG picture of searches on a grid, which `to_string` gives: one panel a search, with the map,
 /// the cells expanded, the path and a caption. Its look may change.
@@ -70,6 +75,8 @@ struct Panel {
     path: String,
     waypoints: Vec<Cell>,
     is_partial: bool,
+    bands: String,
+    arrows: String,
 }
 
 /// Cells of one terrain, drawn over the expanded ones.
@@ -108,8 +115,28 @@ impl<'a> Picture<'a> {
             from_start: expanded_by(FORWARD),
             from_target: expanded_by(BACKWARD),
             path: path.map_or_else(String::new, |path| line(path.states())),
-            waypoints: Vec::new(),
             is_partial: outcome.path().is_none(),
+            ..Panel::default()
+        });
+        self
+    }
+
+    /// Adds a panel that shows `field`, which should be of this picture's grid: its costs as
+    /// bands, the path of the start, and each cell's next move if the cells are large enough.
+    pub fn add_field(&mut self, title: &str, field: &FlowField) -> &mut Self {
+        let highest = field.iter().map(|(_, cost)| cost).fold(0.0, f64::max);
+        let width = (highest / BANDS).ceil().max(1.0);
+        let is_coloured = |cell| field.cost(cell).is_some_and(|cost| cost / width % 2.0 < 1.0);
+        let moves = field.iter().filter_map(|(cell, _)| Some((cell, field.next(cell)?)));
+        let has_arrows = self.scale() >= SMALLEST_CELL_WITH_ARROW;
+        let cells = grouped(field.iter().count() as u64);
+        self.panels.push(Panel {
+            title: escaped(title),
+            summary: format!("{cells} cells, in bands of cost {width}"),
+            path: field.path(self.start).map_or_else(String::new, |path| line(path.states())),
+            bands: region(self.grid, is_coloured),
+            arrows: if has_arrows { arrows(moves) } else { String::new() },
+            ..Panel::default()
         });
         self
     }
@@ -167,6 +194,9 @@ impl<'a> Picture<'a> {
             keys.push(("path", format!(r#"<path d="M0-4h12" stroke="{PATH}" stroke-width="3"/>"#)));
             keys.push(("expanded", swatch(FROM_START, 1.0)));
         }
+        if self.panels.iter().any(|panel| !panel.bands.is_empty()) {
+            keys.push(("cost band", swatch(BAND, 1.0)));
+        }
         if self.panels.iter().any(|panel| !panel.waypoints.is_empty()) {
             keys.push(("waypoints", dot(WAYPOINTS)));
         }
@@ -191,7 +221,8 @@ impl<'a> Picture<'a> {
     }
 
     fn write_panel(&self, f: &mut Formatter<'_>, panel: &Panel) -> fmt::Result {
-        let Panel { title, summary, from_start, from_target, path, waypoints, is_partial } = panel;
+        let Panel { title, summary, from_start, from_target, path, waypoints, is_partial, .. } =
+            panel;
         let (scale, width, height) = (self.scale(), self.grid.width(), self.grid.height());
         let in_cells = |pixels: f64| rounded(pixels / scale, 3);
         writeln!(f, r#"<text y="14" font-size="15" font-weight="bold">{title}</text>"#)?;
@@ -201,12 +232,18 @@ impl<'a> Picture<'a> {
             r#"<g transform="translate(0 {CAPTION}) scale({scale}) translate(.5 .5)" fill="none">"#
         )?;
         writeln!(f, r#"<path d="M-.5-.5h{width}v{height}H-.5z" fill="{FLOOR}"/>"#)?;
-        for (cells, colour) in [(from_start, FROM_START), (from_target, FROM_TARGET)] {
+        for (cells, colour) in
+            [(from_start, FROM_START), (from_target, FROM_TARGET), (&panel.bands, BAND)]
+        {
             if !cells.is_empty() {
                 writeln!(f, r#"<path stroke="{colour}" d="{cells}"/>"#)?;
             }
         }
         writeln!(f, r##"<use href="#terrain"/>"##)?;
+        if !panel.arrows.is_empty() {
+            let (arrows, thickness) = (&panel.arrows, in_cells(1.0));
+            writeln!(f, r#"<path stroke="{INK}" stroke-width="{thickness}" d="{arrows}"/>"#)?;
+        }
         if !path.is_empty() {
             let thickness = in_cells((scale / 4.0).max(2.5));
             let dashes = if *is_partial { (2.0 * thickness).to_string() } else { "none".into() };

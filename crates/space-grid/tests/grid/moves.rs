@@ -16,7 +16,7 @@ const PALETTES: [&[u8]; 5] = [b"111#", b"11SWW#", b"1259#", b"0147SW#", b"345"];
 struct Sketch {
     symbols: Vec<u8>,
     movement: Movement,
-    /// Whether the grid comes from a Moving AI map, where water joins only water.
+    /// Whether the grid is read from a Moving AI map, which must make no difference.
     is_from_map: bool,
 }
 
@@ -66,8 +66,7 @@ impl Sketch {
         let enters = |x, y| match self.symbols[place(Cell::new(x, y))] {
             b'#' => false,
             b'W' => here == b'W',
-            b'S' => here != b'W' && here != b'#',
-            _ => here != b'#' && !(here == b'W' && self.is_from_map),
+            _ => here != b'W' && here != b'#',
         };
         let open_sides = || u8::from(enters(from.x, to.y)) + u8::from(enters(to.x, from.y));
         let length = match (from.x.abs_diff(to.x), from.y.abs_diff(to.y), self.movement) {
@@ -206,7 +205,14 @@ fn bad_ends_are_named() {
     for (start, target) in [(wall, wall), (outside, open), (open, outside)] {
         assert_eq!(AStar::new().path(&grid, start, target).unwrap(), None);
     }
+    assert!(matches!(grid.check_ends(open, wall), Err(Error::OnWall { role: "target", .. })));
     assert!(matches!(grid.set(outside, Terrain::Wall), Err(Error::Outside { .. })));
+}
+
+#[test]
+fn cells_and_directions_are_written_plainly() {
+    assert_eq!(Cell::from((1, 0)).to_string(), "1,0");
+    assert_eq!((Direction::East.offset(), Direction::East.to_string()), ((1, 0), "east".into()));
 }
 
 #[test]

@@ -4,45 +4,50 @@ use fastrand::Rng;
 use search_core::{AStar, Distances, Limits, Outcome, Path, Query, StopReason};
 use space_grid::{Cell, Error, Grid, GridPath, Map, Movement, Pathfinder, Terrain};
 
+use crate::oracle::Oracle;
 use Terrain::{Ground, Swamp, Wall, Water};
 
 pub const MOVEMENTS: [Movement; 4] =
     [Movement::EightWay, Movement::CutCorners, Movement::PassBetweenCorners, Movement::FourWay];
 
 /// The ground, and what is scattered over it.
-const PALETTES: [(Terrain, &[Terrain]); 5] = [
+const PALETTES: [(Terrain, &[Terrain]); 9] = [
     (Terrain::OPEN, &[Wall]),
     (Ground(3), &[Wall]),
     (Terrain::OPEN, &[Wall, Water, Water, Swamp]),
     (Water, &[Wall, Terrain::OPEN, Swamp]),
     (Terrain::OPEN, &[Wall, Wall, Wall, Wall, Ground(0), Ground(4)]),
+    (Ground(3), &[Wall, Wall, Ground(1), Ground(2), Ground(8)]),
+    (Ground(5), &[Wall, Wall, Water, Ground(2), Ground(255)]),
+    (Ground(2), &[Wall, Ground(0), Ground(0), Ground(7)]),
+    (Terrain::OPEN, &[Wall]),
 ];
 
 /// A random grid, and more random cells and edits for it.
 pub struct World {
     pub grid: Grid,
-    rng: Rng,
+    pub rng: Rng,
     palette: (Terrain, &'static [Terrain]),
     density: f64,
 }
 
 impl World {
     pub fn new(seed: u64) -> Self {
+        Self::with_density(seed, 0.5)
+    }
+
+    /// At most this share of the cells is scattered over.
+    pub fn with_density(seed: u64, most: f64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let (movement, palette) = (MOVEMENTS[seed as usize % 4], PALETTES[seed as usize % 5]);
+        let (movement, palette) = (MOVEMENTS[seed as usize % 4], PALETTES[seed as usize % 9]);
         // Some grids have diagonals longer than one jump.
         let (sides, density) = match seed % 7 {
             0 => (40..80, 0.003),
-            _ => (1..24, rng.f64() * 0.5),
+            _ => (1..24, rng.f64() * most),
         };
         let (width, height) = (rng.usize(sides.clone()), rng.usize(sides));
         let grid = Grid::from_fn(width, height, movement, |_| Wall).unwrap();
         let mut world = Self { grid, rng, palette, density };
-        if world.rng.bool() {
-            let rows = (".".repeat(width) + "\n").repeat(height);
-            let map = format!("type octile\nheight {height}\nwidth {width}\nmap\n{rows}");
-            world.grid = Map::parse(&map.as_str().into(), movement).unwrap().into_grid();
-        }
         for cell in cells(&world.grid) {
             let terrain = world.terrain(density);
             world.grid.set(cell, terrain).unwrap();
@@ -60,7 +65,7 @@ impl World {
         Cell::new(self.rng.u16(..width), self.rng.u16(..height))
     }
 
-    fn edit(&mut self, finder: &mut Pathfinder) {
+    pub fn edit(&mut self, finder: &mut Pathfinder) {
         let (cell, terrain) = (self.cell(), self.terrain(self.density.max(0.4)));
         self.grid.set(cell, terrain).unwrap();
         finder.set(cell, terrain).unwrap();
@@ -90,7 +95,7 @@ fn finder(maze: &str) -> Pathfinder {
 #[test]
 fn random_grids_under_random_edits_agree_with_astar() {
     let mut by_jump_points = 0;
-    for seed in 0..420 {
+    for seed in 0..432 {
         let mut world = World::new(seed);
         let mut finder = Pathfinder::new(world.grid.clone());
         for _ in 0..40 {
@@ -158,33 +163,6 @@ fn a_path_towards_a_cell_ends_nearest_to_it_at_the_least_cost() {
 }
 
 #[test]
-fn a_sliced_search_suits_the_grid_as_it_is_at_the_end() {
-    let mut interrupted = 0;
-    for seed in 0..200 {
-        let mut world = World::new(seed);
-        let mut finder = Pathfinder::new(world.grid.clone());
-        let (start, target) = (world.cell(), world.cell());
-        let Ok(mut search) = finder.start(start, target, Limits::none()) else { continue };
-        let mut slices = 0;
-        let outcome = loop {
-            if let Some(outcome) = search.step(&mut finder, 1).unwrap() {
-                break outcome;
-            }
-            slices += 1;
-            if slices % 2 == 0 && slices < 8 {
-                (0..10).for_each(|_| world.edit(&mut finder));
-                interrupted += 1;
-            }
-            _ = finder.path(world.cell(), world.cell());
-        };
-        world.check(outcome.into_path().unwrap().as_ref(), start, target, seed);
-        let again = search.step(&mut finder, 1);
-        assert!(matches!(again, Err(Error::Search(search_core::Error::SearchEnded))));
-    }
-    assert!(interrupted > 100, "{interrupted}");
-}
-
-#[test]
 fn a_clone_is_edited_apart_and_a_search_can_tell_them_apart() {
     let (start, target) = (Cell::new(0, 1), Cell::new(4, 1));
     let mut north = finder(".....\n.###.\n.....");
@@ -238,7 +216,7 @@ fn limits_stop_a_search_with_a_partial_path_of_single_moves() {
 fn jump_points_are_used_while_they_apply() {
     let open = Grid::from_fn(99, 99, Movement::EightWay, |_| Terrain::OPEN).unwrap();
     let (mut finder, start, target) = (Pathfinder::new(open), Cell::new(0, 0), Cell::new(98, 70));
-    for (terrain, jumps) in [(Swamp, true), (Ground(2), false), (Water, false), (Swamp, true)] {
+    for (terrain, jumps) in [(Swamp, true), (Ground(2), false), (Water, true)] {
         finder.set(Cell::new(0, 98), terrain).unwrap();
         let ours = finder.search(start, target, Limits::none()).unwrap();
         let plain = AStar::new().search(finder.grid(), Query::new(start, target)).unwrap();
@@ -273,16 +251,50 @@ fn the_longest_sides_work_to_their_ends() {
     }
 }
 
+/// Patches of 8×8 cells that cost from 1 to 8.
+pub fn patches(side: usize, movement: Movement) -> Grid {
+    let cost = |cell: Cell| Rng::with_seed((cell.x / 8 * 99 + cell.y / 8).into()).u8(1..=8);
+    Grid::from_fn(side, side, movement, |cell| Ground(cost(cell))).unwrap()
+}
+
+fn expansions_across(finder: &mut Pathfinder) -> u64 {
+    let routes = (1..9).map(|at| (Cell::new(5, at * 10), Cell::new(90, 95 - at * 10)));
+    routes.map(|(a, b)| finder.search(a, b, Limits::none()).unwrap().stats().expanded).sum()
+}
+
 #[test]
-fn a_limit_ends_a_sliced_search_that_edits_keep_restarting() {
-    let grid = Grid::from_fn(40, 40, Movement::FourWay, |_| Terrain::OPEN).unwrap();
+fn landmarks_save_most_expansions_and_are_left_out_where_they_would_not() {
+    for movement in MOVEMENTS {
+        let mut finder = Pathfinder::new(patches(96, movement));
+        let plain = expansions_across(&mut finder);
+        finder.prepare();
+        assert!(expansions_across(&mut finder) * 4 < plain, "{movement:?}");
+    }
+    let open = Grid::from_fn(96, 96, Movement::FourWay, |_| Terrain::OPEN).unwrap();
+    let mut finder = Pathfinder::new(open);
+    finder.prepare();
+    (0..90).for_each(|y| finder.set(Cell::new(48, y), Wall).unwrap());
+    let mut unprepared = Pathfinder::new(finder.grid().clone());
+    let plain = expansions_across(&mut unprepared);
+    assert_eq!(expansions_across(&mut finder), plain);
+    finder.prepare();
+    assert!(expansions_across(&mut finder) * 2 < plain);
+}
+
+#[test]
+fn paths_stay_the_cheapest_while_a_long_repair_of_the_landmarks_goes_on() {
+    let mut grid = patches(96, Movement::EightWay);
+    (1..96).for_each(|y| grid.set(Cell::new(48, y), Wall).unwrap());
     let mut finder = Pathfinder::new(grid);
-    let limits = Limits::none().max_expansions(30).max_depth(1000);
-    let mut search = finder.start(Cell::new(0, 0), Cell::new(39, 39), limits).unwrap();
-    let ended = (0..100).find_map(|frame| {
-        let door = if frame % 2 == 0 { Terrain::Wall } else { Terrain::OPEN };
-        finder.set(Cell::new(39, 0), door).unwrap();
-        Some((frame, search.step(&mut finder, 4).unwrap()?))
-    });
-    assert!(matches!(ended, Some((7, Outcome::Stopped { .. }))), "{ended:?}");
+    finder.prepare();
+    finder.set(Cell::new(48, 90), Terrain::OPEN).unwrap();
+    let (start, target) = (Cell::new(10, 80), Cell::new(85, 70));
+    let best = Oracle::new(finder.grid(), 1).costs(&[start], true)[&target];
+    let mut expanded = || {
+        let outcome = finder.search(start, target, Limits::none()).unwrap();
+        assert_eq!(outcome.path().map(Path::cost), Some(best));
+        outcome.stats().expanded
+    };
+    let counts: Vec<_> = (0..20).map(|_| expanded()).collect();
+    assert!(counts[19] * 3 < counts[0], "{counts:?}");
 }

@@ -82,3 +82,31 @@ fn a_large_noisy_map_is_drawn_once_and_compactly() {
     assert!(texts(&svg).contains(&"expanded backward".into()));
     assert!(svg.len() < 250_000, "{} bytes", svg.len());
 }
+
+#[test]
+fn a_field_has_an_arrow_for_each_cell_that_moves_on() {
+    let grid = Map::parse(&"...\n.#.".into(), Movement::FourWay).unwrap().into_grid();
+    let (start, target) = (Cell::new(0, 1), Cell::new(2, 1));
+    let field = space_grid::Pathfinder::new(grid.clone()).flow_field([target]).unwrap();
+    let svg = Picture::new(&grid, start, target).add_field("<field>", &field).to_string();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let shapes: Vec<_> = document.descendants().filter_map(|node| node.attribute("d")).collect();
+    let arrows = shapes.iter().find(|shape| shape.matches('M').count() == 4).unwrap();
+    let tips: Vec<_> = arrows.split(' ').skip(1).step_by(2).collect();
+    assert_eq!(tips, ["0.20,0.00", "1.20,0.00", "2.00,0.20", "0.00,0.80"]);
+    assert!(shapes.contains(&"M0,1 0,0 2,0 2,1") && svg.contains("5 cells"));
+}
+
+#[test]
+fn a_pathfinder_records_its_jump_points_and_waypoints_are_drawn() {
+    let grid = Map::parse(&".#.\n...".into(), Movement::CutCorners).unwrap().into_grid();
+    let (start, target, recorder) = (Cell::new(0, 0), Cell::new(2, 0), Recorder::new(&grid));
+    let mut finder = space_grid::Pathfinder::new(grid.clone());
+    let outcome = finder.search_recorded(start, target, Default::default(), &recorder).unwrap();
+    assert!(recorder.is_expanded(Cell::new(1, 1)) && !recorder.is_expanded(Cell::new(0, 1)));
+    let mut picture = Picture::new(&grid, start, target);
+    picture
+        .add_panel("JPS", &recorder, &outcome)
+        .add_waypoints(&grid.smooth(outcome.path().unwrap()));
+    assert!(picture.to_string().contains("waypoints"));
+}

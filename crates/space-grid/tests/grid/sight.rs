@@ -30,6 +30,13 @@ fn sight_is_blocked_by_just_the_walls_that_the_line_touches() {
             let (a, b, grid) = (world.cell(), world.cell(), &world.grid);
             let is_clear = touched(grid, a, b).all(|cell| grid.get(cell) != Some(Terrain::Wall));
             assert_eq!([grid.line_of_sight(a, b), grid.line_of_sight(b, a)], [is_clear; 2]);
+            if let Some(wall) = grid.sight_blocked_at(a, b) {
+                let moves = |cell: Cell| cell.x.abs_diff(a.x) + cell.y.abs_diff(a.y);
+                let walls =
+                    || touched(grid, a, b).filter(|&at| grid.get(at) == Some(Terrain::Wall));
+                assert!(walls().any(|cell| cell == wall));
+                assert_eq!(walls().map(moves).min(), Some(moves(wall)));
+            }
             let outside = Cell::new(u16::MAX, a.y);
             assert!(!grid.line_of_sight(a, outside) && !grid.line_of_sight(outside, a));
         }
@@ -48,6 +55,11 @@ fn waypoints_cut_across_no_wall_shore_or_ground_that_costs_more() {
         assert!(length(&waypoints) <= length(path.states()) + 1e-9);
         let cost = |cell| if let Some(Terrain::Ground(cost)) = grid.get(cell) { cost } else { 1 };
         let is_water = |cell| grid.get(cell) == Some(Terrain::Water);
+        let is_alike = |cell| cost(cell) == cost(start) && is_water(cell) == is_water(start);
+        let mut on_either = touched(grid, start, target).chain(path.states().iter().copied());
+        if grid.line_of_sight(start, target) && on_either.all(is_alike) {
+            assert!(waypoints.len() <= 2, "seed {seed}");
+        }
         let place = |cell| path.states().iter().position(|&other| other == cell).unwrap();
         for pair in waypoints.windows(2) {
             let (from, to) = (pair[0], pair[1]);
@@ -78,4 +90,15 @@ fn waypoints_lie_where_the_path_must_turn() {
         let waypoints: Vec<_> = map.grid().smooth(&path).iter().map(Cell::to_string).collect();
         assert_eq!(waypoints.join(" "), expected);
     }
+}
+
+#[test]
+fn a_start_that_sees_the_target_goes_straight_whichever_way_the_path_went() {
+    let maze = "........\n.....#..\n.....#..\n........\n.......#\n.....#..";
+    let grid = Map::parse(&maze.into(), Movement::FourWay).unwrap().into_grid();
+    let (start, target) = (Cell::new(0, 0), Cell::new(7, 5));
+    let round =
+        [(0..=6).map(|x| (x, 0)).collect(), (1..=5).map(|y| (6, y)).collect(), vec![(7, 5)]];
+    let cells: Vec<_> = round.concat().into_iter().map(Cell::from).collect();
+    assert_eq!(grid.smooth(&search_core::Path::replay(&grid, cells).unwrap()), [start, target]);
 }

@@ -42,6 +42,9 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     }
     let mut picture = Picture::new(map.grid(), start, target);
     let report = solve(Some(&mut picture))?;
+    if options.field {
+        searches.draw_field(target, &mut picture)?;
+    }
     if is_printed {
         terminal::aside(text::verdict(&report));
         return terminal::print(&picture.to_string()).map(|()| report.status());

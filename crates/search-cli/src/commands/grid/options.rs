@@ -50,6 +50,9 @@ pub struct Options {
     /// Draw the map, the path and the cells expanded; with --compare, a panel for each engine
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
+    /// Add the target's flow field to the picture: every cell's cost and next move
+    #[arg(long, requires = "svg")]
+    pub field: bool,
     /// Answer every row of a Moving AI scenario, and check it against its published cost
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "svg"])]
     pub scen: Option<PathBuf>,

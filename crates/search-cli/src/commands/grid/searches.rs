@@ -13,7 +13,7 @@ use crate::report::{Report, Route};
 use crate::solver::Plan;
 
 /// What a pathfinder holds: its copy of the grid, the labels and the jumps.
-const PATHFINDER_BYTES_PER_CELL: usize = 3 + 4 + 16;
+const PATHFINDER_BYTES_PER_CELL: usize = 3 + 5 + 16;
 
 pub struct Searches<'a> {
     grid: &'a Grid,
@@ -76,6 +76,11 @@ impl<'a> Searches<'a> {
         let why_not = || format!("no way leads from {start} to {target}");
         let report = Report::from_outcome(&outcome, Route::of_cells, why_not);
         Ok(Report { waypoints: self.smooth.then_some(waypoints), ..report })
+    }
+
+    pub fn draw_field(&self, target: Cell, picture: &mut Picture<'_>) -> Result<()> {
+        picture.add_field("flow field", &self.with_finder(|finder| finder.flow_field([target]))?);
+        Ok(())
     }
 
     fn with_finder<T>(&self, search: impl FnOnce(&mut Pathfinder) -> T) -> T {
