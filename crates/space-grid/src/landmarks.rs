@@ -1,8 +1,11 @@
 //! The landmark heuristic (ALT, Goldberg and Harrelson) for a grid that is edited.
 //!
-//! A cell's costs to and from a landmark change by at most the cost of a move from one cell to the
-//! next, so their differences are consistent estimates. That stays true when a wall goes up or a
-//! cost rises. Only an edit that opens a cheaper way needs repair.
+//! A cell's cost to a landmark changes by at most the cost of a move from one cell to the next, so
+//! its differences are consistent estimates. That stays true when a wall goes up or a cost rises.
+//! Only an edit that opens a cheaper way needs repair.
+//!
+//! The costs are [symmetric](Measure::Symmetric), so one number serves for the ways to and from a
+//! landmark, and a cache line holds twice as many landmarks.
 
 use std::collections::BTreeSet;
 
@@ -13,15 +16,10 @@ use crate::grid::{Grid, block};
 use crate::movement::Direction;
 use crate::stamps::Stamps;
 
-const LANDMARKS: usize = 8;
+const LANDMARKS: usize = 16;
 
-/// Each landmark has a column of costs to it, and one of costs from it.
-const COLUMNS: usize = 2 * LANDMARKS;
-
-/// Costs are kept in whole parts of this size, with √2 rounded down. Rounding each move, not each
-/// sum, keeps the estimates consistent.
+/// Every symmetric cost is a whole number of these.
 const PART: f64 = 1.0 / 128.0;
-const DIAGONAL: f64 = 181.0 * PART;
 
 /// A greater cost is kept as this one, and so is that of a cell with no way to the landmark.
 const BEYOND: f64 = (1 << 30) as f64 * PART;
@@ -30,19 +28,25 @@ const BEYOND: f64 = (1 << 30) as f64 * PART;
 const LEAST_GAIN: f64 = 1.015;
 const SAMPLED_ROUTES: usize = 512;
 
-/// One cell's costs, in one cache line. Those from a landmark are negated, so that in every column
-/// the start's entry less the target's is a lower bound.
+/// One cell's costs to the landmarks, in one cache line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
-pub struct Row([i32; COLUMNS]);
+struct Row([i32; LANDMARKS]);
+
+impl Row {
+    #[inline(always)]
+    fn zip(self, other: Self, both: impl Fn(i32, i32) -> i32) -> Self {
+        Self(std::array::from_fn(|at| both(self.0[at], other.0[at])))
+    }
+}
 
 #[derive(Clone)]
 pub struct Landmarks {
     rows: Vec<Row>,
     /// The edits that may have opened a cheaper way, and have not been looked at.
     cheapened: BTreeSet<Cell>,
-    /// Each column's unfinished repair.
-    frontiers: [Frontier; COLUMNS],
+    /// Each landmark's unfinished repair.
+    frontiers: [Frontier; LANDMARKS],
     is_sound: bool,
     pub stamps: Stamps,
 }
@@ -51,28 +55,24 @@ impl Landmarks {
     /// Places landmarks among `cells`, which are connected, each as far as can be from the others.
     /// `None` if they would cost a search more than they save.
     pub fn place(grid: &Grid, cells: &[Cell]) -> Option<Self> {
-        let mut frontiers = std::array::from_fn(|column| {
-            let is_outward = column >= LANDMARKS;
-            Frontier::new(Measure { is_outward, diagonal: DIAGONAL, beyond: BEYOND })
-        });
-        let mut costs = |column: usize, end: Cell| {
-            let frontier: &mut Frontier = &mut frontiers[column];
-            let mut tree = Tree::new(grid, frontier.measure);
+        let mut frontier = Frontier::new(Measure::Symmetric, BEYOND);
+        let frontiers = std::array::from_fn(|_| frontier.clone());
+        let mut costs_to = |end: Cell| {
+            let mut tree = Tree::new(grid, BEYOND);
             tree.root(grid.rank(end));
             frontier.add(grid.rank(end));
             frontier.spread(grid, &mut tree, &mut { u64::MAX });
             tree.costs
         };
-        let mut rows = vec![Row([0; COLUMNS]); grid.cell_count()];
+        let mut rows = vec![Row([0; LANDMARKS]); grid.cell_count()];
         // The cost to the nearest landmark so far, and at first to any cell.
-        let mut nearest = costs(0, *cells.first()?);
+        let mut nearest = costs_to(*cells.first()?);
         for landmark in 0..LANDMARKS {
             let apart = |cell: &&Cell| nearest[grid.rank(**cell)].to_bits();
-            let farthest = *cells.iter().max_by_key(apart)?;
-            let (to, from) = (costs(landmark, farthest), costs(LANDMARKS + landmark, farthest));
-            for (rank, Row(row)) in rows.iter_mut().enumerate() {
-                (row[landmark], row[LANDMARKS + landmark]) = (parts(to[rank]), -parts(from[rank]));
-                nearest[rank] = if landmark == 0 { to[rank] } else { nearest[rank].min(to[rank]) };
+            let costs = costs_to(*cells.iter().max_by_key(apart)?);
+            for ((row, nearest), cost) in rows.iter_mut().zip(&mut nearest).zip(costs) {
+                row.0[landmark] = parts(cost);
+                *nearest = if landmark == 0 { cost } else { nearest.min(cost) };
             }
         }
         let (cheapened, stamps) = (BTreeSet::new(), Stamps::new(grid));
@@ -90,17 +90,28 @@ impl Landmarks {
             let [start, target] = [2_f64, 3.0].map(|number| pick(route, number.sqrt()));
             let open = grid.distance_to(target).from(start);
             plain += open;
-            let bound = LandmarkBound { rows: &self.rows, target: self.rows[grid.rank(target)] };
-            raised += open.max(bound.from(grid.rank(start)));
+            raised +=
+                self.bound_to(grid, [target]).map_or(open, |it| it.from(grid, start).max(open));
         }
         raised > LEAST_GAIN * plain
     }
 
-    /// A lower bound on the cost to the nearest of the cells of these ranks, if there is one.
-    pub fn bound_to(&self, targets: impl IntoIterator<Item = usize>) -> Option<LandmarkBound<'_>> {
-        let highest = |a: Row, b: Row| Row(std::array::from_fn(|at| a.0[at].max(b.0[at])));
-        let target = targets.into_iter().map(|rank| self.rows[rank]).reduce(highest)?;
-        Some(LandmarkBound { rows: &self.rows, target })
+    /// A lower bound on the cost to the nearest of `targets`, if there is one. All must be open.
+    pub fn bound_to(
+        &self,
+        grid: &Grid,
+        targets: impl IntoIterator<Item = Cell>,
+    ) -> Option<LandmarkBound<'_>> {
+        let each = targets.into_iter().map(|cell| {
+            let (row, cost) = (self.rows[grid.rank(cell)], grid.cost_at(grid.rank(cell)));
+            Targets { lowest: row, highest: row, cost }
+        });
+        let targets = each.reduce(|a, b| Targets {
+            lowest: a.lowest.zip(b.lowest, i32::min),
+            highest: a.highest.zip(b.highest, i32::max),
+            cost: a.cost.min(b.cost),
+        })?;
+        Some(LandmarkBound { rows: &self.rows, targets })
     }
 
     /// Whether the bounds hold for the grid with every edit so far.
@@ -117,8 +128,8 @@ impl Landmarks {
     /// Goes on with the repair, for about `steps` cells.
     pub fn repair(&mut self, grid: &Grid, mut steps: u64) {
         self.stamps.renew();
-        // Taking in an edit leads to a step for each cell around it, in each column.
-        let edits = (steps / (9 * COLUMNS as u64)) as usize;
+        // Taking in an edit leads to a step for each cell around it, for each landmark.
+        let edits = (steps / (9 * LANDMARKS as u64)) as usize;
         for edited in std::iter::from_fn(|| self.cheapened.pop_first()).take(edits) {
             for cell in block(edited).filter(|&cell| grid.contains(cell)) {
                 self.frontiers.iter_mut().for_each(|frontier| frontier.add(grid.rank(cell)));
@@ -126,24 +137,35 @@ impl Landmarks {
         }
         let Self { rows, stamps, frontiers, .. } = self;
         let is_spread = frontiers.iter_mut().enumerate().all(|(column, frontier)| {
-            let sign = if frontier.measure.is_outward { -1 } else { 1 };
-            frontier.spread(grid, &mut Column { grid, rows, stamps, column, sign }, &mut steps)
+            frontier.spread(grid, &mut Column { grid, rows, stamps, column }, &mut steps)
         });
         self.is_sound = is_spread && self.cheapened.is_empty();
     }
 }
 
-/// The estimate to one target.
+/// The range of some targets' costs to each landmark, and the least that one costs to enter.
+#[derive(Debug, PartialEq)]
+pub struct Targets {
+    lowest: Row,
+    highest: Row,
+    cost: f64,
+}
+
+/// The estimate to the nearest of some targets.
 pub struct LandmarkBound<'a> {
     rows: &'a [Row],
-    pub target: Row,
+    pub targets: Targets,
 }
 
 impl LandmarkBound<'_> {
+    /// It may be negative.
     #[inline(always)]
-    pub fn from(&self, rank: usize) -> f64 {
-        let differences = self.rows[rank].0.iter().zip(self.target.0).map(|(at, to)| at - to);
-        f64::from(differences.fold(0, i32::max)) * PART
+    pub fn from(&self, grid: &Grid, cell: Cell) -> f64 {
+        let (rank, Targets { lowest, highest, cost }) = (grid.rank(cell), &self.targets);
+        let above = self.rows[rank].zip(*highest, |here, highest| here - highest);
+        let below = self.rows[rank].zip(*lowest, |here, lowest| lowest - here);
+        let symmetric = above.zip(below, i32::max).0.into_iter().fold(0, i32::max);
+        f64::from(symmetric) * PART + (cost - grid.cost_at(rank)) / 2.0
     }
 }
 
@@ -152,17 +174,16 @@ struct Column<'a> {
     rows: &'a mut [Row],
     stamps: &'a mut Stamps,
     column: usize,
-    sign: i32,
 }
 
 impl CostTable for Column<'_> {
     #[inline(always)]
     fn cost(&self, rank: usize) -> f64 {
-        f64::from(self.sign * self.rows[rank].0[self.column]) * PART
+        f64::from(self.rows[rank].0[self.column]) * PART
     }
 
     fn lower(&mut self, rank: usize, cost: f64, _: Direction) {
-        self.rows[rank].0[self.column] = self.sign * parts(cost);
+        self.rows[rank].0[self.column] = parts(cost);
         // Expanding a neighbour reads this cell's estimate.
         self.stamps.mark_around(self.grid, self.grid.cell_at(rank));
     }

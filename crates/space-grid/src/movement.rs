@@ -182,6 +182,22 @@ impl Directions {
         visit!(North East South West NorthEast SouthEast SouthWest NorthWest);
     }
 
+    /// As `for_each`, with `visit` compiled once for each direction, whatever the set.
+    #[inline(always)]
+    pub fn for_each_constant(self, mut visit: impl FnMut(Direction)) {
+        macro_rules! visit {
+            ($($way:ident)*) => {$(
+                if self.contains(Direction::$way) {
+                    visit(Direction::$way);
+                }
+            )*};
+        }
+        visit!(North East South West);
+        if !self.diagonal().is_empty() {
+            visit!(NorthEast SouthEast SouthWest NorthWest);
+        }
+    }
+
     #[inline]
     pub fn contains(self, direction: Direction) -> bool {
         self.0 >> direction as u8 & 1 == 1

@@ -55,8 +55,8 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new(grid: &Grid, measure: Measure) -> Self {
-        Self { costs: vec![measure.beyond; grid.cell_count()], ways: vec![None; grid.cell_count()] }
+    pub fn new(grid: &Grid, beyond: f64) -> Self {
+        Self { costs: vec![beyond; grid.cell_count()], ways: vec![None; grid.cell_count()] }
     }
 
     /// Makes the cell of this rank an end.
@@ -92,7 +92,7 @@ impl FlowField {
     #[inline]
     pub fn cost(&self, cell: Cell) -> Option<f64> {
         let cost = *self.tree.costs.get(self.rank(cell)?)?;
-        (cost < self.frontier.measure.beyond).then_some(cost)
+        (cost < self.frontier.beyond).then_some(cost)
     }
 
     /// The whole path from `cell` to a target, or in an outward field from a start to `cell`.
@@ -103,7 +103,7 @@ impl FlowField {
         }
         let cost = self.cost(cell)?;
         let mut cells: Vec<_> = std::iter::successors(Some(cell), |&at| self.next(at)).collect();
-        if self.frontier.measure.is_outward {
+        if self.frontier.measure == Measure::FromEnds {
             cells.reverse();
         }
         let offsets = cells.windows(2).map(|pair| pair[0].offset_to(pair[1]));
@@ -114,7 +114,7 @@ impl FlowField {
     /// Every cell that has a cost, with that cost, row by row.
     pub fn iter(&self) -> impl Iterator<Item = (Cell, f64)> {
         let costs = self.tree.costs.iter().enumerate();
-        costs.filter(|&(_, &cost)| cost < self.frontier.measure.beyond).map(|(rank, &cost)| {
+        costs.filter(|&(_, &cost)| cost < self.frontier.beyond).map(|(rank, &cost)| {
             (Cell::new((rank % self.width) as u16, (rank / self.width) as u16), cost)
         })
     }
@@ -131,10 +131,10 @@ impl FlowField {
         stamps: &Stamps,
         mut ends: Vec<Cell>,
         unit_size: usize,
-        measure: Measure,
+        mut frontier: Frontier,
     ) -> Self {
         ends.sort_unstable();
-        let (mut tree, mut frontier) = (Tree::new(grid, measure), Frontier::new(measure));
+        let mut tree = Tree::new(grid, frontier.beyond);
         for &end in ends.iter().filter(|end| grid.allows(end)) {
             tree.root(grid.rank(end));
             frontier.add(grid.rank(end));
@@ -147,7 +147,8 @@ impl FlowField {
     pub(crate) fn take_in_edits(&mut self, grid: &Grid, stamps: &Stamps) {
         if (self.width, self.tree.costs.len()) != (grid.width(), grid.cell_count()) {
             let ends = std::mem::take(&mut self.ends);
-            *self = Self::new(grid, stamps, ends, self.unit_size, self.frontier.measure);
+            let frontier = Frontier::new(self.frontier.measure, self.frontier.beyond);
+            *self = Self::new(grid, stamps, ends, self.unit_size, frontier);
         }
         for cell in self.stamps.catch_up(stamps).filter(|&cell| grid.contains(cell)) {
             let rank = grid.rank(cell);
@@ -175,7 +176,7 @@ impl FlowField {
                 let next = (rank as usize).wrapping_add_signed(offsets[way as usize]);
                 if self.tree.ways[next] == Some(way.opposite()) {
                     self.clear(next);
-                } else if self.tree.costs[next] < self.frontier.measure.beyond {
+                } else if self.tree.costs[next] < self.frontier.beyond {
                     self.frontier.add(next);
                 }
             }
@@ -188,7 +189,8 @@ impl FlowField {
     fn is_supported(&self, grid: &Grid, cell: Cell) -> bool {
         self.way(cell).is_some_and(|way| {
             let (rank, next) = (grid.rank(cell), grid.rank(cell.offset(way.offset())));
-            let step = || self.frontier.measure.step(grid, next, rank, way);
+            let step =
+                || self.frontier.measure.step(grid.cost_at(next), || grid.cost_at(rank), way);
             grid.exits(cell).contains(way)
                 && self.tree.costs[next] + step() <= self.tree.costs[rank]
         })
@@ -196,7 +198,7 @@ impl FlowField {
 
     #[inline]
     fn clear(&mut self, rank: usize) {
-        (self.tree.costs[rank], self.tree.ways[rank]) = (self.frontier.measure.beyond, None);
+        (self.tree.costs[rank], self.tree.ways[rank]) = (self.frontier.beyond, None);
         self.cleared.push_back(rank as u32);
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::grid::Grid;
-use crate::movement::Direction;
+use crate::movement::{DIAGONAL, Direction};
 
 /// A cost for each cell of a grid, by rank.
 pub trait CostTable {
@@ -15,32 +15,45 @@ pub trait CostTable {
 }
 
 /// What a table's costs measure.
-#[derive(Clone, Copy, Debug)]
-pub struct Measure {
-    /// Whether they are for paths from the ends, not to them.
-    pub is_outward: bool,
-    /// The length of a diagonal move.
-    pub diagonal: f64,
-    /// The cost of a cell that has none. Every real cost in the table is lower.
-    pub beyond: f64,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    ToEnds,
+    FromEnds,
+    /// A lower bound that is the same both ways: see [`symmetric_cost`].
+    Symmetric,
 }
 
 impl Measure {
-    /// The cost of the move between two neighbours, of which `nearer` is the nearer to an end.
+    /// The cost of the move between two neighbours, given what the one that is nearer to an end
+    /// costs to enter, and what the other does.
     #[inline(always)]
-    pub fn step(&self, grid: &Grid, nearer: usize, further: usize, way: Direction) -> f64 {
-        let cost = grid.cost_at(if self.is_outward { further } else { nearer });
-        if way.is_diagonal() { cost * self.diagonal } else { cost }
+    pub fn step(self, nearer: f64, further: impl Fn() -> f64, way: Direction) -> f64 {
+        match self {
+            Self::ToEnds => nearer * way.length(),
+            Self::FromEnds => further() * way.length(),
+            Self::Symmetric => symmetric_cost(nearer, further(), way),
+        }
     }
+}
+
+/// The cost of a move between cells that cost `a` and `b`, if half of each were paid on leaving it
+/// and not on entering. A path then costs the same but for its two ends, and a straight move the
+/// same both ways. A diagonal counts at its cheaper direction, with √2 rounded down to 181/128.
+#[inline(always)]
+fn symmetric_cost(a: f64, b: f64, way: Direction) -> f64 {
+    let straight = (a + b) / 2.0;
+    if way.is_diagonal() { straight + 53.0 / 128.0 * if a < b { a } else { b } } else { straight }
 }
 
 /// The cells whose costs have yet to be passed on to their neighbours.
 ///
-/// Bucket n holds those whose cost rounds down to n. A move costs 0 or at least 1, so a bucket
-/// needs no order: a cell that a free move lowers is only queued again.
+/// Bucket n holds those whose cost rounds down to n. Nearly every move costs at least 1, so a bucket
+/// needs no order: a cell that a cheaper move lowers is only queued again.
 #[derive(Clone)]
 pub struct Frontier {
     pub measure: Measure,
+    /// The cost of a cell that has none. Every real cost in the table is lower.
+    pub beyond: f64,
     /// Cells to spread from, whose costs have not been read yet.
     added: Vec<u32>,
     /// Those that had one, with their buckets, which may be any distance apart.
@@ -53,9 +66,9 @@ pub struct Frontier {
 }
 
 impl Frontier {
-    pub fn new(measure: Measure) -> Self {
+    pub fn new(measure: Measure, beyond: f64) -> Self {
         let (added, seeds, ring, batch) = Default::default();
-        Self { measure, added, seeds, ring, current: 0, batch }
+        Self { measure, beyond, added, seeds, ring, current: 0, batch }
     }
 
     /// Has this cell pass on its cost, if it has one by then.
@@ -67,7 +80,7 @@ impl Frontier {
     /// Lowers costs until no move can, and then returns true. Each cell that it visits takes one of
     /// `steps`, and without any left it returns false.
     pub fn spread(&mut self, grid: &Grid, table: &mut impl CostTable, steps: &mut u64) -> bool {
-        let longest_move = f64::from(grid.counts().highest_cost()) * self.measure.diagonal;
+        let longest_move = f64::from(grid.counts().highest_cost()) * DIAGONAL;
         if self.ring.len() < longest_move as usize + 2 {
             self.empty_ring();
             self.ring.resize((longest_move as usize + 2).next_power_of_two(), Vec::new());
@@ -78,17 +91,20 @@ impl Frontier {
                 self.seed(rank, table.cost(rank as usize));
             } else if self.batch.is_empty() && !self.take_batch() {
                 return true;
-            } else if self.measure.is_outward {
-                self.expand_batch::<true>(grid, table, steps);
             } else {
-                self.expand_batch::<false>(grid, table, steps);
+                // Each measure gets a loop of its own, in which it is a constant.
+                match self.measure {
+                    Measure::ToEnds => self.expand(|| Measure::ToEnds, grid, table, steps),
+                    Measure::FromEnds => self.expand(|| Measure::FromEnds, grid, table, steps),
+                    Measure::Symmetric => self.expand(|| Measure::Symmetric, grid, table, steps),
+                }
             }
         }
         false
     }
 
     fn seed(&mut self, rank: u32, cost: f64) {
-        if cost >= self.measure.beyond {
+        if cost >= self.beyond {
             return;
         }
         if (cost as i64) < self.current {
@@ -124,14 +140,15 @@ impl Frontier {
         true
     }
 
+    /// Passes on the costs of the batch, as far as the steps last.
     #[inline(never)]
-    fn expand_batch<const IS_OUTWARD: bool>(
+    fn expand(
         &mut self,
+        measure: impl Fn() -> Measure,
         grid: &Grid,
         table: &mut impl CostTable,
         steps: &mut u64,
     ) {
-        let measure = Measure { is_outward: IS_OUTWARD, ..self.measure };
         let (offsets, bucket) =
             (grid.rank_offsets(), self.current as f64..(self.current + 1) as f64);
         let (mask, ring) = (self.ring.len() - 1, &mut self.ring[..]);
@@ -143,11 +160,12 @@ impl Frontier {
                 // It was lowered or cleared after it was queued.
                 continue;
             }
-            grid.exits_at(rank).for_each_unrolled(
+            let (exits, here) = (grid.exits_at(rank), grid.cost_at(rank));
+            exits.for_each_constant(
                 #[inline(always)]
                 |way| {
                     let next = rank.wrapping_add_signed(offsets[way as usize]);
-                    let cost = so_far + measure.step(grid, rank, next, way);
+                    let cost = so_far + measure().step(here, || grid.cost_at(next), way);
                     if cost < table.cost(next) {
                         table.lower(next, cost, way.opposite());
                         ring[cost as i64 as usize & mask].push(next as u32);

@@ -8,9 +8,8 @@ use super::finder::Pathfinder;
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::field::flow::FlowField;
-use crate::field::spread::Measure;
+use crate::field::spread::{Frontier, Measure};
 use crate::grid::Grid;
-use crate::movement::DIAGONAL;
 
 /// The cells that a field visits between two looks at the clock.
 const STRIDE: u64 = 512;
@@ -79,9 +78,9 @@ impl<'a> FieldBuilder<'a> {
         let tables = finder.tables_mut(unit_size)?;
         let (grid, role) = (tables.grid(), if is_outward { "start" } else { "target" });
         ends.iter().try_for_each(|&end| grid.check_room(role, end, unit_size))?;
-        let beyond = (range * (1.0 + ROUNDING)).next_up();
-        let measure = Measure { is_outward, diagonal: DIAGONAL, beyond };
-        let mut field = FlowField::new(grid, tables.stamps(), ends, unit_size, measure);
+        let measure = if is_outward { Measure::FromEnds } else { Measure::ToEnds };
+        let frontier = Frontier::new(measure, (range * (1.0 + ROUNDING)).next_up());
+        let mut field = FlowField::new(grid, tables.stamps(), ends, unit_size, frontier);
         field.advance(grid, steps);
         Ok(field)
     }

@@ -61,8 +61,8 @@ impl Pathfinder {
 
     /// Builds every table now, so that no query waits for one. Call it when the level loads.
     ///
-    /// Where jump points do not apply it places eight landmarks, which takes as long as seventeen
-    /// flow fields and makes routes several times quicker. It keeps them only if they raise the
+    /// Where jump points do not apply it places sixteen landmarks, which takes as long as about
+    /// twenty flow fields and makes routes several times quicker. It keeps them only if they raise the
     /// estimates enough to pay, and places none on a grid of more than 2²⁴ cells.
     ///
     /// Paths stay the cheapest after any edit. New walls and higher costs make the landmarks less

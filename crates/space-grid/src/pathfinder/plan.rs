@@ -106,7 +106,7 @@ impl Plan {
         };
         let near = self.extra_moves.iter().map(|extra| extra.from).filter(is_near_target);
         let open = near.chain([end]).filter(|cell| grid.allows(cell));
-        landmarks.bound_to(open.map(|cell| grid.rank(cell)))
+        landmarks.bound_to(grid, open)
     }
 }
 

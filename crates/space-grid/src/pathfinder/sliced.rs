@@ -13,7 +13,7 @@ use super::tables::Tables;
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::grid::Grid;
-use crate::landmarks::Row;
+use crate::landmarks::Targets;
 use crate::node::Node;
 use crate::stamps::{Stamps, StampsSeen, TilesRead};
 
@@ -140,8 +140,8 @@ impl PathSearch {
             Method::FewestTurns => Paused::FewestTurns(engine.start(plan.query(request))),
         };
         let (grid_seen, table_seen) = Default::default();
-        let end_rows = end_rows(&plan, request, tables);
-        Ok(Box::new(Attempt { plan, search, read, grid_seen, table_seen, end_rows }))
+        let targets = targets(&plan, request, tables);
+        Ok(Box::new(Attempt { plan, search, read, grid_seen, table_seen, targets }))
     }
 }
 
@@ -154,7 +154,7 @@ struct Attempt {
     grid_seen: StampsSeen,
     /// The stamps of the jumps or the landmarks, if it uses either.
     table_seen: StampsSeen,
-    end_rows: Vec<Row>,
+    targets: Vec<Targets>,
 }
 
 impl Attempt {
@@ -208,7 +208,7 @@ impl Attempt {
         } else {
             tables.repair_landmarks(REPAIR_STEPS);
         }
-        self.end_rows == end_rows(&self.plan, request, tables)
+        self.targets == targets(&self.plan, request, tables)
             && (self.table_stamps(tables))
                 .is_none_or(|stamps| self.table_seen.match_those_of(&self.read, stamps))
     }
@@ -222,9 +222,9 @@ impl Attempt {
 }
 
 /// The landmarks' costs at the ends, which every estimate depends on; none if they are out of use.
-fn end_rows(plan: &Plan, request: &Request, tables: &Tables) -> Vec<Row> {
+fn targets(plan: &Plan, request: &Request, tables: &Tables) -> Vec<Targets> {
     let bounds = plan.ends.iter().filter_map(|&end| plan.bound_to(end, request, tables));
-    bounds.map(|bound| bound.target).collect()
+    bounds.map(|bound| bound.targets).collect()
 }
 
 #[derive(Debug)]

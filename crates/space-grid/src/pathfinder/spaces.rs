@@ -152,7 +152,7 @@ impl Estimate<'_> {
         let open = self.open.from(cell);
         match &self.landmarks {
             Some(bound) if !self.crosses_walls || self.grid.allows(&cell) => {
-                let bound = bound.from(self.grid.rank(cell));
+                let bound = bound.from(self.grid, cell);
                 if bound > open { bound } else { open }
             }
             _ => open,
