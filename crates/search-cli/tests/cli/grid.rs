@@ -34,6 +34,7 @@ fn the_picture_has_a_panel_for_each_engine() {
     assert!(ENGINES.iter().all(|engine| svg.contains(&format!(">{engine}<"))));
     assert!(folder.run("grid maze.txt --svg -", 0).out.trim_end().ends_with("</svg>"));
     assert!(folder.run("grid maze.txt --svg absent/a.svg", 2).err.contains("absent/a.svg"));
+    assert!(folder.run("grid maze.txt --svg - --field", 0).out.contains(">flow field<"));
     folder.refuses("grid maze.txt --svg - --json", &["--json"]);
     folder.refuses("grid maze.txt --svg ./maze.txt", &["overwrite"]);
 }

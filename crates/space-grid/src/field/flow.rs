@@ -150,12 +150,13 @@ impl FlowField {
             let frontier = Frontier::new(self.frontier.measure, self.frontier.beyond);
             *self = Self::new(grid, stamps, ends, self.unit_size, frontier);
         }
+        let offsets = grid.rank_offsets();
         for cell in self.stamps.catch_up(stamps).filter(|&cell| grid.contains(cell)) {
             let rank = grid.rank(cell);
             if grid.allows(&cell) && self.ends.binary_search(&cell).is_ok() {
                 self.tree.root(rank);
             } else if self.cost(cell).is_some() && !self.is_supported(grid, cell) {
-                self.clear(rank);
+                self.reroute(grid, &offsets, rank);
             }
             self.frontier.add(rank);
             self.is_ready = false;
@@ -175,8 +176,9 @@ impl FlowField {
             for way in grid.exits_at(rank as usize) {
                 let next = (rank as usize).wrapping_add_signed(offsets[way as usize]);
                 if self.tree.ways[next] == Some(way.opposite()) {
-                    self.clear(next);
-                } else if self.tree.costs[next] < self.frontier.beyond {
+                    self.reroute(grid, &offsets, next);
+                }
+                if self.tree.costs[next] < self.frontier.beyond {
                     self.frontier.add(next);
                 }
             }
@@ -196,10 +198,20 @@ impl FlowField {
         })
     }
 
+    /// Gives a cell that has lost its next move another of the same cost, or else clears it.
     #[inline]
-    fn clear(&mut self, rank: usize) {
-        (self.tree.costs[rank], self.tree.ways[rank]) = (self.frontier.beyond, None);
-        self.cleared.push_back(rank as u32);
+    fn reroute(&mut self, grid: &Grid, offsets: &[isize; 8], rank: usize) {
+        let Tree { costs, ways } = &mut self.tree;
+        ways[rank] = grid.exits_at(rank).find(|&way| {
+            let next = rank.wrapping_add_signed(offsets[way as usize]);
+            let step = self.frontier.measure.step(grid.cost_at(next), || grid.cost_at(rank), way);
+            // A neighbour that costs less cannot be one that leads here.
+            costs[next] < costs[rank] && costs[next] + step <= costs[rank]
+        });
+        if ways[rank].is_none() {
+            costs[rank] = self.frontier.beyond;
+            self.cleared.push_back(rank as u32);
+        }
     }
 
     #[inline]

@@ -192,6 +192,8 @@ impl<'a> Picture<'a> {
         let mut keys = vec![("start", dot(START)), ("target", dot(TARGET))];
         if !self.panels.is_empty() {
             keys.push(("path", format!(r#"<path d="M0-4h12" stroke="{PATH}" stroke-width="3"/>"#)));
+        }
+        if self.panels.iter().any(|panel| !panel.from_start.is_empty()) {
             keys.push(("expanded", swatch(FROM_START, 1.0)));
         }
         if self.panels.iter().any(|panel| !panel.bands.is_empty()) {
