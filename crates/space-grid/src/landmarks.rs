@@ -43,7 +43,7 @@ impl Row {
 #[derive(Clone)]
 pub struct Landmarks {
     rows: Vec<Row>,
-    /// The edits that may have opened a cheaper way, and have not been looked at.
+    /// The edits that have opened a cheaper way, and have not been looked at.
     cheapened: BTreeSet<Cell>,
     /// Each landmark's unfinished repair.
     frontiers: [Frontier; LANDMARKS],
@@ -119,7 +119,19 @@ impl Landmarks {
         self.is_sound
     }
 
-    /// Notes an edit that may have added moves or lowered their costs.
+    /// Whether the bounds hold across every move that an edit of this cell can change. They do when
+    /// a door opens that has been open before.
+    pub fn hold_around(&self, grid: &Grid, edited: Cell) -> bool {
+        let holds = |cell: Cell, way: Direction| {
+            let (from, to) = (grid.rank(cell), grid.rank(cell.offset(way.offset())));
+            let step = Measure::Symmetric.step(grid.cost_at(from), || grid.cost_at(to), way);
+            let falls = self.rows[from].zip(self.rows[to], |from, to| from - to);
+            falls.0.into_iter().fold(0, i32::max) <= parts(step)
+        };
+        block(edited).all(|cell| grid.exits(cell).all(|way| holds(cell, way)))
+    }
+
+    /// Notes an edit around which the bounds do not hold.
     pub fn cheapen(&mut self, cell: Cell) {
         self.cheapened.insert(cell);
         self.is_sound = false;

@@ -91,12 +91,12 @@ impl Tables {
         let stamps = Arc::make_mut(&mut self.stamps);
         stamps.renew();
         stamps.mark_around(&self.grid, cell);
-        let keeps_moves = old.joins(terrain);
-        let is_no_cheaper = terrain == Terrain::Wall || keeps_moves && terrain.cost() >= old.cost();
-        if !is_no_cheaper && let Some(landmarks) = &mut self.landmarks {
+        if let Some(landmarks) = &mut self.landmarks
+            && !landmarks.hold_around(&self.grid, cell)
+        {
             Arc::make_mut(landmarks).cheapen(cell);
         }
-        if !keeps_moves {
+        if !old.joins(terrain) {
             self.follow_moves(cell);
         }
         Ok(())

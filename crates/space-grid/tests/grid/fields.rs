@@ -82,7 +82,7 @@ fn fields_agree_with_dijkstra_under_thousands_of_edits_whole_or_in_slices() {
             checks += 1;
         }
     }
-    assert!(checks > 5000 && unfinished > 2000, "{checks} and {unfinished}");
+    assert!(checks > 5000 && unfinished > 1500, "{checks} and {unfinished}");
 }
 
 fn steps_to_finish(field: &mut FlowField, finder: &mut Pathfinder) -> usize {
