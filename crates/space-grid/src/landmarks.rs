@@ -18,11 +18,9 @@ use crate::stamps::Stamps;
 
 const LANDMARKS: usize = 16;
 
-/// Every symmetric cost is a whole number of these.
-const PART: f64 = 1.0 / 128.0;
-
 /// A greater cost is kept as this one, and so is that of a cell with no way to the landmark.
-const BEYOND: f64 = (1 << 30) as f64 * PART;
+/// Symmetric costs are multiples of 1/128, so up to here an `f32` holds them exactly.
+const BEYOND: f64 = (1 << 17) as f64;
 
 /// Landmarks pay if they raise the estimates of some routes by this factor, in all.
 const LEAST_GAIN: f64 = 1.015;
@@ -31,13 +29,28 @@ const SAMPLED_ROUTES: usize = 512;
 /// One cell's costs to the landmarks, in one cache line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
-struct Row([i32; LANDMARKS]);
+struct Row([f32; LANDMARKS]);
 
 impl Row {
     #[inline(always)]
-    fn zip(self, other: Self, both: impl Fn(i32, i32) -> i32) -> Self {
+    fn zip(self, other: Self, both: impl Fn(f32, f32) -> f32) -> Self {
         Self(std::array::from_fn(|at| both(self.0[at], other.0[at])))
     }
+
+    /// It halves the row again and again, which compiles to vector instructions.
+    #[inline(always)]
+    fn highest(self) -> f64 {
+        let Self(row) = self;
+        let eight: [f32; 8] = std::array::from_fn(|at| larger(row[at], row[at + 8]));
+        let four: [f32; 4] = std::array::from_fn(|at| larger(eight[at], eight[at + 4]));
+        larger(larger(four[0], four[2]), larger(four[1], four[3])).into()
+    }
+}
+
+/// Quicker than `f32::max`, which must allow for NaN.
+#[inline(always)]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 #[derive(Clone)]
@@ -64,14 +77,14 @@ impl Landmarks {
             frontier.spread(grid, &mut tree, &mut { u64::MAX });
             tree.costs
         };
-        let mut rows = vec![Row([0; LANDMARKS]); grid.cell_count()];
+        let mut rows = vec![Row([0.0; LANDMARKS]); grid.cell_count()];
         // The cost to the nearest landmark so far, and at first to any cell.
         let mut nearest = costs_to(*cells.first()?);
         for landmark in 0..LANDMARKS {
             let apart = |cell: &&Cell| nearest[grid.rank(**cell)].to_bits();
             let costs = costs_to(*cells.iter().max_by_key(apart)?);
             for ((row, nearest), cost) in rows.iter_mut().zip(&mut nearest).zip(costs) {
-                row.0[landmark] = parts(cost);
+                row.0[landmark] = cost as f32;
                 *nearest = if landmark == 0 { cost } else { nearest.min(cost) };
             }
         }
@@ -107,8 +120,8 @@ impl Landmarks {
             Targets { lowest: row, highest: row, cost }
         });
         let targets = each.reduce(|a, b| Targets {
-            lowest: a.lowest.zip(b.lowest, i32::min),
-            highest: a.highest.zip(b.highest, i32::max),
+            lowest: a.lowest.zip(b.lowest, f32::min),
+            highest: a.highest.zip(b.highest, f32::max),
             cost: a.cost.min(b.cost),
         })?;
         Some(LandmarkBound { rows: &self.rows, targets })
@@ -126,7 +139,7 @@ impl Landmarks {
             let (from, to) = (grid.rank(cell), grid.rank(cell.offset(way.offset())));
             let step = Measure::Symmetric.step(grid.cost_at(from), || grid.cost_at(to), way);
             let falls = self.rows[from].zip(self.rows[to], |from, to| from - to);
-            falls.0.into_iter().fold(0, i32::max) <= parts(step)
+            falls.highest() <= step
         };
         block(edited).all(|cell| grid.exits(cell).all(|way| holds(cell, way)))
     }
@@ -170,14 +183,20 @@ pub struct LandmarkBound<'a> {
 }
 
 impl LandmarkBound<'_> {
+    /// Says that the estimate of the cell of this rank, if there is one, may be asked for soon.
+    #[inline(always)]
+    pub fn prefetch(&self, rank: usize) {
+        search_core::prefetch(self.rows, rank);
+    }
+
     /// It may be negative.
     #[inline(always)]
     pub fn from(&self, grid: &Grid, cell: Cell) -> f64 {
         let (rank, Targets { lowest, highest, cost }) = (grid.rank(cell), &self.targets);
         let above = self.rows[rank].zip(*highest, |here, highest| here - highest);
         let below = self.rows[rank].zip(*lowest, |here, lowest| lowest - here);
-        let symmetric = above.zip(below, i32::max).0.into_iter().fold(0, i32::max);
-        f64::from(symmetric) * PART + (cost - grid.cost_at(rank)) / 2.0
+        let symmetric = above.zip(below, larger).highest();
+        symmetric + (cost - grid.cost_at(rank)) / 2.0
     }
 }
 
@@ -191,17 +210,12 @@ struct Column<'a> {
 impl CostTable for Column<'_> {
     #[inline(always)]
     fn cost(&self, rank: usize) -> f64 {
-        f64::from(self.rows[rank].0[self.column]) * PART
+        self.rows[rank].0[self.column].into()
     }
 
     fn lower(&mut self, rank: usize, cost: f64, _: Direction) {
-        self.rows[rank].0[self.column] = parts(cost);
+        self.rows[rank].0[self.column] = cost as f32;
         // Expanding a neighbour reads this cell's estimate.
         self.stamps.mark_around(self.grid, self.grid.cell_at(rank));
     }
-}
-
-#[inline]
-fn parts(cost: f64) -> i32 {
-    (cost / PART) as i32
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use search_core::{AStar, Limits, OutcomeOf};
 
+use super::direct::DirectSearch;
 use super::fields::FieldBuilder;
 use super::route::RouteBuilder;
 use super::sliced::PathSearch;
@@ -44,19 +45,34 @@ pub struct Pathfinder {
     tables: Tables,
     /// For each size of unit above 1 that has been asked for, the tables of its own grid.
     units: BTreeMap<usize, Tables>,
-    pub(super) engine: AStar,
+    pub(super) engines: Engines,
+}
+
+/// The searches, with the memory that they keep between queries.
+#[derive(Clone, Default)]
+pub struct Engines {
+    pub general: AStar,
+    pub direct: DirectSearch,
 }
 
 impl Pathfinder {
     /// Takes over `grid` and builds its labels and jumps, in time proportional to its cells.
     pub fn new(grid: Grid) -> Self {
-        Self { tables: Tables::new(grid, false), units: BTreeMap::new(), engine: AStar::new() }
+        Self {
+            tables: Tables::new(grid, false),
+            units: BTreeMap::new(),
+            engines: Engines::default(),
+        }
     }
 
     /// As [`new`](Self::new), with jump points even where A* is quicker: the command's `jps`.
     #[doc(hidden)]
     pub fn always_jumping(grid: Grid) -> Self {
-        Self { tables: Tables::new(grid, true), units: BTreeMap::new(), engine: AStar::new() }
+        Self {
+            tables: Tables::new(grid, true),
+            units: BTreeMap::new(),
+            engines: Engines::default(),
+        }
     }
 
     /// Builds every table now, so that no query waits for one. Call it when the level loads.
@@ -183,20 +199,20 @@ impl Pathfinder {
 
     /// The tables for a unit of this size, which are built on their first use.
     pub(super) fn tables_mut(&mut self, size: usize) -> Result<&mut Tables, Error> {
-        Ok(self.tables_and_engine(size)?.0)
+        Ok(self.tables_and_engines(size)?.0)
     }
 
-    pub(super) fn tables_and_engine(
+    pub(super) fn tables_and_engines(
         &mut self,
         size: usize,
-    ) -> Result<(&mut Tables, &mut AStar), Error> {
+    ) -> Result<(&mut Tables, &mut Engines), Error> {
         let build = || Tables::new(self.tables.grid().for_unit(size), false);
         let tables = match size {
             1 => &mut self.tables,
             2..=MAX_UNIT_SIZE => self.units.entry(size).or_insert_with(build),
             _ => return Err(Error::BadUnitSize { size }),
         };
-        Ok((tables, &mut self.engine))
+        Ok((tables, &mut self.engines))
     }
 
     /// The grid, and that of a unit of this size.

@@ -1,5 +1,6 @@
 //! The grid for games: quick queries on a map that changes.
 
+mod direct;
 pub mod fields;
 pub mod finder;
 mod nearest;

@@ -2,7 +2,7 @@
 
 use search_core::{Limits, Outcome, OutcomeOf};
 
-use super::finder::Pathfinder;
+use super::finder::{Engines, Pathfinder};
 use super::occupied::Vacated;
 use super::plan::{Method, Plan};
 use super::request::Request;
@@ -12,6 +12,9 @@ use crate::cell::Cell;
 use crate::error::Error;
 use crate::grid::{Grid, GridPath};
 use crate::picture::recorder::Recorder;
+
+/// While a long repair keeps the landmarks out of use, it gets about as much time as the searches.
+const REPAIR_PER_EXPANSION: u64 = 2;
 
 /// A route and its options, made by [`Pathfinder::route`]. The options combine freely.
 ///
@@ -36,11 +39,12 @@ use crate::picture::recorder::Recorder;
 pub struct RouteBuilder<'a> {
     finder: &'a mut Pathfinder,
     request: Request,
+    has_limits: bool,
 }
 
 impl<'a> RouteBuilder<'a> {
     pub(super) fn new(finder: &'a mut Pathfinder, start: Cell, target: Cell) -> Self {
-        Self { finder, request: Request::new(start, target) }
+        Self { finder, request: Request::new(start, target), has_limits: false }
     }
 
     /// For a unit of `size` by `size` cells, from 1 to 32. The ends and the path are places of its
@@ -77,15 +81,24 @@ impl<'a> RouteBuilder<'a> {
 
     /// Bounds the search, as in [`Pathfinder::search`].
     pub fn limits(mut self, limits: Limits) -> Self {
-        self.request.limits = limits;
+        (self.request.limits, self.has_limits) = (limits, true);
         self
     }
 
     /// The cheapest path, or `None` if there is none.
     ///
     /// It fails if an end is outside the grid or has no room for the unit, or at a limit.
-    pub fn path(self) -> Result<Option<GridPath>, Error> {
-        Ok(self.search()?.into_path()?)
+    pub fn path(mut self) -> Result<Option<GridPath>, Error> {
+        let (plan, request) = (self.plan()?, &self.request);
+        let is_direct = plan.method == Method::Cells && plan.extra_moves.is_empty();
+        let (&[end], true) = (&plan.ends[..], is_direct && !self.has_limits) else {
+            return Ok(self.follow(&plan, None)?.into_path()?);
+        };
+        let (tables, Engines { direct, .. }) = self.finder.tables_and_engines(request.unit_size)?;
+        let context = Context { request, plan: &plan, tables, recorder: None, read: None };
+        let path = direct.path(tables.grid(), request.start, end, &context.estimate(end));
+        tables.repair_landmarks(REPAIR_PER_EXPANSION * direct.expanded);
+        Ok(path)
     }
 
     /// As [`path`](Self::path), with statistics, and with an outcome at a limit.
@@ -103,9 +116,23 @@ impl<'a> RouteBuilder<'a> {
         mut self,
         recorder: Option<&Recorder<'_>>,
     ) -> Result<OutcomeOf<Grid>, Error> {
+        let plan = self.plan()?;
+        self.follow(&plan, recorder)
+    }
+
+    fn plan(&mut self) -> Result<Plan, Error> {
         self.check_ends()?;
-        let (request, plan) = (&self.request, &Plan::new(&self.request, self.finder)?);
-        let (tables, engine) = self.finder.tables_and_engine(request.unit_size)?;
+        Plan::new(&self.request, self.finder)
+    }
+
+    fn follow(
+        self,
+        plan: &Plan,
+        recorder: Option<&Recorder<'_>>,
+    ) -> Result<OutcomeOf<Grid>, Error> {
+        let request = &self.request;
+        let (tables, engines) = self.finder.tables_and_engines(request.unit_size)?;
+        let engine = &mut engines.general;
         let context = Context { request, plan, tables, recorder, read: None };
         let outcome = match plan.method {
             Method::Cells => engine.search(&context.cells(), plan.query(request))?,
@@ -116,9 +143,8 @@ impl<'a> RouteBuilder<'a> {
                 without_turns(engine.search(&context.turns(), plan.query(request))?)
             }
         };
-        // While a long repair keeps the landmarks out of use, it gets as much work as the searches.
         if let Outcome::Found { stats, .. } = &outcome {
-            tables.repair_landmarks(2 * stats.expanded);
+            tables.repair_landmarks(REPAIR_PER_EXPANSION * stats.expanded);
         }
         Ok(outcome)
     }

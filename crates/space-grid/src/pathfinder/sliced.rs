@@ -96,13 +96,13 @@ impl PathSearch {
         let mut attempt = match std::mem::replace(&mut self.phase, Phase::Ended) {
             Phase::Paused(attempt) => self.resume(attempt, finder)?,
             // It takes the pathfinder's engine with its memory, and returns it at the end.
-            Phase::Fresh => self.attempt(std::mem::take(&mut finder.engine), finder)?,
+            Phase::Fresh => self.attempt(std::mem::take(&mut finder.engines.general), finder)?,
             Phase::Ended => return Err(search_core::Error::SearchEnded.into()),
         };
         let tables = finder.tables_mut(self.request.unit_size)?;
         let outcome = attempt.run(&self.request, tables, slice)?;
         match outcome {
-            Some(_) => finder.engine = attempt.search.into_engine(),
+            Some(_) => finder.engines.general = attempt.search.into_engine(),
             None => self.phase = Phase::Paused(attempt),
         }
         Ok(outcome)

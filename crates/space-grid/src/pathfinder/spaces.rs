@@ -48,7 +48,7 @@ impl<'a> Context<'a> {
         RouteSpace { inner, context: self, is_plain }
     }
 
-    fn estimate(self, end: Cell) -> Estimate<'a> {
+    pub fn estimate(self, end: Cell) -> Estimate<'a> {
         let Self { request, plan, tables, .. } = self;
         Estimate {
             grid: tables.grid(),
@@ -139,7 +139,7 @@ impl Informed for TurnSpace<'_> {
     }
 }
 
-struct Estimate<'a> {
+pub struct Estimate<'a> {
     grid: &'a Grid,
     open: OpenDistance,
     landmarks: Option<LandmarkBound<'a>>,
@@ -148,7 +148,14 @@ struct Estimate<'a> {
 
 impl Estimate<'_> {
     #[inline(always)]
-    fn from(&self, cell: Cell) -> f64 {
+    pub fn prefetch(&self, rank: usize) {
+        if let Some(bound) = &self.landmarks {
+            bound.prefetch(rank);
+        }
+    }
+
+    #[inline(always)]
+    pub fn from(&self, cell: Cell) -> f64 {
         let open = self.open.from(cell);
         match &self.landmarks {
             Some(bound) if !self.crosses_walls || self.grid.allows(&cell) => {
