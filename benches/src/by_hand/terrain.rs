@@ -110,7 +110,6 @@ pub struct HeapSearch {
     visits: Vec<Visit>,
     open: BinaryHeap<Reverse<u128>>,
     query: u32,
-    pub expanded: u64,
 }
 
 impl HeapSearch {
@@ -142,7 +141,6 @@ impl HeapSearch {
                 cells.reverse();
                 return Some((cells, real_cost(so_far)));
             }
-            self.expanded += 1;
             for way in map.ways(map.place(cell)) {
                 let (dx, dy) = map.offsets[way];
                 let next =

@@ -1,11 +1,10 @@
 //! Prepared routes and flow fields, on the Moving AI maps in the folder `STATESPACE_DATA`: with
-//! patches of terrain, and with four-way moves.
+//! patches of terrain, with four-way moves, and with both.
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use search_core::Limits;
 use space_grid::{Cell, Grid, Movement, Pathfinder, Terrain};
 
 use super::jump_points::{MAPS, load};
@@ -16,10 +15,19 @@ use crate::{Bench, Contender, Section, Workload};
 const PATCH: u16 = 16;
 
 #[derive(Clone, Copy)]
-enum Variant {
-    Patches,
-    FourWay,
+struct Variant {
+    name: &'static str,
+    movement: Movement,
+    highest_cost: u8,
 }
+
+const VARIANTS: [Variant; 3] = [
+    Variant { name: "patches", movement: Movement::EightWay, highest_cost: 8 },
+    Variant { name: "four-way", movement: Movement::FourWay, highest_cost: 1 },
+    Variant { name: "four-way-patches", movement: Movement::FourWay, highest_cost: 8 },
+];
+
+type Race = fn(&mut Bench<'_>, Level);
 
 struct Level {
     grid: Grid,
@@ -30,16 +38,11 @@ impl Level {
     fn new(bench: &Bench<'_>, file: &Path, variant: Variant) -> Self {
         let (map, routes) = load(file, bench.pick(2, 40));
         let patch = |cell: Cell| u64::from(cell.x / PATCH) * 1000 + u64::from(cell.y / PATCH);
-        let terrain = |cell| match (map.get(cell), variant) {
-            (Some(Terrain::Wall), _) => Terrain::Wall,
-            (_, Variant::Patches) => Terrain::Ground(Rng::with_seed(patch(cell)).u8(1..=8)),
-            (_, Variant::FourWay) => Terrain::OPEN,
+        let terrain = |cell| match map.get(cell) {
+            Some(Terrain::Wall) => Terrain::Wall,
+            _ => Terrain::Ground(Rng::with_seed(patch(cell)).u8(1..=variant.highest_cost)),
         };
-        let movement = match variant {
-            Variant::Patches => Movement::EightWay,
-            Variant::FourWay => Movement::FourWay,
-        };
-        let grid = Grid::from_fn(map.width(), map.height(), movement, terrain);
+        let grid = Grid::from_fn(map.width(), map.height(), variant.movement, terrain);
         Self { grid: grid.expect("the map's own size"), routes }
     }
 
@@ -52,7 +55,7 @@ impl Level {
 /// The rows whose map is there; none without the data.
 pub fn workloads() -> Vec<Workload> {
     let Some(data) = std::env::var_os("STATESPACE_DATA") else { return Vec::new() };
-    let races: [(_, _, _, fn(&mut Bench<'_>, Level)); 3] = [
+    let races: [(_, _, _, Race); 3] = [
         ("routes", "40 routes", Section::Landmarks, routes),
         ("field", "a flow field", Section::Hand, field),
         ("repair", "200 edits", Section::Repair, repair),
@@ -60,7 +63,7 @@ pub fn workloads() -> Vec<Workload> {
     let mut all = Vec::new();
     for (key, what, section, race) in races {
         for map in MAPS {
-            for (kind, variant) in [("patches", Variant::Patches), ("four-way", Variant::FourWay)] {
+            for variant @ Variant { name: kind, .. } in VARIANTS {
                 let file = PathBuf::from(&data).join(format!("grids/{map}.map"));
                 if file.exists() {
                     let name = format!("terrain-{key}-{map}-{kind}");
@@ -83,15 +86,14 @@ fn routes(bench: &mut Bench<'_>, Level { grid, routes }: Level) {
     bench.race([
         Contender::ours("Pathfinder", |record| {
             for &(start, target) in &routes {
-                let outcome = finder.search(start, target, Limits::none());
-                record.outcome(Ok(outcome.expect("the ends are open")));
+                let path = black_box(finder.path(start, target)).expect("the ends are open");
+                record.answer(path.map(|path| path.cost()));
             }
         }),
         Contender::peer("a binary heap", |record| {
             for &(start, target) in &routes {
                 record.answer(black_box(heap.path(&map, start, target)).map(|(_, cost)| cost));
             }
-            record.expanded(std::mem::take(&mut heap.expanded));
         }),
     ]);
 }

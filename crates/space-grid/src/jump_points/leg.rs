@@ -25,16 +25,16 @@ impl Leg {
     }
 }
 
-/// The path through `jump_points` with every cell between them, at the same cost.
-pub fn fill_in(jump_points: &GridPath) -> GridPath {
-    let legs = || jump_points.states().windows(2).map(|pair| Leg::between(pair[0], pair[1]));
+/// The path through `jump_points` with every cell between them.
+pub fn fill_in(jump_points: &[Cell], cost: f64) -> GridPath {
+    let legs = || jump_points.windows(2).map(|pair| Leg::between(pair[0], pair[1]));
     let moves = legs().map(|leg| (leg.diagonal.1 + leg.straight.1) as usize).sum();
     let (mut cells, mut ways) = (Vec::with_capacity(moves + 1), Vec::with_capacity(moves));
-    cells.push(*jump_points.start());
+    cells.push(jump_points[0]);
     for (way, steps) in legs().flat_map(|leg| [leg.diagonal, leg.straight]) {
         let from = cells[ways.len()];
         cells.extend((0..steps).map(|step| from.offset_times(way.offset(), step + 1)));
         ways.extend(repeat_n(way, steps as usize));
     }
-    path_from_parts(cells, ways, jump_points.cost()).expect("a cell for each move, and the start")
+    path_from_parts(cells, ways, cost).expect("a cell for each move, and the start")
 }

@@ -159,7 +159,8 @@ impl Pathfinder {
         Ok(cheapest.expect("the start is reachable, if no nearer cell is"))
     }
 
-    /// As [`path`](Self::path), within `limits` and with statistics.
+    /// As [`path`](Self::path), within `limits` and with statistics. It takes about twice as long,
+    /// and of several cheapest paths may give another.
     ///
     /// With jump points, those are the states that are counted. The limits do not cover the
     /// tables or their repair. A limit on depth counts single moves, so it makes the search A*.

@@ -90,18 +90,22 @@ impl<'a> RouteBuilder<'a> {
     /// It fails if an end is outside the grid or has no room for the unit, or at a limit.
     pub fn path(mut self) -> Result<Option<GridPath>, Error> {
         let (plan, request) = (self.plan()?, &self.request);
-        let is_direct = plan.method == Method::Cells && plan.extra_moves.is_empty();
+        let is_direct = plan.method != Method::FewestTurns && plan.extra_moves.is_empty();
         let (&[end], true) = (&plan.ends[..], is_direct && !self.has_limits) else {
             return Ok(self.follow(&plan, None)?.into_path()?);
         };
         let (tables, Engines { direct, .. }) = self.finder.tables_and_engines(request.unit_size)?;
         let context = Context { request, plan: &plan, tables, recorder: None, read: None };
-        let path = direct.path(tables.grid(), request.start, end, &context.estimate(end));
+        if let Method::JumpPoints(cost) = plan.method {
+            return direct.by_jumps(&context.jump_points(cost).inner, request.start, end);
+        }
+        let path = direct.by_cells(tables.grid(), request.start, end, &context.estimate(end));
         tables.repair_landmarks(REPAIR_PER_EXPANSION * direct.expanded);
         Ok(path)
     }
 
-    /// As [`path`](Self::path), with statistics, and with an outcome at a limit.
+    /// As [`path`](Self::path), with statistics, and with an outcome at a limit. It takes about
+    /// twice as long, and of several cheapest paths may give another.
     pub fn search(self) -> Result<OutcomeOf<Grid>, Error> {
         self.search_recorded(None)
     }

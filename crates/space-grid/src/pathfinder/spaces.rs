@@ -61,7 +61,7 @@ impl<'a> Context<'a> {
 
 /// The cells or the jump points of a grid, with a route's extra moves and its estimate.
 pub struct RouteSpace<'a, S> {
-    inner: S,
+    pub inner: S,
     context: Context<'a>,
     is_plain: bool,
 }
@@ -179,7 +179,7 @@ pub fn cell_by_cell(outcome: Outcome<Node, Direction, f64>) -> OutcomeOf<Grid> {
     let mut outcome = outcome.map(Node::cell, |way| way);
     if let Outcome::Found { path, .. } | Outcome::Stopped { partial: Some(path), .. } = &mut outcome
     {
-        *path = fill_in(path);
+        *path = fill_in(path.states(), path.cost());
     }
     outcome
 }

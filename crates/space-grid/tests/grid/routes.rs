@@ -108,7 +108,10 @@ fn prepared_routes_with_any_options_agree_with_dijkstra_under_thousands_of_edits
             }
             let wanted = Wanted::random(&mut world, size);
             wanted.occupy(&mut world, &mut finder);
-            let path = wanted.route(&mut finder).path();
+            let route = wanted.route(&mut finder);
+            // A route with limits is searched by the general engine.
+            let path =
+                if world.rng.u8(..3) == 0 { route.limits(Limits::none()) } else { route }.path();
             assert_eq!(path.is_ok(), wanted.has_room(&world.grid), "seed {seed}: {wanted:?}");
             let Ok(path) = path else { continue };
             wanted.check(path.as_ref(), &world.grid, seed);
