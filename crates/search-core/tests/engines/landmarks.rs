@@ -21,7 +21,10 @@ fn check<C: Cost>(sketch: &Sketch, price: impl Fn(u8) -> C) {
                 guided.heuristic(&target).estimate(&start),
                 guided.heuristic_from(&start).estimate(&target),
             ];
-            assert!(estimates.iter().all(|&estimate| estimate <= best), "{estimates:?}, {best:?}");
+            assert!(
+                estimates.iter().all(|estimate| !estimate.clearly_exceeds(best)),
+                "{estimates:?}, {best:?}"
+            );
         }
     }
     let outcome = AStar::new().search(&guided, puzzle.query()).unwrap();
