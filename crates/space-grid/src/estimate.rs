@@ -34,4 +34,8 @@ impl<S: StateSpace<State = Cell, Cost = f64>> Heuristic<S> for OpenDistance {
     fn estimate(&self, &cell: &Cell) -> f64 {
         self.from(cell)
     }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
 }

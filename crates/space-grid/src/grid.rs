@@ -310,14 +310,3 @@ impl fmt::Debug for Grid {
             .finish_non_exhaustive()
     }
 }
-
-pub fn path_from_parts(cells: Vec<Cell>, ways: Vec<Direction>, cost: f64) -> Option<GridPath> {
-    let blank = search_core::weighted_space_from_fn(|&is_start: &bool, out| {
-        out.push_weighted((), false, if is_start { cost } else { 0.0 });
-    });
-    let mut states = vec![false; cells.len()];
-    states[0] = true;
-    let (mut cells, mut ways) = (cells.into_iter(), ways.into_iter());
-    let path = Path::replay(&blank, states).ok()?;
-    Some(path.map(|_| cells.next().unwrap(), |()| ways.next().unwrap()))
-}

@@ -4,7 +4,8 @@ use std::fmt;
 use std::hint::cold_path;
 
 use search_core::{
-    Budget, Heuristic, Informed, Limits, Moves, Reversible, StateIndex, StateSpace, index_by,
+    Budget, Consistent, Heuristic, Informed, Limits, Moves, Reversible, StateIndex, StateSpace,
+    index_by,
 };
 use smallvec::SmallVec;
 
@@ -364,12 +365,12 @@ impl Reversible for LadderSpace<'_> {
 impl Informed for LadderSpace<'_> {
     #[inline]
     fn heuristic(&self, target: &Word) -> impl Heuristic<Self> {
-        self.estimate_to(*target)
+        Consistent(self.estimate_to(*target))
     }
 
     #[inline]
     fn heuristic_from(&self, start: &Word) -> impl Heuristic<Self> {
-        self.estimate_to(*start)
+        Consistent(self.estimate_to(*start))
     }
 }
 

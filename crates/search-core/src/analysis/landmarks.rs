@@ -22,7 +22,7 @@ const ROUNDINGS: [f64; 2] = [0.9e-5, 0.9e-9];
 /// word list. Search it in place of the space.
 ///
 /// It holds each state's distances to and from a few landmarks, which lie far apart. By the triangle
-/// inequality their differences are admissible estimates (ALT). Eight landmarks are usual. Each takes
+/// inequality their differences are admissible estimates (ALT), and consistent ones unless costs are floats or pairs. Eight landmarks are usual. Each takes
 /// two searches of the whole space, and two costs a state.
 ///
 /// A cost type of your own needs [`checked_sub`](Cost::checked_sub) to gain from them.
@@ -49,6 +49,8 @@ pub struct Landmarks<S: StateSpace> {
     /// entries then still differ by no more than its cost. Row 0 has only those, and serves every
     /// state that has no row of its own.
     distances: Vec<[S::Cost; 2]>,
+    /// Whether the difference of any two distances is exact, which makes the estimates consistent.
+    is_exact: bool,
 }
 
 /// The row of each state.
@@ -76,7 +78,7 @@ impl<S: Reversible> Landmarks<S> {
             _ => Rows::Hashed(HashMap::with_hasher(ahash::RandomState::with_seeds(1, 2, 3, 4))),
         };
         let distances = vec![[S::Cost::ZERO; 2]; count];
-        let mut table = Self { space, places: Vec::new(), rows, distances };
+        let mut table = Self { space, places: Vec::new(), rows, distances, is_exact: true };
         for landmark in 0..count {
             let further = |a: usize, b: usize| if nearest[b] > nearest[a] { b } else { a };
             let place = &candidates[(0..candidates.len()).fold(0, further)];
@@ -132,6 +134,7 @@ impl<S: StateSpace> Landmarks<S> {
                     self.distances.extend_from_within(..count);
                 }
                 self.distances[*row as usize * count + landmark][side] = distance;
+                self.is_exact &= is_exact(distance);
             }
         }
         Ok(())
@@ -191,6 +194,14 @@ fn rounded<C: Cost>(distance: C, sign: f64) -> C {
     moved.into_iter().find(ties).unwrap_or(distance)
 }
 
+/// Whether `distance` is one number that is not rounded and can be subtracted. Of two pairs, the
+/// greater may have the lesser second half, and then they have no difference.
+fn is_exact<C: Cost>(distance: C) -> bool {
+    distance.weighted(0.0) == Some(C::ZERO)
+        && distance.checked_sub(distance).is_some()
+        && rounded(distance, 1.0) == distance
+}
+
 #[inline]
 fn larger<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }
@@ -223,6 +234,10 @@ impl<S: StateSpace, const IS_FROM_START: bool> Heuristic<Landmarks<S>>
             larger(excess(falling, end[0]), excess(end[1], rising))
         });
         bounds.fold(S::Cost::ZERO, larger)
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.landmarks.is_exact
     }
 }
 

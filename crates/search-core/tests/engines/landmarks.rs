@@ -2,7 +2,7 @@
 
 use search_core::{
     AStar, BidirectionalAStar, Cost, Dijkstra, Error, Heuristic, Informed, Landmarks, Limits,
-    Query, StopReason, Symmetric, space_from_fn,
+    Query, StateSpace, StopReason, Symmetric, space_from_fn,
 };
 
 use crate::graph::Graph;
@@ -25,6 +25,14 @@ fn check<C: Cost>(sketch: &Sketch, price: impl Fn(u8) -> C) {
                 estimates.iter().all(|estimate| !estimate.clearly_exceeds(best)),
                 "{estimates:?}, {best:?}"
             );
+        }
+    }
+    for end in (0..graph.size()).filter(|end| guided.heuristic(end).is_consistent()) {
+        let (to, from) = (guided.heuristic(&end), guided.heuristic_from(&end));
+        let allowed = graph.moves.iter().filter(|(a, b, _)| graph.allows(a) && graph.allows(b));
+        for &(a, b, cost) in allowed {
+            assert!(Some(to.estimate(&a)) <= to.estimate(&b).checked_add(cost));
+            assert!(Some(from.estimate(&b)) <= from.estimate(&a).checked_add(cost));
         }
     }
     let outcome = AStar::new().search(&guided, puzzle.query()).unwrap();
@@ -61,6 +69,7 @@ fn town(side: u32) -> Graph {
 fn landmarks_save_most_of_the_work() {
     let town = town(40);
     let guided = Landmarks::new(&town, 0, 8, Limits::none()).unwrap();
+    assert!(guided.heuristic(&0).is_consistent());
     let (mut blind, mut informed) = (0, 0);
     for route in 0..30 {
         let query = || Query::new(route * 53, 1599 - route * 37);

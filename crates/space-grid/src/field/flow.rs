@@ -7,7 +7,7 @@ use search_core::StateSpace;
 
 use super::spread::{CostTable, Frontier, Measure};
 use crate::cell::Cell;
-use crate::grid::{Grid, GridPath, path_from_parts};
+use crate::grid::{Grid, GridPath};
 use crate::movement::Direction;
 use crate::stamps::Stamps;
 
@@ -108,7 +108,7 @@ impl FlowField {
         }
         let offsets = cells.windows(2).map(|pair| pair[0].offset_to(pair[1]));
         let ways = offsets.map(|(dx, dy)| Direction::of_signs(dx, dy)).collect();
-        path_from_parts(cells, ways, cost)
+        GridPath::from_parts(cells, ways, cost)
     }
 
     /// Every cell that has a cost, with that cost, row by row.

@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 
 use crate::cell::Cell;
-use crate::grid::{GridPath, path_from_parts};
+use crate::grid::GridPath;
 use crate::movement::Direction;
 
 /// The way between two cells on open ground: so many diagonal moves, then so many straight ones.
@@ -36,5 +36,5 @@ pub fn fill_in(jump_points: &[Cell], cost: f64) -> GridPath {
         cells.extend((0..steps).map(|step| from.offset_times(way.offset(), step + 1)));
         ways.extend(repeat_n(way, steps as usize));
     }
-    path_from_parts(cells, ways, cost).expect("a cell for each move, and the start")
+    GridPath::from_parts(cells, ways, cost).expect("a cell for each move, and the start")
 }

@@ -45,7 +45,7 @@ impl Plan {
         let mut plan = Self::without_tables(request, finder)?;
         let tables = finder.tables_mut(request.unit_size)?;
         // The engine would take a limit on depth for one on jumps, so that rules them out.
-        let limits_depth = request.limits.counts().3 != usize::MAX;
+        let limits_depth = request.limits.depth().is_some();
         if plan.method == Method::Cells && !limits_depth && tables.favours_jumps() {
             tables.repair_jumps();
             plan.method = Method::JumpPoints(tables.grid().counts().lowest_cost());

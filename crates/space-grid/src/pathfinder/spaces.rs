@@ -9,7 +9,7 @@ use super::request::Request;
 use super::tables::Tables;
 use crate::cell::Cell;
 use crate::estimate::OpenDistance;
-use crate::grid::{Grid, path_from_parts};
+use crate::grid::{Grid, GridPath};
 use crate::jump_points::leg::fill_in;
 use crate::jump_points::space::JumpSpace;
 use crate::landmarks::LandmarkBound;
@@ -172,6 +172,10 @@ impl<S: StateSpace<State: OnCell, Cost = f64>> Heuristic<S> for Estimate<'_> {
     fn estimate(&self, state: &S::State) -> f64 {
         self.from(state.cell())
     }
+
+    fn is_consistent(&self) -> bool {
+        !self.crosses_walls
+    }
 }
 
 /// The outcome of a search by jump points, with the cells between them filled in.
@@ -188,19 +192,16 @@ pub fn cell_by_cell(outcome: Outcome<Node, Direction, f64>) -> OutcomeOf<Grid> {
 pub fn without_turns(outcome: OutcomeOf<TurnSpace<'_>>) -> OutcomeOf<Grid> {
     let plain = |path: PathOf<TurnSpace<'_>>| {
         let (cells, ways, (cost, _)) = path.map(Node::cell, |way| way).into_parts();
-        path_from_parts(cells, ways, cost).expect("the parts of a path")
+        GridPath::from_parts(cells, ways, cost).expect("the parts of a path")
     };
     let (bound, stats) = (outcome.lower_bound().map(|(cost, _)| cost), *outcome.stats());
-    let mut part = None;
-    let ending = match outcome {
-        Outcome::Found { path, .. } => Ok(Some(plain(path))),
-        Outcome::Unreachable { .. } => Ok(None),
+    let (mut outcome, part) = match outcome {
+        Outcome::Found { path, optimal, .. } => (Outcome::found(plain(path), optimal, stats), None),
+        Outcome::Unreachable { .. } => (Outcome::unreachable(stats), None),
         Outcome::Stopped { reason, partial, .. } => {
-            part = partial.map(plain);
-            Err(reason)
+            (Outcome::stopped(reason, stats), partial.map(plain))
         }
     };
-    let mut outcome = Outcome::new(ending, stats);
     match &mut outcome {
         Outcome::Found { lower_bound, .. } => *lower_bound = bound,
         Outcome::Stopped { lower_bound, partial, .. } => (*lower_bound, *partial) = (bound, part),

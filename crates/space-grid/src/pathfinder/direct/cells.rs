@@ -3,7 +3,7 @@
 use super::buckets::Entry;
 use super::{DirectSearch, inverted};
 use crate::cell::Cell;
-use crate::grid::{Grid, GridPath, path_from_parts};
+use crate::grid::{Grid, GridPath};
 use crate::movement::{DIAGONAL, Direction, Directions};
 use crate::pathfinder::spaces::Estimate;
 
@@ -32,7 +32,7 @@ impl DirectSearch {
         }
         cells.reverse();
         ways.reverse();
-        path_from_parts(cells, ways, cost)
+        GridPath::from_parts(cells, ways, cost)
     }
 
     #[inline(never)]
