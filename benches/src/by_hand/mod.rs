@@ -7,6 +7,7 @@ pub mod fifteen;
 pub mod heap;
 pub mod ladder;
 pub mod lock;
+pub mod terrain;
 
 const SLOTS: usize = 1 << 16;
 

@@ -18,6 +18,7 @@ pub use analysis::census::{Census, census};
 pub use analysis::count::PathCount;
 pub use analysis::distances::Distances;
 pub use analysis::k_paths::iterator::KPaths;
+pub use analysis::landmarks::Landmarks;
 pub use analysis::layers::Layers;
 pub use analysis::pattern::table::PatternTable;
 #[cfg(feature = "files")]
