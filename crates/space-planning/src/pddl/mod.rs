@@ -1,0 +1,59 @@
+//! Reads a domain and a problem into one model, with every name resolved.
+
+mod actions;
+mod declarations;
+mod formulas;
+pub(crate) mod model;
+mod names;
+mod problem;
+mod reader;
+mod show;
+pub(crate) mod syntax;
+
+use std::path::Path;
+
+use search_core::Limits;
+
+use crate::meter::Meter;
+use crate::{Error, Task};
+use model::Model;
+use syntax::Source;
+
+/// A domain and a problem, as their PDDL states them.
+#[derive(Clone, Debug)]
+pub struct Pddl {
+    model: Model,
+}
+
+impl Pddl {
+    /// Reads the two files.
+    pub fn read(domain: impl AsRef<Path>, problem: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read_within(domain, problem, Limits::none())
+    }
+
+    /// As [`read`](Self::read), under limits on time and memory.
+    pub fn read_within(
+        domain: impl AsRef<Path>,
+        problem: impl AsRef<Path>,
+        limits: Limits,
+    ) -> Result<Self, Error> {
+        let mut meter = Meter::new(limits);
+        let domain = Source::read(domain.as_ref(), &mut meter)?;
+        let problem = Source::read(problem.as_ref(), &mut meter)?;
+        Ok(Self { model: reader::read(&domain, &problem, &mut meter)? })
+    }
+
+    /// Reads text that is already in memory.
+    pub fn parse(domain: &str, problem: &str) -> Result<Self, Error> {
+        let (domain, problem) = (Source::new("domain", domain), Source::new("problem", problem));
+        Ok(Self { model: reader::read(&domain, &problem, &mut Meter::new(Limits::none()))? })
+    }
+
+    /// Fills in the actions' parameters in every way that can matter.
+    ///
+    /// The task leaves out what cannot be reached from the start and what cannot help toward the
+    /// goal, but keeps a cheapest plan. The limits on time and memory apply, and the cancel flag.
+    pub fn ground(&self, limits: Limits) -> Result<Task, Error> {
+        crate::ground::ground(&self.model, &mut Meter::new(limits))
+    }
+}
