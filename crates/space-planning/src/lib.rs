@@ -1,17 +1,22 @@
 #![doc = include_str!("../README.md")]
 
 #[cfg(feature = "pddl")]
+mod check;
+#[cfg(feature = "pddl")]
 mod datalog;
 mod error;
 #[cfg(feature = "pddl")]
 mod ground;
+mod heuristics;
 mod lists;
-#[cfg(feature = "pddl")]
 mod meter;
 #[cfg(feature = "pddl")]
 mod pddl;
+mod quick;
 mod task;
 
+#[cfg(feature = "pddl")]
+pub use check::Verdict;
 pub use error::Error;
 #[cfg(feature = "pddl")]
 pub use pddl::Pddl;

@@ -70,6 +70,15 @@ impl Lists<u32> {
         bounds.pop();
         Self { items, bounds }
     }
+
+    /// For each item below `count`, the lists that have it.
+    pub fn inverted(&self, count: usize) -> Self {
+        let lists = self.iter().zip(0..);
+        Self::grouped(
+            count,
+            lists.flat_map(|(list, at)| list.iter().map(move |&i| (i as usize, at))),
+        )
+    }
 }
 
 impl<T> Index<usize> for Lists<T> {

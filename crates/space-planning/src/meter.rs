@@ -1,6 +1,6 @@
-//! Holds reading and grounding to the limits on time and memory.
+//! Holds the work before a search to the limits on time and memory.
 
-use search_core::{Budget, Limits, StopReason};
+use search_core::{Budget, Limits, Stats, StopReason};
 
 /// Why the work ended early. It is boxed to keep the results of inner loops small.
 pub type Stop = Box<search_core::Error>;
@@ -44,6 +44,15 @@ impl Meter {
 
     pub fn release(&mut self, bytes: usize) {
         self.bytes -= bytes;
+    }
+
+    /// The limits for the work that follows.
+    pub fn remaining(&self) -> Limits {
+        self.budget.remaining()
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.budget.stats()
     }
 
     #[cold]

@@ -15,7 +15,7 @@ use std::path::Path;
 use search_core::Limits;
 
 use crate::meter::Meter;
-use crate::{Error, Task};
+use crate::{Error, Task, Verdict};
 use model::Model;
 use syntax::Source;
 
@@ -55,5 +55,18 @@ impl Pddl {
     /// goal, but keeps a cheapest plan. The limits on time and memory apply, and the cancel flag.
     pub fn ground(&self, limits: Limits) -> Result<Task, Error> {
         crate::ground::ground(&self.model, &mut Meter::new(limits))
+    }
+
+    /// Replays a plan in the competitions' format on the rules as they are written, without grounding.
+    ///
+    /// It fails if the text is not a list of steps, or at a limit.
+    pub fn check(&self, plan: &str, limits: Limits) -> Result<Verdict, Error> {
+        crate::check::check(&self.model, &Source::new("plan", plan), &mut Meter::new(limits))
+    }
+
+    /// As [`check`](Self::check), for a plan in a file.
+    pub fn check_file(&self, plan: impl AsRef<Path>, limits: Limits) -> Result<Verdict, Error> {
+        let mut meter = Meter::new(limits);
+        crate::check::check(&self.model, &Source::read(plan.as_ref(), &mut meter)?, &mut meter)
     }
 }

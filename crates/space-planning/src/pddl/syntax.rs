@@ -84,9 +84,13 @@ impl Source {
         }
     }
 
-    fn error(&self, offset: usize, message: impl Display) -> Error {
+    fn line(&self, offset: usize) -> usize {
         let before = &self.text[..offset];
-        let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+        1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count()
+    }
+
+    fn error(&self, offset: usize, message: impl Display) -> Error {
+        let (before, line) = (&self.text[..offset], self.line(offset));
         let column = 1 + before.chars().rev().take_while(|c| !matches!(c, '\n' | '\r')).count();
         Error::Syntax { file: self.name.clone(), line, column, message: message.to_string() }
     }
@@ -163,6 +167,10 @@ impl<'a> Node<'a> {
             Some(extra) => extra.expected(&format!("the `)` that ends `{shape}`")),
             None => self.error(format!("expected `{shape}`, but a part is missing")),
         })
+    }
+
+    pub fn line(&self) -> usize {
+        self.source.line(self.offset)
     }
 
     pub fn error(&self, message: impl Display) -> Error {

@@ -6,7 +6,7 @@ mod operators;
 mod state;
 mod successors;
 
-use search_core::{Moves, StateSpace};
+use search_core::{LazySpace, Moves, PathOf, StateSpace};
 
 use crate::lists::Names;
 use axioms::Axioms;
@@ -163,6 +163,12 @@ impl Task {
         next
     }
 
+    /// A plan in the competitions' format: a step on each line, and the cost in a comment.
+    pub fn plan_text(&self, plan: &PathOf<Self>) -> String {
+        let steps = plan.actions().iter().flat_map(|&id| [self.operator(id).name(), "\n"]);
+        format!("{}; cost = {}\n", steps.collect::<String>(), plan.cost())
+    }
+
     /// About how much memory the task holds.
     pub fn bytes(&self) -> usize {
         self.operators.bytes()
@@ -183,5 +189,15 @@ impl StateSpace for Task {
         self.for_each_applicable(&values, |id| {
             out.push_weighted(id, self.successor(&values, id), self.operator(id).cost());
         });
+    }
+}
+
+impl LazySpace for Task {
+    fn actions(&self, state: &State, out: &mut Vec<OperatorId>) {
+        self.for_each_applicable(&self.values(state), |id| out.push(id));
+    }
+
+    fn apply(&self, state: &State, &id: &OperatorId) -> (State, u64) {
+        (self.successor(&self.values(state), id), self.operator(id).cost())
     }
 }
