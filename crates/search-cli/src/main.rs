@@ -29,6 +29,7 @@ Examples:
   statespace lock 0202 --dead 0201,0101,0102,1212,2002 --compare
   statespace tiles \"1 2 3 4 0 6 7 5 8\" --json
   statespace grid maze.txt --svg maze.svg
+  statespace plan domain.pddl problem.pddl
   statespace words --length 4
   statespace census tiles --width 3 --height 3
 

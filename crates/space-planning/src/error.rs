@@ -19,7 +19,7 @@ pub enum Error {
     #[error("{file}:{line}:{column}: {message}")]
     #[non_exhaustive]
     Syntax {
-        /// The path, or `domain`, `problem` or `plan` for text that is in memory.
+        /// The path, or the name given to text that is in memory.
         file: String,
         /// The line, counted from 1.
         line: usize,

@@ -19,7 +19,7 @@ mod task;
 pub use check::Verdict;
 pub use error::Error;
 #[cfg(feature = "pddl")]
-pub use pddl::Pddl;
+pub use pddl::{Pddl, Source};
 pub use task::{
     Effect, Fact, Operator, OperatorBuilder, OperatorId, State, Task, TaskBuilder, Values,
 };

@@ -4,6 +4,7 @@ mod census;
 mod grid;
 mod ladder;
 mod lock;
+mod plan;
 mod suboptimal_tiles;
 mod tiles;
 mod word_list;
@@ -28,6 +29,8 @@ pub enum Command {
     Tiles(tiles::Options),
     /// Find the cheapest path across a map or a maze
     Grid(grid::Options),
+    /// Find a plan for a task in PDDL, or check one
+    Plan(plan::Options),
     /// Count a puzzle's states at each distance from its start
     Census(census::Options),
     /// Print the terms of this program and of its built-in word list
@@ -43,6 +46,7 @@ impl Command {
             Self::Words(options) => words::run(options, context),
             Self::Tiles(options) => tiles::run(options, context),
             Self::Grid(options) => grid::run(options, context),
+            Self::Plan(options) => plan::run(options, context),
             Self::Census(options) => census::run(options, context),
             Self::License => {
                 let (own, list) =

@@ -10,6 +10,7 @@ mod ladder;
 mod limits;
 mod lock;
 mod manual;
+mod plan;
 mod suboptimal;
 mod tiles;
 mod work_dir;

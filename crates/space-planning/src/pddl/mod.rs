@@ -17,7 +17,7 @@ use search_core::Limits;
 use crate::meter::Meter;
 use crate::{Error, Task, Verdict};
 use model::Model;
-use syntax::Source;
+pub use syntax::Source;
 
 /// A domain and a problem, as their PDDL states them.
 #[derive(Clone, Debug)]
@@ -28,25 +28,19 @@ pub struct Pddl {
 impl Pddl {
     /// Reads the two files.
     pub fn read(domain: impl AsRef<Path>, problem: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::read_within(domain, problem, Limits::none())
+        let domain = Source::open(domain, Limits::none())?;
+        Self::from_sources(&domain, &Source::open(problem, Limits::none())?, Limits::none())
     }
 
-    /// As [`read`](Self::read), under limits on time and memory.
-    pub fn read_within(
-        domain: impl AsRef<Path>,
-        problem: impl AsRef<Path>,
-        limits: Limits,
-    ) -> Result<Self, Error> {
-        let mut meter = Meter::new(limits);
-        let domain = Source::read(domain.as_ref(), &mut meter)?;
-        let problem = Source::read(problem.as_ref(), &mut meter)?;
-        Ok(Self { model: reader::read(&domain, &problem, &mut meter)? })
-    }
-
-    /// Reads text that is already in memory.
+    /// Reads text that is already in memory. Errors call the two `domain` and `problem`.
     pub fn parse(domain: &str, problem: &str) -> Result<Self, Error> {
         let (domain, problem) = (Source::new("domain", domain), Source::new("problem", problem));
-        Ok(Self { model: reader::read(&domain, &problem, &mut Meter::new(Limits::none()))? })
+        Self::from_sources(&domain, &problem, Limits::none())
+    }
+
+    /// Reads any two texts, under the limits on time and memory.
+    pub fn from_sources(domain: &Source, problem: &Source, limits: Limits) -> Result<Self, Error> {
+        Ok(Self { model: reader::read(domain, problem, &mut Meter::new(limits))? })
     }
 
     /// Fills in the actions' parameters in every way that can matter.
@@ -60,13 +54,7 @@ impl Pddl {
     /// Replays a plan in the competitions' format on the rules as they are written, without grounding.
     ///
     /// It fails if the text is not a list of steps, or at a limit.
-    pub fn check(&self, plan: &str, limits: Limits) -> Result<Verdict, Error> {
-        crate::check::check(&self.model, &Source::new("plan", plan), &mut Meter::new(limits))
-    }
-
-    /// As [`check`](Self::check), for a plan in a file.
-    pub fn check_file(&self, plan: impl AsRef<Path>, limits: Limits) -> Result<Verdict, Error> {
-        let mut meter = Meter::new(limits);
-        crate::check::check(&self.model, &Source::read(plan.as_ref(), &mut meter)?, &mut meter)
+    pub fn check(&self, plan: &Source, limits: Limits) -> Result<Verdict, Error> {
+        crate::check::check(&self.model, plan, &mut Meter::new(limits))
     }
 }

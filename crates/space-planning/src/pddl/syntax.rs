@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use search_core::Limits;
+
 use crate::Error;
 use crate::meter::Meter;
 
@@ -12,34 +14,48 @@ use crate::meter::Meter;
 const MAX_NESTING: usize = 200;
 const MAX_FILE_BYTES: usize = 1 << 30;
 
-/// The text of one file, in lower case, since PDDL ignores case.
+/// The text of a domain, a problem or a plan, and the name that errors give it.
+#[derive(Clone, Debug)]
 pub struct Source {
     name: String,
+    /// In lower case, since PDDL ignores case.
     text: String,
 }
 
 impl Source {
+    /// Text that is already in memory.
     pub fn new(name: &str, text: &str) -> Self {
         Self { name: name.to_owned(), text: text.trim_start_matches('\u{feff}').to_lowercase() }
     }
 
-    pub fn read(path: &Path, meter: &mut Meter) -> Result<Self, Error> {
-        let name = path.display().to_string();
-        let failed = |cause| Error::Read { file: name.clone(), cause };
-        let mut file = File::open(path).map_err(failed)?;
-        let mut bytes = Vec::new();
-        while let count @ 1.. = (&mut file).take(1 << 20).read_to_end(&mut bytes).map_err(failed)? {
+    /// Reads a file of up to 1 GiB, under the limits on time and memory.
+    pub fn open(path: impl AsRef<Path>, limits: Limits) -> Result<Self, Error> {
+        let name = path.as_ref().display().to_string();
+        match File::open(path) {
+            Ok(file) => Self::read(&name, file, limits),
+            Err(cause) => Err(Error::Read { file: name, cause }),
+        }
+    }
+
+    /// As [`open`](Self::open), for any stream of UTF-8, or of UTF-16 with a byte-order mark.
+    pub fn read(name: &str, mut stream: impl Read, limits: Limits) -> Result<Self, Error> {
+        let failed = |cause| Error::Read { file: name.to_owned(), cause };
+        let (mut bytes, mut meter) = (Vec::new(), Meter::new(limits));
+        while let count @ 1.. =
+            stream.by_ref().take(1 << 20).read_to_end(&mut bytes).map_err(failed)?
+        {
             meter.hold(2 * count)?;
             if bytes.len() > MAX_FILE_BYTES {
                 return Err(failed(io::Error::other("the file is larger than the limit of 1 GiB")));
             }
         }
         // Comments may hold any bytes. In a name, the replacement character is refused later.
-        Ok(Self::new(&name, &encoding_rs::UTF_8.decode(&bytes).0))
+        Ok(Self::new(name, &encoding_rs::UTF_8.decode(&bytes).0))
     }
 
     /// The whole text as one list.
-    pub fn parse(&self, meter: &mut Meter) -> Result<Node<'_>, Error> {
+    pub(crate) fn parse(&self, meter: &mut Meter) -> Result<Node<'_>, Error> {
+        meter.hold(self.text.len())?;
         let node = |offset, form| Node { source: self, offset, form };
         // The items of all open lists, and for each list its offset and where its items begin.
         let mut items = Vec::new();

@@ -1,0 +1,7 @@
+(define (problem house)
+  (:domain lamps)
+  (:objects fuse upstairs cellar - switch  hall attic boiler - lamp)
+  (:init (wired mains fuse) (wired fuse hall) (wired fuse upstairs) (wired fuse cellar)
+         (wired upstairs attic) (wired cellar boiler)
+         (closed fuse) (closed upstairs) (blown hall) (blown attic))
+  (:goal (forall (?l - lamp) (lit ?l))))
