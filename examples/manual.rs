@@ -18,5 +18,9 @@ struct LargeProblems;
 struct Grids;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/planning.md")]
+struct Planning;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/from-pathfinding.md")]
 struct FromPathfinding;

@@ -1,4 +1,5 @@
-#![doc = include_str!("../README.md")]
+#![cfg_attr(feature = "pddl", doc = include_str!("../README.md"))]
+#![cfg_attr(not(feature = "pddl"), doc = "A classical planner. A [`TaskBuilder`] makes its tasks.")]
 
 #[cfg(feature = "pddl")]
 mod check;

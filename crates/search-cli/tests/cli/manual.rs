@@ -23,7 +23,7 @@ fn steady(line: &str) -> String {
 fn the_manual_shows_what_happens() {
     let docs = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
     let read = |page| fs::read_to_string(format!("{docs}/{page}")).unwrap();
-    let manual = ["cli.md", "grids.md"].map(read).concat();
+    let manual = ["cli.md", "grids.md", "planning.md"].map(read).concat();
     let blocks = manual.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
     let steps = blocks.flat_map(|block| block.trim_end().split("\n$ ").skip(1));
     let mut steps = steps.map(|step| step.split_once('\n').unwrap_or((step, ""))).peekable();

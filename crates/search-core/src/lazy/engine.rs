@@ -18,8 +18,8 @@ use crate::vocabulary::stats::StopReason;
 ///
 /// A move waits under the estimates of the state that it leaves. Its own state is made and evaluated
 /// only when its turn comes. Each heuristic has one open list of all moves and one of the moves
-/// that the [`Evaluator`] prefers. The lists take turns, and the preferred ones get 1,000 extra
-/// turns whenever an estimate is the lowest so far (Richter and Westphal 2010).
+/// that the [`Evaluator`] prefers. The lists take turns, and the preferred ones get a lead of
+/// 1,000 turns whenever an estimate is the lowest so far.
 ///
 /// The path is not proved optimal. `Unreachable` is a proof, if the evaluator's dead ends are real.
 ///
@@ -145,7 +145,7 @@ impl<S: LazySpace, G: Goal<S::State>, E: Evaluator<S>> Run<'_, S, G, E> {
         let mut duplicates = 0_u32;
         while let Some((parent, action)) = self.queues.pop() {
             let from = &self.tree[parent];
-            let (state, price) = self.space.apply(&from.state, &action);
+            let (state, price) = self.space.apply(&from.state, action);
             self.monitor.generated += 1;
             if !price.is_valid() {
                 let (neighbour, cost) = (name(&state), name(&price));

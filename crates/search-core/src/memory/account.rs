@@ -40,32 +40,6 @@ impl Memory {
         self.limit.saturating_sub(self.held)
     }
 
-    /// Counts memory that lies in none of the engine's buffers.
-    #[inline]
-    pub fn charge(&mut self, bytes: usize) -> Result<(), StopReason> {
-        if bytes > self.available() {
-            return Err(StopReason::Bytes);
-        }
-        self.held += bytes;
-        self.peak = self.peak.max(self.held);
-        Ok(())
-    }
-
-    pub fn release(&mut self, bytes: usize) {
-        self.held -= bytes;
-    }
-
-    #[inline]
-    pub fn push_heap<T: Ord>(
-        &mut self,
-        heap: &mut std::collections::BinaryHeap<T>,
-        item: T,
-    ) -> Result<(), StopReason> {
-        let before = heap.capacity();
-        heap.push(item);
-        self.charge((heap.capacity() - before) * size_of::<T>())
-    }
-
     /// Makes room for `more` items, and for further ones as far as the limit allows.
     #[inline]
     pub fn reserve<T>(&mut self, buffer: &mut Vec<T>, more: usize) -> Result<(), StopReason> {

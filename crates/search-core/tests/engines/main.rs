@@ -15,6 +15,7 @@ mod good_answers;
 mod graph;
 mod k_paths;
 mod large_liars;
+mod lazy;
 mod liars;
 mod limits;
 mod oracle;

@@ -57,6 +57,10 @@ pub fn encode(
         }
     }
     encoder.add_variables();
+    for group in groups.iter() {
+        let facts = group.iter().filter_map(|&atom| encoder.facts[atom as usize]);
+        encoder.builder.mutex_groups.push(facts);
+    }
     let goal = task.goal_literals().filter_map(|literal| encoder.fact(literal)).collect();
     Ok((encoder.builder, goal))
 }

@@ -46,13 +46,14 @@ impl<'a> LandmarkCount<'a> {
             store[at..].iter_mut().zip(&*holding).for_each(|(passed, now)| *passed |= now);
         }
         let is_passed = |landmark: usize| has(&store[at..], landmark);
-        let is_wanted = |&landmark: &usize| {
-            !has(holding, landmark)
-                && (!is_passed(landmark)
+        let any_ahead = |others: &[u32]| others.iter().any(|&other| !is_passed(other as usize));
+        let is_wanted = |&landmark: &usize| match has(holding, landmark) {
+            true => any_ahead(&landmarks.undone_by[landmark]),
+            false => {
+                !is_passed(landmark)
                     || landmarks.is_goal[landmark]
-                    || landmarks.needed_for[landmark]
-                        .iter()
-                        .any(|&later| !is_passed(later as usize)))
+                    || any_ahead(&landmarks.needed_for[landmark])
+            }
         };
         ((0..landmarks.facts.len()).filter(is_wanted).count() as u64, Passed(at))
     }

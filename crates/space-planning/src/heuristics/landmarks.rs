@@ -1,107 +1,191 @@
-//! Finds landmarks: facts that hold at some point in every plan.
+//! Finds landmarks: facts, or small sets of facts, of which one holds at some point in every plan.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 
 use super::RelaxedTask;
-use crate::Task;
+use super::labels::propagate_labels;
 use crate::lists::Lists;
 use crate::meter::{Meter, Stop};
+use crate::{Fact, Task};
 
-/// The landmarks of a task, and the order among them.
+/// A larger disjunction says too little to be worth counting.
+const MAX_DISJUNCTS: usize = 4;
+
+/// The landmarks of a task, and the orders among them (Richter, Helmert and Westphal 2008).
 pub struct Landmarks {
-    /// For each landmark its facts, of which one must hold.
+    /// For each landmark its facts, of which one must hold. No two landmarks share a fact.
     pub facts: Lists<u32>,
     pub is_goal: Vec<bool>,
     /// For each landmark, those that need it to hold just before they first do.
     pub needed_for: Lists<u32>,
+    /// For each goal, the landmarks that cannot be achieved without undoing it.
+    pub undone_by: Lists<u32>,
+}
+
+struct Finder<'a> {
+    task: &'a Task,
+    relaxed: &'a RelaxedTask,
+    /// Each fact, by its index.
+    all_facts: Vec<Fact>,
+    is_initial: Vec<bool>,
+    achievers: Lists<u32>,
+    labels: Vec<Option<Vec<u32>>>,
+    landmarks: Lists<u32>,
+    landmark_of: Vec<Option<u32>>,
 }
 
 impl Landmarks {
     pub fn find(task: &Task, relaxed: &RelaxedTask, meter: &mut Meter) -> Result<Self, Stop> {
-        let labels = propagate_labels(task, relaxed, meter)?;
-        let label = |fact: u32| labels[fact as usize].as_deref();
-        let mut facts: Vec<u32> =
-            relaxed.goal.iter().filter_map(|&f| label(f)).flatten().copied().collect();
+        let mut finder = Finder::new(task, relaxed, meter)?;
+        let labels = relaxed.goal.iter().filter_map(|&goal| finder.labels[goal as usize].as_ref());
+        let mut facts: Vec<u32> = labels.flatten().copied().collect();
         facts.sort_unstable();
         facts.dedup();
+        for fact in facts {
+            finder.add(&[fact]);
+        }
 
-        let achievers = relaxed.effects.inverted(task.fact_count());
-        let start = task.initial_state();
-        let initial: Vec<u32> =
-            task.values(&start).facts().map(|f| task.fact_index(f) as u32).collect();
-        let mut orders = Vec::new();
-        for (&fact, later) in facts.iter().zip(0..) {
-            if initial.binary_search(&fact).is_ok() {
-                continue;
+        // Works back from each landmark, the new ones included, to what its first achievers share.
+        let (mut orders, mut implied) = (Vec::new(), Lists::default());
+        while implied.len() < finder.landmarks.len() {
+            let later = implied.len();
+            let rules = finder.first_achievers(later);
+            meter.work(1 + 8 * rules.len())?;
+            let shared = shared_by(&rules, &relaxed.preconditions);
+            let singles = shared.iter().map(|&fact| vec![fact]);
+            for facts in singles.chain(finder.disjunctions(&rules)) {
+                orders.extend(finder.add(&facts).map(|earlier| (earlier as usize, later as u32)));
             }
-            let comes_first =
-                |&before: &u32| label(before).is_some_and(|l| l.binary_search(&fact).is_err());
-            let rules =
-                achievers[fact as usize].iter().map(|&rule| &relaxed.preconditions[rule as usize]);
-            let mut first_achievers = rules.filter(|needs| needs.iter().all(comes_first));
-            let mut shared = first_achievers.next().unwrap_or_default().to_vec();
-            first_achievers.for_each(|needs| shared.retain(|fact| needs.contains(fact)));
-            orders.extend(
-                shared.iter().filter_map(|fact| Some((facts.binary_search(fact).ok()?, later))),
-            );
-            meter.work(achievers[fact as usize].len())?;
+            implied.push(shared_by(&rules, &relaxed.effects));
         }
-        let mut lists = Lists::default();
-        for &fact in &facts {
-            lists.push([fact]);
-        }
+        let is_goal =
+            |facts: &[u32]| matches!(facts, [fact] if relaxed.goal.binary_search(fact).is_ok());
+        let is_goal: Vec<bool> = finder.landmarks.iter().map(is_goal).collect();
         Ok(Self {
-            is_goal: facts.iter().map(|fact| relaxed.goal.binary_search(fact).is_ok()).collect(),
-            needed_for: Lists::grouped(facts.len(), orders.iter().copied()),
-            facts: lists,
+            needed_for: Lists::grouped(is_goal.len(), orders.iter().copied()),
+            undone_by: finder.interference(&implied, &is_goal),
+            facts: finder.landmarks,
+            is_goal,
         })
     }
 }
 
-/// For each fact that can be reached, the sorted facts that every relaxed plan for it passes,
-/// itself included (Zhu and Givan 2003).
-fn propagate_labels(
-    task: &Task,
-    relaxed: &RelaxedTask,
-    meter: &mut Meter,
-) -> Result<Vec<Option<Vec<u32>>>, Stop> {
-    let mut labels: Vec<Option<Vec<u32>>> = vec![None; task.fact_count()];
-    for fact in task.values(&task.initial_state()).facts().map(|fact| task.fact_index(fact)) {
-        labels[fact] = Some(vec![fact as u32]);
+/// The facts that each of `rules` has in its list.
+fn shared_by(rules: &[usize], lists: &Lists<u32>) -> Vec<u32> {
+    let mut shared = rules.first().map_or(Vec::new(), |&rule| lists[rule].to_vec());
+    shared.retain(|fact| rules.iter().all(|&rule| lists[rule].contains(fact)));
+    shared
+}
+
+impl<'a> Finder<'a> {
+    fn new(task: &'a Task, relaxed: &'a RelaxedTask, meter: &mut Meter) -> Result<Self, Stop> {
+        let facts_of =
+            |variable| (0..task.domain_size(variable)).map(move |value| Fact { variable, value });
+        let all_facts: Vec<Fact> = (0..task.variable_count() as u32).flat_map(facts_of).collect();
+        let start = task.initial_state();
+        let values = task.values(&start);
+        Ok(Self {
+            task,
+            relaxed,
+            is_initial: all_facts.iter().map(|&fact| values.holds(fact)).collect(),
+            achievers: relaxed.effects.inverted(all_facts.len()),
+            labels: propagate_labels(task, relaxed, meter)?,
+            landmarks: Lists::default(),
+            landmark_of: vec![None; all_facts.len()],
+            all_facts,
+        })
     }
-    let mut is_waiting = vec![true; relaxed.operators.len()];
-    let mut waiting: VecDeque<u32> = (0..relaxed.operators.len() as u32).collect();
-    while let Some(rule) = waiting.pop_front() {
-        is_waiting[rule as usize] = false;
-        let needs = &relaxed.preconditions[rule as usize];
-        meter.work(needs.len())?;
-        if needs.iter().any(|&need| labels[need as usize].is_none()) {
-            continue;
+
+    /// The landmark with just these facts. It is added, unless it overlaps another.
+    fn add(&mut self, facts: &[u32]) -> Option<u32> {
+        if let Some(known) = facts.iter().find_map(|&fact| self.landmark_of[fact as usize]) {
+            return (self.landmarks[known as usize] == *facts).then_some(known);
         }
-        for &fact in &relaxed.effects[rule as usize] {
-            let old = labels[fact as usize].as_ref();
-            let before = || needs.iter().filter_map(|&need| labels[need as usize].as_ref());
-            let is_passed =
-                |other: &u32| *other == fact || before().any(|l| l.binary_search(other).is_ok());
-            meter.work(old.map_or(0, Vec::len))?;
-            let label = match old {
-                Some(old) if old.iter().all(is_passed) => continue,
-                Some(old) => old.iter().copied().filter(is_passed).collect(),
-                None => {
-                    let mut union: Vec<u32> = before().flatten().copied().chain([fact]).collect();
-                    union.sort_unstable();
-                    union.dedup();
-                    meter.hold(size_of_val(&union[..]))?;
-                    union
+        let new = Some(self.landmarks.push(facts.iter().copied()) as u32);
+        facts.iter().for_each(|&fact| self.landmark_of[fact as usize] = new);
+        new
+    }
+
+    /// The rules that may be the first to achieve a landmark. One that holds at the start has none.
+    fn first_achievers(&self, landmark: usize) -> Vec<usize> {
+        let facts = &self.landmarks[landmark];
+        if facts.iter().any(|&fact| self.is_initial[fact as usize]) {
+            return Vec::new();
+        }
+        let can_precede = |&need: &u32| {
+            let label = self.labels[need as usize].as_ref();
+            label.is_some_and(|label| facts.iter().all(|fact| label.binary_search(fact).is_err()))
+        };
+        let rules = facts
+            .iter()
+            .flat_map(|&fact| &self.achievers[fact as usize])
+            .map(|&rule| rule as usize);
+        rules.filter(|&rule| self.relaxed.preconditions[rule].iter().all(can_precede)).collect()
+    }
+
+    /// Small sets of facts with one predicate, of which each of `rules` needs one.
+    fn disjunctions(&self, rules: &[usize]) -> Vec<Vec<u32>> {
+        let mut by_predicate: BTreeMap<&str, (usize, Vec<u32>)> = BTreeMap::new();
+        for (before, &rule) in rules.iter().enumerate() {
+            for &fact in &self.relaxed.preconditions[rule] {
+                if self.landmark_of[fact as usize]
+                    .is_some_and(|known| self.landmarks[known as usize].len() == 1)
+                {
+                    continue;
                 }
-            };
-            labels[fact as usize] = Some(label);
-            for &rule in &relaxed.needed_by[fact as usize] {
-                if !std::mem::replace(&mut is_waiting[rule as usize], true) {
-                    waiting.push_back(rule);
+                let name = self.task.fact_name(self.all_facts[fact as usize]);
+                let (covered, facts) =
+                    by_predicate.entry(name.split(' ').next().unwrap_or(name)).or_default();
+                *covered += usize::from(*covered == before);
+                if facts.len() <= MAX_DISJUNCTS && !facts.contains(&fact) {
+                    facts.push(fact);
                 }
             }
         }
+        let is_useful = |facts: &[u32]| {
+            facts.len() <= MAX_DISJUNCTS
+                && facts.iter().all(|&fact| !self.is_initial[fact as usize])
+        };
+        let complete = by_predicate
+            .into_values()
+            .filter(|(covered, facts)| *covered == rules.len() && is_useful(facts));
+        complete
+            .map(|(_, mut facts)| {
+                facts.sort_unstable();
+                facts
+            })
+            .collect()
     }
-    Ok(labels)
+
+    /// For each goal, the landmarks that come with a fact which excludes it.
+    fn interference(&self, implied: &Lists<u32>, is_goal: &[bool]) -> Lists<u32> {
+        let mut groups = Lists::default();
+        for group in self.task.mutex_groups.iter() {
+            groups.push(group.iter().map(|&fact| self.task.fact_index(fact) as u32));
+        }
+        for alike in self.all_facts.chunk_by(|a, b| a.variable == b.variable) {
+            groups.push(alike.iter().map(|&fact| self.task.fact_index(fact) as u32));
+        }
+        let is_wanted =
+            |&&fact: &&u32| self.landmark_of[fact as usize].is_some_and(|at| is_goal[at as usize]);
+        let goals: Vec<Option<u32>> =
+            groups.iter().map(|group| group.iter().find(is_wanted).copied()).collect();
+        let groups_of = groups.inverted(self.all_facts.len());
+        let mut pairs = Vec::new();
+        for (facts, landmark) in implied.iter().zip(0..) {
+            for &fact in facts {
+                let rivals =
+                    groups_of[fact as usize].iter().filter_map(|&group| goals[group as usize]);
+                let rivals = rivals
+                    .filter(|&goal| goal != fact)
+                    .filter_map(|goal| self.landmark_of[goal as usize]);
+                pairs.extend(
+                    rivals.filter(|&goal| goal != landmark).map(|goal| (goal as usize, landmark)),
+                );
+            }
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        Lists::grouped(is_goal.len(), pairs.iter().copied())
+    }
 }

@@ -1,12 +1,15 @@
-//! Finds a good plan quickly: lazy greedy search, and then a pass that drops needless steps.
+//! Finds a good plan quickly: lazy greedy search, and then two passes that make its plan cheaper.
 
-mod shorten;
+mod elimination;
+mod neighbourhood;
 
 use search_core::{Error, Evaluator, LazyGreedy, Limits, Outcome, OutcomeOf, Query};
 
-use crate::heuristics::{Ff, LandmarkCount, Landmarks, Passed, RelaxedTask};
+use crate::heuristics::{Ff, LandmarkCount, Landmarks, Novelty, Passed, RelaxedTask};
 use crate::meter::Meter;
 use crate::{OperatorId, State, Task};
+use elimination::drop_needless_steps;
+use neighbourhood::search_nearby;
 
 impl Task {
     /// Finds a plan quickly, or proves that there is none. The plan need not be the cheapest.
@@ -25,12 +28,21 @@ impl Task {
             }
             Err(error) => return Err(error),
         };
-        let mut guide = Guide { task: self, ff: Ff::new(self, &relaxed), landmarks };
+        let mut guide = Guide {
+            task: self,
+            ff: Ff::new(self, &relaxed),
+            landmarks,
+            novelty: Novelty::new(self),
+        };
         let query = Query::from_start(self.initial_state()).goal(|state| self.is_goal(state));
         let mut outcome =
             LazyGreedy::new().search(self, query.limits(meter.remaining()), &mut guide)?;
-        if let Outcome::Found { path, .. } = &mut outcome {
-            *path = shorten::shorten(self, path.actions(), &mut meter)?;
+        drop(guide);
+        if let Outcome::Found { path, stats, .. } = &mut outcome {
+            *path = drop_needless_steps(self, path.actions(), &mut meter)?;
+            if let Some(cheaper) = search_nearby(self, path, stats.expanded, meter.remaining()) {
+                *path = drop_needless_steps(self, cheaper.actions(), &mut meter)?;
+            }
         }
         let (Outcome::Found { stats, .. }
         | Outcome::Unreachable { stats, .. }
@@ -46,6 +58,7 @@ struct Guide<'a> {
     task: &'a Task,
     ff: Ff<'a>,
     landmarks: LandmarkCount<'a>,
+    novelty: Novelty<'a>,
 }
 
 impl Evaluator<Task> for Guide<'_> {
@@ -60,7 +73,9 @@ impl Evaluator<Task> for Guide<'_> {
         let values = self.task.values(state);
         let steps = self.ff.estimate(&values)?;
         let (landmarks, passed) = self.landmarks.estimate(&values, parent.copied());
-        estimates.extend([steps, landmarks]);
+        let plateau = landmarks << 32 | steps;
+        let is_stale = !self.novelty.is_novel(&values, plateau);
+        estimates.extend([steps, landmarks, u64::from(is_stale) << 63 | plateau]);
         Some(passed)
     }
 
@@ -69,6 +84,6 @@ impl Evaluator<Task> for Guide<'_> {
     }
 
     fn bytes(&self) -> usize {
-        self.ff.bytes() + self.landmarks.bytes()
+        self.ff.bytes() + self.landmarks.bytes() + self.novelty.bytes()
     }
 }

@@ -26,6 +26,7 @@ pub struct TaskBuilder {
     operators: Operators,
     heads: Vec<Fact>,
     bodies: Lists<Fact>,
+    pub(crate) mutex_groups: Lists<Fact>,
     /// Room in which to sort a list of facts.
     sorted: Vec<Fact>,
 }
@@ -118,6 +119,7 @@ impl TaskBuilder {
             has_derived: variables.iter().any(|variable| variable.stratum.is_some()),
             generator: SuccessorGenerator::new(&operators),
             unreachable_goal: None,
+            mutex_groups: self.mutex_groups,
             variables,
             fact_names,
             packing,

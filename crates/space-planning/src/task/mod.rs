@@ -8,7 +8,7 @@ mod successors;
 
 use search_core::{LazySpace, Moves, PathOf, StateSpace};
 
-use crate::lists::Names;
+use crate::lists::{Lists, Names};
 use axioms::Axioms;
 pub use builder::{OperatorBuilder, TaskBuilder};
 use operators::Operators;
@@ -50,6 +50,8 @@ pub struct Task {
     initial: State,
     goal: Vec<Fact>,
     pub(crate) unreachable_goal: Option<String>,
+    /// Sets of facts of which at most one holds in any state that can be reached.
+    pub(crate) mutex_groups: Lists<Fact>,
 }
 
 impl Task {

@@ -20,6 +20,11 @@ enum Words {
 }
 
 impl State {
+    /// The memory that it takes, with what it owns.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>() + if let Words::Heap(words) = &self.0 { size_of_val(&**words) } else { 0 }
+    }
+
     #[inline]
     fn words(&self) -> &[u64] {
         match &self.0 {

@@ -10,7 +10,11 @@ const MAX_REPLAYED: usize = 2_000_000;
 
 /// Tries to leave out each step, along with the later ones that then no longer apply.
 /// A limit only ends that early, since the plan is good as it stands.
-pub fn shorten(task: &Task, plan: &[OperatorId], meter: &mut Meter) -> Result<PathOf<Task>, Error> {
+pub fn drop_needless_steps(
+    task: &Task,
+    plan: &[OperatorId],
+    meter: &mut Meter,
+) -> Result<PathOf<Task>, Error> {
     let mut plan = plan.to_vec();
     let mut states = vec![task.initial_state()];
     let mut replayed = 0;
