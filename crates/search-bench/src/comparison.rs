@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use search_core::{Cost, Engine, FromSpace, Goal, NoScore, Outcome, Query, StateSpace, Targets};
+use search_core::generics::{AnyOptions, FromSpace, Options, Targets};
+use search_core::{Cost, Engine, Goal, Outcome, Query, StateSpace};
 
 use crate::answer::{Answer, Ending};
 use crate::engines::{ClosureSolver, EngineSolver, QueryOf, Task, Tasks};
@@ -13,11 +14,11 @@ use crate::table::Table;
 
 /// Engines side by side on the same queries. The [crate's page](crate) has an example.
 ///
-/// `G`, `H` and `O` are the queries' goal, heuristic and score, as in [`Query`]. All the queries have
+/// `G`, `H` and `O` are the queries' goal, heuristic and options, as in [`Query`]. All the queries have
 /// one type, so make them with one closure or function. An engine that cannot take them, such as
 /// `Bfs` where there is a score, can join through [`solver`](Self::solver).
 #[must_use = "a comparison does nothing until it is run"]
-pub struct Comparison<'a, S: StateSpace, G = Targets, H = FromSpace, O = NoScore> {
+pub struct Comparison<'a, S: StateSpace, G = Targets, H = FromSpace, O = Options> {
     space: &'a S,
     tasks: Tasks<QueryOf<S, G, H, O>>,
     solvers: Vec<Box<dyn Solver<S::Cost> + 'a>>,
@@ -43,7 +44,7 @@ impl<'a, S: StateSpace, G, H, O> Comparison<'a, S, G, H, O> {
     where
         G: Goal<S::State> + Clone + 'a,
         H: Clone + 'a,
-        O: Clone + 'a,
+        O: AnyOptions<S::State, S::Cost> + Clone + 'a,
     {
         self.solvers.push(Box::new(EngineSolver::new(self.space, engine, self.tasks.clone())));
         self
@@ -101,7 +102,8 @@ impl<'a, S: StateSpace, G, H, O> Comparison<'a, S, G, H, O> {
     /// As [`run`](Self::run), but criterion does the timing, as a group of this name.
     ///
     /// Each solver first runs once, to check the answers, and the table is of that run. A solver
-    /// that runs out of time there is not given to criterion.
+    /// that runs out of time there is not given to criterion. One that fails later ends the
+    /// comparison with its error, and criterion saves no time for it.
     #[cfg(feature = "criterion")]
     pub fn register(
         self,

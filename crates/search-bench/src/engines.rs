@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
+use search_core::generics::AnyOptions;
 use search_core::{Cost, Engine, Goal, Outcome, Query, StateSpace, StopReason};
 
 use crate::answer::Answer;
@@ -27,8 +28,10 @@ pub struct Task<Q> {
 impl<T, C, G, H, O> Task<Query<T, C, G, H, O>> {
     /// Gives the default time to a query that might otherwise never end.
     pub fn new(query: Query<T, C, G, H, O>) -> Self {
-        let (query, time, is_default_time) = query.with_default_time(DEFAULT_TIME);
-        Self { query, time, is_default_time }
+        let limits = query.get_limits().clone();
+        let is_default_time = limits.time().is_none() && limits.expansions().is_none();
+        let limits = if is_default_time { limits.max_time(DEFAULT_TIME) } else { limits };
+        Self { time: limits.time(), query: query.limits(limits), is_default_time }
     }
 }
 
@@ -56,7 +59,7 @@ where
     E: Engine<S, G, H, O>,
     G: Goal<S::State> + Clone,
     H: Clone,
-    O: Clone,
+    O: AnyOptions<S::State, S::Cost> + Clone,
 {
     fn name(&self) -> String {
         self.engine.label()

@@ -50,6 +50,10 @@ impl Manhattan {
 }
 
 impl<P: Packing> Heuristic<Tiles<P>> for Manhattan {
+    fn is_consistent(&self) -> bool {
+        true
+    }
+
     #[inline]
     fn estimate(&self, position: &Position<P>) -> u32 {
         (0..P::CELLS).map(|cell| self.distance(cell, position.tile(cell))).sum()

@@ -13,7 +13,7 @@ use super::work_dir::DiskOptions;
 use crate::context::Context;
 use crate::failure::{Failure, Result, Status};
 use crate::output::terminal::{self, GOOD, paint};
-use crate::output::{json::Object, text};
+use crate::output::{json, text};
 use crate::units::{count, counted};
 
 const EXAMPLES: &str = "\
@@ -88,7 +88,9 @@ where
     take(&space, space.goal(), name, spell, options, context)
 }
 
-fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>(
+fn take<
+    S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync, Cost: Send + Sync> + Sync,
+>(
     space: &S,
     start: S::State,
     name: impl FnOnce() -> String,
@@ -98,8 +100,9 @@ fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>
 ) -> Result<Status> {
     let job = options.disk.job(name, context)?;
     let limits = context.limits("census").max_depth(options.max_depth.unwrap_or(usize::MAX));
+    let on_disk = || limits.clone().max_bytes(options.disk.memory_for_workers(context));
     let census = match &job {
-        Some(job) => match job.census(space, [start], limits).map_err(Failure::from) {
+        Some(job) => match job.census(space, [start], on_disk()).map_err(Failure::from) {
             // Every process says which peer it lost, and only a JSON result repeats that.
             Err(Failure::Stopped { reason, stats }) => {
                 terminal::error(&reason);
@@ -117,9 +120,9 @@ fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>
         (Some(StopReason::Bytes | StopReason::OutOfMemory | StopReason::OutOfIds), None) => {
             terminal::note("with --work-dir DIR the layers go on disk, and need little memory")
         }
-        (Some(StopReason::Bytes), Some(_)) => {
-            terminal::note("a census on disk needs 512K for each thread, or 1M with --hosts")
-        }
+        (Some(StopReason::Bytes), Some(_)) => terminal::note(
+            "a census on disk needs 512K for each thread, and more with --hosts or over 80 threads; raise --max-memory, or lower --threads in a new folder",
+        ),
         _ => {}
     }
     let (status, reason) = match census.stopped() {
@@ -135,15 +138,14 @@ fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>
     }
     let mut deepest: Vec<_> = census.deepest().iter().map(spell).collect();
     deepest.sort_unstable();
-    let json = || {
-        Object::new()
-            .field("outcome", status.name())
-            .field("layers", census.layers())
-            .field("total", census.total())
-            .field("depth", census.depth())
-            .field("deepest", &deepest)
-            .optional("reason", reason.as_ref())
-            .stats(census.stats())
+    let json = || CensusJson {
+        outcome: status.name(),
+        layers: census.layers(),
+        total: census.total(),
+        depth: census.depth(),
+        deepest: &deepest,
+        reason: reason.as_deref(),
+        stats: json::Stats::new(census.stats()),
     };
     let text = || {
         let ending = match &reason {
@@ -155,6 +157,18 @@ fn take<S: StateSpace<State: Serialize + DeserializeOwned + Send + Sync> + Sync>
     };
     context.print(json, text)?;
     Ok(status)
+}
+
+#[derive(serde::Serialize)]
+struct CensusJson<'a> {
+    outcome: &'static str,
+    layers: &'a [u64],
+    total: u64,
+    depth: usize,
+    deepest: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    stats: json::Stats,
 }
 
 fn histogram<T>(census: &Census<T>, deepest: &[String]) -> String {

@@ -5,7 +5,6 @@ mod grid;
 mod ladder;
 mod lock;
 mod plan;
-mod suboptimal_tiles;
 mod tiles;
 mod word_list;
 mod words;

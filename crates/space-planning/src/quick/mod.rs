@@ -24,7 +24,7 @@ impl Task {
         let landmarks = match landmarks.map_err(|stop| *stop) {
             Ok(landmarks) => LandmarkCount::new(self, landmarks),
             Err(Error::Stopped { reason, stats, .. }) => {
-                return Ok(Outcome::new(Err(reason), stats));
+                return Ok(Outcome::stopped(reason, stats));
             }
             Err(error) => return Err(error),
         };
