@@ -53,6 +53,8 @@ struct Planned<'a> {
     seen: Vec<u32>,
     /// For each atom of the body, the join that starts from its new rows.
     joins: Vec<Option<Join>>,
+    /// Roughly how large the relations were when those joins were planned.
+    scale: u32,
 }
 
 impl<'a> Planned<'a> {
@@ -62,7 +64,7 @@ impl<'a> Planned<'a> {
         outputs.sort_unstable();
         outputs.dedup();
         let joins = rule.body.atoms.iter().map(|_| None).collect();
-        Self { rule, outputs, seen: Vec::new(), joins }
+        Self { rule, outputs, seen: Vec::new(), joins, scale: 0 }
     }
 
     fn lengths(&self, relations: &[Relation]) -> Vec<u32> {
@@ -79,7 +81,7 @@ impl<'a> Planned<'a> {
         binding: &mut [ObjectId],
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let Self { rule: Rule { body, heads }, outputs, seen, joins } = self;
+        let Self { rule: Rule { body, heads }, outputs, seen, joins, scale } = self;
         let range = |position: usize| match Some(position).cmp(&first) {
             Ordering::Less => 0..seen[position],
             Ordering::Equal => seen[position]..now[position],
@@ -89,10 +91,20 @@ impl<'a> Planned<'a> {
         if rows.iter().any(|range| range.is_empty()) {
             return Ok(());
         }
+        // An order that suits small relations can be very slow once they have grown.
+        let open = body
+            .atoms
+            .iter()
+            .zip(now)
+            .filter(|(atom, _)| atom.terms.iter().any(|t| t.variable().is_some()));
+        let current = open.map(|(_, rows)| rows.ilog(8)).sum();
+        if std::mem::replace(scale, current) != current {
+            joins.fill_with(|| None);
+        }
         let mut unkept = None;
         let slot = first.map_or(&mut unkept, |position| &mut joins[position]);
         if slot.is_none() {
-            meter.hold(16 * (body.atoms.len() + body.filters.len()))?;
+            meter.work(body.atoms.len() * (body.atoms.len() + body.filters.len()))?;
         }
         let request = Request { body, outputs, is_given: &|_| false, first };
         let join = slot.get_or_insert_with(|| Join::plan(&request, relations));

@@ -15,7 +15,7 @@ use crate::pddl::model::{Kind, ObjectId, PredicateId};
 
 // The search ends after so many steps, and so many more for each effect. Groups only save room.
 const BASE_EFFORT: usize = 2_000_000;
-const EFFORT_PER_EFFECT: usize = 30;
+const EFFORT_PER_EFFECT: usize = 50;
 /// The most ways that are tried of matching a group's objects with the arguments of one atom.
 const MAX_PLACEMENTS: usize = 8;
 
@@ -44,7 +44,9 @@ struct Prover<'a> {
     group_of: Vec<Option<u32>>,
     /// Operators whose preconditions the candidate at hand rules out.
     ruled_out: Vec<usize>,
+    /// The steps taken so far, and the most that are allowed.
     effort: usize,
+    max_effort: usize,
 }
 
 /// The groups, as lists of atoms. Operators that need two atoms of one group are dropped.
@@ -64,10 +66,10 @@ pub fn mutex_groups(
     let mut seen: HashSet<Candidate> = waiting.iter().cloned().collect();
     let mut prover = Prover::new(task, kept);
     let (mut groups, mut impossible) = (Lists::default(), Vec::new());
-    let mut effort_left = BASE_EFFORT + EFFORT_PER_EFFECT * task.effects.items().len();
-    while effort_left > 0
+    while prover.effort < prover.max_effort
         && let Some(candidate) = waiting.pop_front()
     {
+        let effort_before = prover.effort;
         let members = prover.assign_groups(&candidate);
         match prover.find_threat(&candidate) {
             Some(threat) => {
@@ -82,8 +84,7 @@ pub fn mutex_groups(
             }
         }
         members.items().iter().for_each(|&atom| prover.group_of[atom as usize] = None);
-        meter.work(prover.effort)?;
-        effort_left = effort_left.saturating_sub(std::mem::take(&mut prover.effort));
+        meter.work(prover.effort - effort_before)?;
     }
     impossible.into_iter().for_each(|operator| kept.operators[operator] = false);
     Ok(groups)
@@ -97,7 +98,8 @@ impl<'a> Prover<'a> {
             adds.filter_map(|(add, _)| Some((task.predicate(add.literal.atom())?, add.operator)));
         let adders = Lists::grouped(task.model.predicates.len(), pairs);
         let group_of = vec![None; task.atoms.len()];
-        Self { task, kept, adders, group_of, ruled_out: Vec::new(), effort: 0 }
+        let max_effort = BASE_EFFORT + EFFORT_PER_EFFECT * task.effects.items().len();
+        Self { task, kept, adders, group_of, ruled_out: Vec::new(), effort: 0, max_effort }
     }
 
     fn arguments(&self, atom: usize) -> &'a [ObjectId] {
@@ -134,8 +136,15 @@ impl<'a> Prover<'a> {
                 let effects = self.kept.effects_of(self.task, operator);
                 adds.clear();
                 adds.extend(effects.filter(|effect| self.group(effect.literal).is_some()));
-                self.effort += (1 + adds.len()) * self.task.effects[operator].len();
-                if self.is_contradictory(&[&self.task.preconditions[operator]]) {
+                let Some(first) = adds.first() else { continue };
+                let required = &self.task.preconditions[operator];
+                let members = required.iter().filter(|&&literal| self.group(literal).is_some());
+                self.effort += (1 + adds.len()) * self.task.effects[operator].len()
+                    + members.count() * required.len();
+                if self.effort > self.max_effort {
+                    return Some(Threat { operator, atom: first.literal.atom() });
+                }
+                if self.is_contradictory(&[required]) {
                     self.ruled_out.push(operator);
                 } else if let Some(add) = adds.iter().find(|add| !self.is_safe(add, &adds)) {
                     return Some(Threat { operator, atom: add.literal.atom() });

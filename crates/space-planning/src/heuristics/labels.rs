@@ -6,6 +6,9 @@ use super::RelaxedTask;
 use crate::Task;
 use crate::meter::{Meter, Stop};
 
+/// A longer label is cut, or a long corridor would take quadratic memory. That only loses landmarks.
+const MAX_LABEL: usize = 1000;
+
 /// For each fact that can be reached, the sorted facts that every relaxed plan for it passes,
 /// itself included.
 pub fn propagate_labels(
@@ -39,6 +42,10 @@ pub fn propagate_labels(
                     let mut union: Vec<u32> = before().flatten().copied().chain([fact]).collect();
                     union.sort_unstable();
                     union.dedup();
+                    union.truncate(MAX_LABEL);
+                    if union.last() < Some(&fact) {
+                        union.push(fact);
+                    }
                     meter.hold(size_of_val(&union[..]))?;
                     union
                 }

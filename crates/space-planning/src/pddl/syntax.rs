@@ -159,9 +159,12 @@ impl<'a> Node<'a> {
         self.items().get(1..).unwrap_or_default()
     }
 
-    /// A word that is neither a variable nor a keyword.
+    /// A word that is neither a variable nor a keyword. A comma, or a word processor's dash in place
+    /// of `-`, would otherwise pass for a part of a name.
     pub fn name(&self, what: &str) -> Result<&'a str, Error> {
-        let word = self.as_word().filter(|word| !word.starts_with(['?', ':']));
+        let is_stray = |c| matches!(c, ',' | '\u{2010}'..='\u{201f}' | '\u{2212}');
+        let word =
+            self.as_word().filter(|word| !word.starts_with(['?', ':']) && !word.contains(is_stray));
         word.ok_or_else(|| self.expected(what))
     }
 

@@ -125,6 +125,8 @@ fn an_error_says_where_it_is_and_what_was_expected() {
         ("(total-cost) 0", "(total-cost) 7", "expected 0, as nothing is spent yet, but found `7`"),
         ("(empty) (at van", "(empty) (not (empty)) (at van", "also says that this atom is true"),
         ("(:action land", "(:action board", "`board` is taken"),
+        ("taxi - car", "taxi – car", "expected the name of an object, but found `–`"),
+        ("van taxi", "van, taxi", "expected the name of an object, but found `van,`"),
         ("minimize", "maximize", "expected `minimize`, but found `maximize`"),
         (
             "reef - port",
