@@ -2,12 +2,12 @@
 # Runs `statespace plan` and Fast Downward on each task in turn, validates our plans, and compares
 # CPU time, plan cost and peak memory.
 #   bash benches/planning.sh target/release/statespace [PATTERN]
-# PATTERN picks problem files. It needs GNU time, and these variables:
+# PATTERN picks problem files, and each run may take CPU_SECONDS (60). It needs GNU time, and these variables:
 #   STATESPACE_DATA  a folder with planning/tasks.tsv
 #   FAST_DOWNWARD    the command of the peer, such as `python3 fast-downward.py` with its full path
 #   VALIDATE         a command that takes DOMAIN PROBLEM PLAN, prints the cost, and fails on a bad plan
 set -euo pipefail
-ours="$(realpath "${1:?name the statespace command}")" pattern="${2:-}" seconds="${LIMIT:-60}"
+ours="$(realpath "${1:?name the statespace command}")" pattern="${2:-}" seconds="${CPU_SECONDS:-60}"
 data="$(realpath "${STATESPACE_DATA:?name the data folder}")/planning"
 read -ra peer <<<"${FAST_DOWNWARD:?name the command of Fast Downward}"
 read -ra validate <<<"${VALIDATE:?name the command of the validator}"

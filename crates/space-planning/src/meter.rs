@@ -42,6 +42,7 @@ impl Meter {
         self.work(bytes / 8)
     }
 
+    #[cfg_attr(not(feature = "pddl"), allow(dead_code))]
     pub fn release(&mut self, bytes: usize) {
         self.bytes -= bytes;
     }

@@ -81,7 +81,8 @@ impl Source {
                 }
                 _ if is_blank(first) => {}
                 _ if is_unreadable(first) => {
-                    let message = "expected text in UTF-8, but found bytes that are not";
+                    let message =
+                        "expected text, but found a control character or bytes that are not UTF-8";
                     return Err(self.error(offset, message));
                 }
                 _ => {

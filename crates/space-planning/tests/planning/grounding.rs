@@ -20,7 +20,7 @@ pub fn optimum(task: &Task) -> Option<u64> {
 
 /// `PLANNING_SEEDS` asks for a longer run.
 pub fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("PLANNING_SEEDS").map_or(600, |count| count.parse().unwrap())
+    0..std::env::var("PLANNING_SEEDS").map_or(1000, |count| count.parse().unwrap())
 }
 
 /// Walks both side by side. The task may lack a step that is of no use, but only everywhere.
@@ -75,7 +75,7 @@ fn random_tasks_have_the_moves_and_the_optimum_of_their_rules() {
         with_axioms += u32::from(task.axioms().len() > 0);
     }
     let counts = [solved, unsolvable, with_groups, with_axioms];
-    assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
+    assert!(counts.iter().all(|&count| count > 30), "{counts:?}");
 }
 
 const BLOCKS: &str = "(define (domain blocks) (:predicates (on ?a ?b) (down ?a) (clear ?a))

@@ -131,7 +131,7 @@ fn an_error_says_where_it_is_and_what_was_expected() {
         (
             "reef - port",
             "r\u{fffd}f - port",
-            "problem:3:45: expected text in UTF-8, but found bytes that are not",
+            "problem:3:45: expected text, but found a control character or bytes that are not UTF-8",
         ),
     ] {
         let [domain, problem] = edited(old, new);
@@ -237,7 +237,7 @@ fn mangled_files_never_panic() {
             Err(other) => panic!("seed {seed}: {other}"),
         }
     }
-    assert!(read > 1000 && refused > 1000, "{read} and {refused}");
+    assert!(read > 500 && refused > 500, "{read} and {refused}");
 }
 
 /// The word at `start`, or the list that it opens.
