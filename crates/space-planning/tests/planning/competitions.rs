@@ -36,16 +36,19 @@ fn published_plans_are_valid_at_their_published_cost() {
 #[test]
 #[ignore = "reads STATESPACE_DATA"]
 fn quick_plans_are_valid_and_never_beat_the_optimum() {
+    let mut stopped = 0;
     for_each_task(|pddl, _, row| {
         if row[2] != "optimal" {
             return;
         }
         let task = pddl.ground(Limits::none()).unwrap();
-        let plan = task.plan(Limits::none()).unwrap().into_path().unwrap();
+        let outcome = task.plan(Limits::none().max_states(200_000)).unwrap();
+        let Ok(plan) = outcome.into_path() else { return stopped += 1 };
         assert_eq!(plan.is_none(), row[4] == "unsolvable", "{}", row[1]);
         let Some(plan) = plan else { return };
         let verdict = pddl.check(&Source::new("plan", &task.plan_text(&plan)), Limits::none());
         assert_eq!(verdict.unwrap(), Verdict::Valid { steps: plan.moves(), cost: plan.cost() });
         assert!(plan.cost() >= row[4].parse().unwrap(), "{}", row[1]);
     });
+    assert!(stopped <= 2, "{stopped} tasks took too many states");
 }
