@@ -10,6 +10,7 @@ mod ladder;
 mod limits;
 mod lock;
 mod manual;
+mod plan;
 #[cfg(target_os = "linux")]
 mod refusals;
 mod suboptimal;

@@ -16,6 +16,7 @@ mod graph;
 mod k_paths;
 mod landmarks;
 mod large_liars;
+mod lazy;
 mod liars;
 mod limits;
 mod oracle;
