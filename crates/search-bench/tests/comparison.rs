@@ -159,6 +159,7 @@ fn without_limits_a_hopeless_engine_gets_three_tries() {
     let row = table.unwrap().rows()[0].clone();
     assert!(row.answers().iter().all(|answer| matches!(answer.ending(), Ending::Stopped(_))));
     assert_eq!(row.answers().iter().filter_map(Answer::stats).count(), 3);
+    assert!(row.was_stopped());
 }
 
 #[test]

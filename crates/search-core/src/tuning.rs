@@ -110,8 +110,8 @@ pub const SMALL_STATE: usize = 32;
 /// A packed search makes a round trip with its first states, and then with one in this many.
 #[cfg(feature = "serde")]
 pub const CHECKED_PACKINGS: (u64, u64) = (16, if cfg!(debug_assertions) { 1 } else { 509 });
-/// In a debug build, an audit may ask for moves this often, and this often more for each state.
-pub const AUDITED_CALLS: (usize, usize) = (4096, 4);
+/// In a debug build, an audit may look at this many moves, and this many more for each state.
+pub const AUDITED_MOVES: (usize, usize) = (1 << 16, 32);
 
 // Expansion.
 

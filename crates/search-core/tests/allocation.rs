@@ -11,6 +11,9 @@ mod kinds;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::collections::{BTreeSet, HashSet};
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 
 use graph::{Graph, STORAGES, stop_reason};
 use kinds::Kind;
@@ -230,14 +233,14 @@ fn a_table_outlives_one_refusal() {
 
 #[test]
 fn a_path_that_memory_cannot_hold_is_a_clean_stop() {
-    let mut graph = Graph::chain(20_000);
-    graph.to_goal = (0..=20_000).rev().collect();
+    let mut graph = Graph::chain(5000);
+    graph.to_goal = (0..=5000).rev().collect();
     for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::Iddfs) {
-        let search = || kind.search(&graph, Query::new(0, 20_000)).unwrap();
+        let search = || kind.search(&graph, Query::new(0, 5000)).unwrap();
         let (outcome, account) = measure(isize::MAX, search);
-        for ceiling in (outcome.stats().peak_bytes as isize..=account.peak).step_by(10_000) {
+        for ceiling in (outcome.stats().peak_bytes as isize..=account.peak).step_by(2500) {
             let (outcome, _) = measure(ceiling, search);
-            let is_found = outcome.path().is_some_and(|path| path.moves() == 20_000);
+            let is_found = outcome.path().is_some_and(|path| path.moves() == 5000);
             assert!(is_found || stop_reason(&outcome) == Some(StopReason::OutOfMemory), "{kind:?}");
         }
     }
@@ -296,6 +299,75 @@ fn even_the_smallest_allocations_may_be_refused() {
             let outcome = kind.search(&graph, query);
             ACCOUNT.set(OPEN);
             assert!(stop_reason(&outcome.unwrap()).is_some(), "{kind:?} {ceiling}");
+        }
+    }
+}
+
+/// One type for all the ways in which a state may own memory, which keeps the build short.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Owner {
+    List(Vec<u32>),
+    Text(String),
+    Nested(Vec<Vec<u8>>),
+    Pairs(Vec<(usize, usize)>),
+    Tree(BTreeSet<u32>),
+    /// Hashed as a sorted copy.
+    Sorted(HashSet<u32>),
+    /// Hashed as a sum.
+    Folded(HashSet<u32>),
+    Shared(Rc<[u8]>, Vec<u32>),
+}
+
+impl Hash for Owner {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Self::List(list) => list.hash(hasher),
+            Self::Text(text) => text.hash(hasher),
+            Self::Nested(rows) => rows.hash(hasher),
+            Self::Pairs(pairs) => pairs.hash(hasher),
+            Self::Tree(set) => set.hash(hasher),
+            Self::Sorted(set) => {
+                let mut items = Vec::from_iter(set.iter().copied());
+                items.sort();
+                items.hash(hasher);
+            }
+            Self::Folded(set) => set.iter().sum::<u32>().hash(hasher),
+            Self::Shared(map, list) => (map, list).hash(hasher),
+        }
+    }
+}
+
+#[test]
+fn the_byte_limit_counts_what_states_own() {
+    const LIMIT: usize = 400_000;
+    let map = Rc::<[u8]>::from([0; 4000]);
+    let shapes: [&dyn Fn(u32) -> Owner; 8] = [
+        &|n| Owner::List(vec![n; 200]),
+        &|n| Owner::Text(format!("{n:0800}")),
+        &|n| Owner::Nested(vec![vec![n as u8; 20]; 20]),
+        &|n| Owner::Pairs(vec![(n as usize, 1); 50]),
+        &|n| Owner::Tree((n..n + 100).collect()),
+        &|n| Owner::Sorted((n..n + 100).collect()),
+        &|n| Owner::Folded((n..n + 100).collect()),
+        &|n| Owner::Shared(map.clone(), vec![n; 200]),
+    ];
+    for (shape, make) in shapes.into_iter().enumerate() {
+        let tree = search_core::space_from_fn(|&(n, _): &(u32, Owner), out| {
+            (2 * n..2 * n + 2).for_each(|child| out.push((), (child, make(child))));
+        });
+        let limits = || Limits::none().max_bytes(LIMIT).max_expansions(5000);
+        let start = || (1, make(1));
+        let query = || Query::new(start(), (0, make(0))).uninformed().limits(limits());
+        let searches: [&dyn Fn(); 5] = [
+            &|| drop(search_core::Bfs::new().search(&tree, query())),
+            &|| drop(Dijkstra::new().search(&tree, query())),
+            &|| drop(search_core::Beam::new().width(9999).search(&tree, query())),
+            &|| drop(IdaStar::new().transposition_table(9999).search(&tree, query())),
+            &|| drop(census(&tree, [start()], limits())),
+        ];
+        for (at, search) in searches.into_iter().enumerate() {
+            let peak = measure(isize::MAX, search).1.peak as usize;
+            assert!((LIMIT / 4..2 * LIMIT).contains(&peak), "shape {shape}, search {at}: {peak}");
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use crate::best_first::evaluator::Known;
 use crate::best_first::relax::{Expander, Move};
 use crate::best_first::search::{BestFirst, Parent};
+use crate::memory::account::Host;
 use crate::memory::pool::BufferPool;
 use crate::registry::layout::{Codec, Layout};
 use crate::registry::node::Id;
@@ -25,6 +26,7 @@ use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::options::{AnyOptions, Minimizing, WithoutDominance, WithoutScore};
 use crate::vocabulary::query::ProblemOf;
 use crate::vocabulary::space::{Heuristic, Informed, Reversible, StateSpace};
+use crate::vocabulary::stats::StopReason;
 use crate::vocabulary::visit::expand;
 
 /// Bidirectional A*: the cheapest path, often from fewer states than A* when the heuristic is weak.
@@ -69,11 +71,25 @@ packed_form!(BidirectionalAStar);
 pub struct Notes<C> {
     best: Option<Meeting<C>>,
     is_backward_turn: bool,
+    targets: Ends,
+    starts: Ends,
+}
+
+/// How many of one side's ends the heuristic has been asked about, and whether it was above zero at any.
+#[derive(Default)]
+struct Ends {
+    tested: usize,
+    has_nonzero: bool,
 }
 
 impl<C> Default for Notes<C> {
     fn default() -> Self {
-        Self { best: None, is_backward_turn: false }
+        Self {
+            best: None,
+            is_backward_turn: false,
+            targets: Ends::default(),
+            starts: Ends::default(),
+        }
     }
 }
 
@@ -116,8 +132,12 @@ where
         monitor: &mut Monitor,
     ) -> Verdict<S> {
         let (starts, targets) = (&problem.starts[..], problem.targets.as_slice());
-        let to_target = Estimator::new(targets, |ends| problem.guide.toward(space, ends))?;
-        let to_start = Estimator::new(starts, |ends| problem.guide.back_to(space, ends))?;
+        let to_target = Estimator::new(targets, &mut notes.targets, monitor, |ends| {
+            problem.guide.toward(space, ends)
+        })?;
+        let to_start = Estimator::new(starts, &mut notes.starts, monitor, |ends| {
+            problem.guide.back_to(space, ends)
+        })?;
         let is_consistent = to_target.is_consistent::<S>() && to_start.is_consistent::<S>();
         let (to_target, to_start) =
             (|state: &_| to_target.of::<S>(state), |state: &_| to_start.of::<S>(state));
@@ -136,7 +156,7 @@ where
             is_forward: false,
             is_consistent,
         };
-        let Notes { best, is_backward_turn } = notes;
+        let Notes { best, is_backward_turn, .. } = notes;
         ahead.seed(starts, forward, backward, best, monitor)?;
         behind.seed(targets, backward, forward, best, monitor)?;
 
@@ -170,7 +190,8 @@ where
         let Some(best) = *best else { return Ok(Ending::Exhausted) };
         for side in [&forward.pruning, &backward.pruning] {
             if let (Some(reason), Some(ceiling)) = (side.hidden, side.ceiling)
-                && best.cost.clearly_exceeds(ceiling)
+                && (best.cost.clearly_exceeds(ceiling)
+                    || reason == StopReason::Depth && best.cost > ceiling)
             {
                 return Err(reason.into());
             }
@@ -225,21 +246,26 @@ struct Estimator<E>(Option<E>);
 impl<E> Estimator<E> {
     fn new<'a, S: StateSpace>(
         ends: &'a [S::State],
+        known: &mut Ends,
+        monitor: &mut Monitor,
         heuristic_for: impl Fn(&'a [S::State]) -> E,
-    ) -> Result<Self, Fault>
+    ) -> Result<Self, Interrupt>
     where
         E: Heuristic<S>,
     {
-        let (heuristic, mut is_zero) = (heuristic_for(ends), true);
-        for end in ends {
-            // Asking every end's heuristic about every end would take quadratic time in each slice.
+        let heuristic = heuristic_for(ends);
+        while let Some(end) = ends.get(known.tested) {
+            // Asking every end's heuristic about every end would take quadratic time.
             let estimate = match ends.len() {
                 1 => estimate_of(&heuristic, end),
                 _ => estimate_of(&heuristic_for(std::slice::from_ref(end)), end),
             };
-            is_zero &= checked(estimate, end)? == Some(S::Cost::ZERO);
+            known.has_nonzero |= checked(estimate, end)? != Some(S::Cost::ZERO);
+            known.tested += 1;
+            monitor.evaluated += 1;
+            monitor.handle(1)?;
         }
-        Ok(Self(is_zero.then_some(heuristic)))
+        Ok(Self((!known.has_nonzero).then_some(heuristic)))
     }
 
     fn is_consistent<S: StateSpace>(&self) -> bool
@@ -286,6 +312,7 @@ where
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         self.rules.seed_by(own, origins, monitor, |own, origin, monitor| {
+            monitor.evaluated += 1;
             let Some(h) = (self.to_goal)(&origin)? else { return Ok(()) };
             let rating = Known { estimate: Some(h), priority: h };
             self.relax(
@@ -342,7 +369,7 @@ where
             )
         });
         own.count_expansion(parent, generated, monitor);
-        monitor.evaluated += generated << u32::from(self.is_consistent);
+        monitor.evaluated += if self.is_consistent { 2 * generated + 1 } else { generated };
         result?;
         own.selected_f = None;
         Ok(())

@@ -326,11 +326,8 @@ where
             (pruning.objective, pruning.ceiling, pruning.max_cost) =
                 (O::OBJECTIVE, max_cost, max_cost);
             pruning.needs_proof &= !O::MAXIMIZES;
-            pruning.tracks_sums |= max_cost.is_some();
-            pruning.is_on = O::MAXIMIZES
-                || pruning.tracks_sums
-                || pruning.incumbent.is_some()
-                || monitor.limits.depth != usize::MAX;
+            pruning.tracks_sums |= max_cost.is_some() || monitor.limits.depth != usize::MAX;
+            pruning.is_on = O::MAXIMIZES || pruning.tracks_sums || pruning.incumbent.is_some();
         }
         while let Some(start) = starts.get(search.seeded) {
             self.prepare(search, self.space.state_index().as_ref(), monitor)?;

@@ -119,7 +119,8 @@ impl<C: Cost> Pruning<C> {
 
     /// Whether a node that is about to be expanded is still of use.
     fn keeps(&mut self, id: Id, f: C) -> bool {
-        let limit = self.sums.get(id as usize).zip(self.max_cost);
+        let max = if self.hidden == Some(StopReason::Depth) { self.ceiling } else { self.max_cost };
+        let limit = self.sums.get(id as usize).zip(max);
         let is_over = self.ceiling.is_some_and(|ceiling| f.clearly_exceeds(ceiling))
             || limit.is_some_and(|(sum, max)| sum.exceeds(Sum::exactly(max)));
         if is_over {

@@ -119,8 +119,8 @@ where
                 own.costs.check(Some(&other.costs), problem.max_cost)?;
             }
         };
-        audit::predecessors(space, backward.states(0..backward.next), Prices::Ignored)?;
-        audit::undirected(space, forward.states(0..forward.next))?;
+        audit::predecessors(space, backward.registry.views(0..backward.next), Prices::Ignored)?;
+        audit::undirected(space, forward.registry.views(0..forward.next))?;
         Ok(ending)
     }
 

@@ -127,10 +127,12 @@ impl<T: State, M: Cost> Transpositions<T, M> {
         let covers =
             (!self.has_histories || path.last_g() != Some(node.g)).then_some(self.iteration);
         let Some((at, _)) = victim else { return Ok(true) };
-        if bucket[at].replace(Entry { node: node.clone(), tag, covers }).is_none() {
+        let entry = Entry { node: node.clone(), tag, covers };
+        if bucket[at].is_none() {
+            self.owned.add(&entry.node.state, memory)?;
             self.used += 1;
-            self.owned.add(&node.state, memory)?;
         }
+        bucket[at] = Some(entry);
         Ok(true)
     }
 }

@@ -56,16 +56,10 @@ impl Owned {
     #[cold]
     fn sample<T: Hash + Debug>(&mut self, state: &T) {
         let start = std::ptr::from_ref(state).addr();
-        let inline = start..start + size_of::<T>();
         let is_first = self.addresses.is_empty();
-        let mut scale = Scale {
-            bytes: 0,
-            slices: 0,
-            follows_length: false,
-            inline,
-            addresses: &mut self.addresses,
-        };
-        state.hash(&mut scale);
+        let hash = |scale: &mut Scale<'_>| state.hash(scale);
+        let mut scale = Scale::new(start..start + size_of::<T>(), &mut self.addresses, &hash);
+        hash(&mut scale);
         self.each = scale.bytes;
         // A `HashSet` has no `Hash`, so users fold it into one number. Its text still shows its size.
         if scale.slices == 0 && scale.bytes <= 2 * COLLECTION && write!(scale, "{state:?}").is_ok()
@@ -84,15 +78,37 @@ const COLLECTION: usize = 40;
 struct Scale<'a> {
     bytes: usize,
     slices: usize,
-    follows_length: bool,
+    /// What the latest item weighed, if it may have been the length of a slice.
+    length: Option<usize>,
     inline: Range<usize>,
     addresses: &'a mut Vec<usize>,
+    hash: &'a dyn Fn(&mut Scale<'_>),
+    /// Whether the slices outlast the hashing, once that is known.
+    are_lasting: Option<bool>,
 }
 
-impl Scale<'_> {
+impl<'a> Scale<'a> {
+    fn new(
+        inline: Range<usize>,
+        addresses: &'a mut Vec<usize>,
+        hash: &'a dyn Fn(&mut Scale<'_>),
+    ) -> Self {
+        Self { bytes: 0, slices: 0, length: None, inline, addresses, hash, are_lasting: None }
+    }
+
     /// Items that are hashed one by one lie in a tree or have padding, so they take twice their size.
     fn item(&mut self, bytes: usize) {
-        (self.bytes, self.follows_length) = (self.bytes + 2 * bytes, false);
+        (self.bytes, self.length) = (self.bytes + 2 * bytes, None);
+    }
+
+    /// A copy that is made for hashing, such as a set's sorted items, tends to lie in one place too.
+    /// But a second copy cannot lie there while the first is in use.
+    fn is_lasting(&mut self, slice: usize, address: usize) -> bool {
+        *self.are_lasting.get_or_insert_with(|| {
+            let mut again = Vec::new();
+            (self.hash)(&mut Scale::new(0..0, &mut again, self.hash));
+            again.get(slice) == Some(&address)
+        })
     }
 }
 
@@ -106,22 +122,25 @@ macro_rules! items {
 
 impl Hasher for Scale<'_> {
     fn write(&mut self, slice: &[u8]) {
-        let (address, has_length) =
-            (slice.as_ptr().addr(), std::mem::take(&mut self.follows_length));
+        let (address, length) = (slice.as_ptr().addr(), self.length.take());
         if self.slices == self.addresses.len() && self.addresses.try_reserve(1).is_ok() {
             self.addresses.push(0);
         }
         let before = self.addresses.get_mut(self.slices).map(|at| std::mem::replace(at, address));
+        let is_shared =
+            before == Some(address) && !slice.is_empty() && self.is_lasting(self.slices, address);
         self.slices += 1;
-        if self.inline.contains(&address) || (before == Some(address) && !slice.is_empty()) {
-            self.bytes -= if has_length { COLLECTION } else { 0 };
-        } else {
-            self.bytes += slice.len() / 4 * 5 + if has_length { 8 } else { COLLECTION + 8 };
+        self.bytes -= length.unwrap_or(0);
+        if !is_shared && !self.inline.contains(&address) {
+            // A vector that was cloned and then pushed to has twice the room that it needs.
+            self.bytes += slice.len() / 2 * 3 + COLLECTION + 8;
         }
     }
 
+    /// Several in a row are more likely to be numbers than lengths.
     fn write_usize(&mut self, _: usize) {
-        (self.bytes, self.follows_length) = (self.bytes + COLLECTION, true);
+        let bytes = if self.length.is_some() { 2 * size_of::<usize>() } else { COLLECTION };
+        (self.bytes, self.length) = (self.bytes + bytes, Some(bytes));
     }
 
     items!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128, write_isize: isize);
@@ -133,7 +152,9 @@ impl Hasher for Scale<'_> {
 
 impl Write for Scale<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.item(text.len());
+        // Each string or list has a mark at both ends.
+        let marks = text.matches(['"', '[', ']']).count();
+        self.item(text.len() + marks * COLLECTION / 4);
         Ok(())
     }
 }

@@ -104,13 +104,6 @@ impl<T, D, const IDS: bool, L: Layout> Registry<T, D, IDS, L> {
         if L::IS_PACKED { None } else { L::as_state(self.form(id)) }
     }
 
-    /// The states of the closed nodes, unless they are packed.
-    pub fn closed_states(&self) -> impl Iterator<Item = &T> {
-        (0..self.len() as Id)
-            .filter(|&id| self.node(id).is_closed())
-            .filter_map(|id| self.plain(id))
-    }
-
     /// The state of a node's parent, which one of the node's moves is likely to reach.
     #[inline]
     pub fn state_before(&self, id: Id) -> Option<&T> {
@@ -342,6 +335,15 @@ impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
             Some(state) => Ok(Cow::Borrowed(state)),
             None => L::unpack(self.form(id), None).map(Cow::Owned),
         }
+    }
+
+    /// The states of these nodes, but for any that cannot be unpacked.
+    pub fn views(&self, ids: impl Iterator<Item = usize>) -> impl Iterator<Item = Cow<'_, T>> {
+        ids.filter_map(|id| self.view(id as Id).ok())
+    }
+
+    pub fn closed_states(&self) -> impl Iterator<Item = Cow<'_, T>> {
+        self.views((0..self.len()).filter(|&id| self.nodes[id].is_closed()))
     }
 
     /// Appends the states from `id` back to its start.

@@ -23,7 +23,7 @@ use crate::vocabulary::space::StateSpace;
 /// feature.
 ///
 /// It suits states that own memory, such as a `Vec`, a `String` or a `BTreeSet`. They take far
-/// less room and are quicker to hash and compare, the byte limit counts all of them, and a search
+/// less room and are quicker to hash and compare, the byte limit counts them exactly, and a search
 /// ends without freeing them one by one. A successor that the space lends with
 /// [`push_ref`](crate::Moves::push_ref) is never cloned. The space's index is not used.
 ///

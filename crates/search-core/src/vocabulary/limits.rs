@@ -67,7 +67,8 @@ impl Limits {
     }
 
     /// Holds at most this much memory, even while a table grows. Heap memory that states own is
-    /// estimated from a sample, to within a factor of two; packed states are counted exactly.
+    /// estimated from a sample, so the real peak may be up to twice this. The estimate errs high
+    /// for lists of enums. Packed states are counted exactly.
     pub fn max_bytes(self, bytes: usize) -> Self {
         Self { bytes, ..self }
     }

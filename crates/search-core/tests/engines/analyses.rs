@@ -178,11 +178,9 @@ fn counts_never_wrap() {
     };
     assert_eq!(count(20), 35_345_263_800);
     // The central binomial coefficient C(200, 100).
-    assert_eq!(
-        count(101).to_string(),
-        "90548514656103281165404177077484163874504589675413336841320"
-    );
-    assert!(count(101).to_u128().is_none() && count(101) > u128::MAX);
+    let huge = count(101);
+    assert_eq!(huge.to_string(), "90548514656103281165404177077484163874504589675413336841320");
+    assert!(huge.to_u128().is_none() && huge > u128::MAX);
 }
 
 /// Asserts that a table's answer is the true one, or an honest stop.

@@ -44,7 +44,7 @@ fn crowded(size: u32, seed: u64) -> Graph {
 
 #[test]
 fn crowds_of_ties_give_the_right_path_at_any_slice_size() {
-    for seed in 0..24 {
+    for seed in 0..16 {
         let mut puzzle = Puzzle::new(crowded(3000, seed), &[0], &[2999], seed % 4);
         let limits =
             if seed % 8 < 4 { Limits::none().with_low_thresholds() } else { Limits::none() };

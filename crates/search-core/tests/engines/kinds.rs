@@ -11,6 +11,10 @@ pub enum Kind {
     AStar,
     BidirectionalAStar,
     IdaStar,
+    Greedy,
+    Beam,
+    AnytimeAStar,
+    BranchAndBound,
 }
 
 /// Runs `$body` with `$engine` bound to a new engine of this kind.
@@ -31,6 +35,7 @@ macro_rules! with_engine {
 }
 
 impl Kind {
+    /// The engines that give one path, and promise that it is the best.
     pub const ALL: [Self; 7] = [
         Self::Bfs,
         Self::BidirectionalBfs,
@@ -40,6 +45,12 @@ impl Kind {
         Self::BidirectionalAStar,
         Self::IdaStar,
     ];
+
+    /// Those, and the engines that can settle for a good path.
+    pub const EVERY: [Self; 11] = {
+        let [a, b, c, d, e, f, g] = Self::ALL;
+        [a, b, c, d, e, f, g, Self::Greedy, Self::Beam, Self::AnytimeAStar, Self::BranchAndBound]
+    };
 
     /// The engines that store states, and so can finish a large space with many cycles.
     pub fn storing() -> impl Iterator<Item = Self> {
@@ -59,7 +70,7 @@ impl Kind {
     }
 
     pub fn is_informed(self) -> bool {
-        matches!(self, Self::AStar | Self::BidirectionalAStar | Self::IdaStar)
+        !self.counts_moves() && self != Self::Dijkstra
     }
 
     pub fn search<S: Reversible + Informed>(
@@ -68,5 +79,17 @@ impl Kind {
         query: Query<S::State, S::Cost>,
     ) -> Result<OutcomeOf<S>, Error> {
         with_engine!(self, |mut engine| engine.search(space, query))
+    }
+
+    /// As `search`, which is quicker to compile, for every kind.
+    pub fn search_any<S: Reversible + Informed>(
+        self,
+        space: &S,
+        query: Query<S::State, S::Cost>,
+    ) -> Result<OutcomeOf<S>, Error> {
+        if Self::ALL.contains(&self) {
+            return self.search(space, query);
+        }
+        with_engine!(self, |mut engine| engine.search(space, query), Greedy Beam AnytimeAStar BranchAndBound)
     }
 }

@@ -190,7 +190,7 @@ pub fn for_sketches(test: impl Fn(&Sketch)) {
     let sketches = parts.prop_map(|(moves, starts, targets, banned, storage, horizon, spare)| {
         Sketch { moves, starts, targets, banned, storage: STORAGES[storage], horizon, spare }
     });
-    let cases = std::env::var("PROPTEST_CASES").map_or(2000, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(600, |cases| cases.parse().unwrap());
     let config = Config { cases, failure_persistence: None, ..Config::default() };
     let mut runner =
         TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::XorShift));

@@ -9,6 +9,7 @@ use search_core::{
 use serde::{Deserialize, Serialize};
 
 use crate::graph::{Graph, stop_reason};
+use crate::kinds::Kind;
 use crate::oracle::{Puzzle, for_sketches};
 
 /// A graph whose states are lent as text, of lengths that fit a slot, overflow it or fall far short.
@@ -101,7 +102,7 @@ struct Forgetful {
     skipped: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Unordered(HashSet<u32>);
 
 impl std::hash::Hash for Unordered {
@@ -131,4 +132,54 @@ fn a_state_that_does_not_survive_packing_is_an_error() {
         Bfs::new().packed().path(&still, set(), set()),
         Err(Error::BrokenPacking { .. })
     ));
+}
+
+/// A place on a line, with a set or a skipped field that only a late stretch of the line fills.
+type Late = (i32, Unordered, Forgetful);
+
+#[test]
+fn packing_that_breaks_late_gives_the_right_answer_or_an_error() {
+    for (first, skips) in [(20, false), (45, false), (20, true), (45, true)] {
+        let place = move |at: i32| {
+            let is_filled = (first..first + 9).contains(&at);
+            let set = (0..6).filter(|_| is_filled && !skips).collect();
+            (at, Unordered(set), Forgetful { kept: 0, skipped: (is_filled && skips).into() })
+        };
+        let line = space_from_fn(move |state: &Late, out| {
+            [-1, 1].into_iter().for_each(|step| out.push((), place(state.0 + step)));
+        })
+        .undirected();
+        for kind in [Kind::Bfs, Kind::BidirectionalBfs, Kind::AStar] {
+            let query = Query::new(place(0), place(70)).uninformed();
+            match with_engine!(kind, |engine| engine.packed().search(&line, query), Bfs BidirectionalBfs AStar)
+            {
+                Ok(outcome) => assert_eq!(outcome.path().map(|path| path.moves()), Some(70)),
+                Err(error) => assert!(matches!(error, Error::BrokenPacking { .. }), "{error}"),
+            }
+        }
+    }
+}
+
+/// A length that is packed as that many letters, which it writes one by one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(from = "String")]
+struct Displayed(usize);
+
+impl From<String> for Displayed {
+    fn from(text: String) -> Self {
+        Self(text.len())
+    }
+}
+
+impl Serialize for Displayed {
+    fn serialize<W: serde::Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
+        writer.collect_str(&format_args!("{:a<1$}", "", self.0))
+    }
+}
+
+#[test]
+fn a_state_that_writes_itself_as_text_may_outgrow_the_buffer() {
+    let growing = space_from_fn(|state: &Displayed, out| out.push((), Displayed(state.0 + 100)));
+    let path = Bfs::new().packed().path(&growing, Displayed(0), Displayed(3000)).unwrap();
+    assert_eq!(path.unwrap().moves(), 30);
 }

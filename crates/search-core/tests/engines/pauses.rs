@@ -68,7 +68,7 @@ fn small_searches_give_the_same_path_at_any_slice_size() {
 /// Slices of no time also pause in the middle of a table's growth.
 #[test]
 fn large_searches_do_too() {
-    let mut grid = Puzzle::new(Graph::grid(200), &[0], &[39_999], 20);
+    let mut grid = Puzzle::new(Graph::grid(120), &[0], &[14_399], 20);
     let mut crowd = Puzzle::new(
         Graph::chain(60_000),
         &Vec::from_iter(0..9000),

@@ -1,5 +1,6 @@
 //! The crate through its public API.
 
+mod answers;
 mod data;
 mod formats;
 mod letters;

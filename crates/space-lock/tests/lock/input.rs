@@ -94,3 +94,10 @@ fn a_bad_code_is_never_skipped() {
     }
     assert!(message(dead_ends(Lock::new(2, "AB").unwrap(), "ab\nAB")).contains("\"ab\""));
 }
+
+#[test]
+fn an_error_holds_what_was_wrong() {
+    let short = Lock::classic().code("12");
+    assert!(matches!(short, Err(Error::BadCode { code, .. }) if code == "12"));
+    assert!(matches!(Lock::decimal(0), Err(Error::Wheels { wheels: 0, .. })));
+}

@@ -228,3 +228,12 @@ fn the_cache_is_private_and_a_save_clears_what_a_killed_one_left() {
     save("1 0 2 3 / 4 5 6 7 / 8 9 10 11").unwrap();
     assert_eq!(files.map(|file| file.exists()), [false, true, true]);
 }
+
+#[test]
+#[cfg(feature = "parallel")]
+fn threads_build_tables_for_a_goal() {
+    let (goal, near) = (Board::ordered(3, 3).unwrap(), "123/456/708".parse().unwrap());
+    let tables = Solver::new().cache(None).par_tables_for_goal(&goal, Limits::none()).unwrap();
+    let tiles: Tiles = Tiles::new(&goal).unwrap();
+    assert_eq!(tables.estimate(&tiles.position(&near).unwrap()), 1);
+}
