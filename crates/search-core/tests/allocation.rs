@@ -311,6 +311,7 @@ enum Owner {
     Nested(Vec<Vec<u8>>),
     Pairs(Vec<(usize, usize)>),
     Tree(BTreeSet<u32>),
+    Names(BTreeSet<String>),
     /// Hashed as a sorted copy.
     Sorted(HashSet<u32>),
     /// Hashed as a sum.
@@ -326,6 +327,7 @@ impl Hash for Owner {
             Self::Nested(rows) => rows.hash(hasher),
             Self::Pairs(pairs) => pairs.hash(hasher),
             Self::Tree(set) => set.hash(hasher),
+            Self::Names(set) => set.hash(hasher),
             Self::Sorted(set) => {
                 let mut items = Vec::from_iter(set.iter().copied());
                 items.sort();
@@ -341,7 +343,8 @@ impl Hash for Owner {
 fn the_byte_limit_counts_what_states_own() {
     const LIMIT: usize = 400_000;
     let map = Rc::<[u8]>::from([0; 4000]);
-    let shapes: [&dyn Fn(u32) -> Owner; 8] = [
+    let shapes: [&dyn Fn(u32) -> Owner; 9] = [
+        &|n| Owner::Names([n.to_string()].into()),
         &|n| Owner::List(vec![n; 200]),
         &|n| Owner::Text(format!("{n:0800}")),
         &|n| Owner::Nested(vec![vec![n as u8; 20]; 20]),

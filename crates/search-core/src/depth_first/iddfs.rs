@@ -77,8 +77,12 @@ impl<S: StateSpace, G: Goal<S::State>, H, O: WithoutScore + WithoutDominance + M
             options: &Options::default(),
         };
         loop {
-            rules.push_starts(search, &problem.starts, monitor)?;
-            if rules.descend(search, monitor)?.is_some() {
+            let goal = rules
+                .push_starts(search, &problem.starts, monitor)
+                .and_then(|()| rules.descend(search, monitor));
+            // Its estimate is only the test for a goal.
+            monitor.evaluated = 0;
+            if goal?.is_some() {
                 return Ok(Ending::Found {
                     states: search.path.to_vec()?,
                     cost: Claim::Unknown,

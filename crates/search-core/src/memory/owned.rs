@@ -60,11 +60,15 @@ impl Owned {
         let hash = |scale: &mut Scale<'_>| state.hash(scale);
         let mut scale = Scale::new(start..start + size_of::<T>(), &mut self.addresses, &hash);
         hash(&mut scale);
-        self.each = scale.bytes;
         // A `HashSet` has no `Hash`, so users fold it into one number. Its text still shows its size.
-        if scale.slices == 0 && scale.bytes <= 2 * COLLECTION && write!(scale, "{state:?}").is_ok()
-        {
-            self.each = scale.bytes;
+        if scale.slices == 0 && scale.bytes <= 2 * COLLECTION {
+            _ = write!(scale, "{state:?}");
+        }
+        self.each = scale.bytes;
+        // A tree with few items still has a node for eleven. Only its text tells it from a list.
+        let mut sets = Sets { count: 0, room: 4 * FEW_ITEMS };
+        if scale.bytes < FEW_ITEMS && write!(sets, "{state:?}").is_ok() {
+            self.each += (2 * scale.bytes).min(sets.count * TREE_NODE);
         }
         let stride = (OWNED_SAMPLES.1 / self.each.max(1)).min(OWNED_SAMPLES.0);
         self.next_sample = self.count + if is_first && scale.slices > 0 { 1 } else { stride };
@@ -73,6 +77,24 @@ impl Owned {
 
 /// The bytes that a length stands for: a header, and what the allocator or a tree's node wastes.
 const COLLECTION: usize = 40;
+
+/// The bytes of a `BTreeSet`'s node, and those of a state for which unfilled nodes no longer matter.
+const TREE_NODE: usize = 250;
+const FEW_ITEMS: usize = 1024;
+
+/// Counts the sets and maps in a text that fits its `room`.
+struct Sets {
+    count: usize,
+    room: usize,
+}
+
+impl Write for Sets {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.count += usize::from(text == "{");
+        self.room = self.room.checked_sub(text.len()).ok_or(fmt::Error)?;
+        Ok(())
+    }
+}
 
 /// Weighs what it is fed.
 struct Scale<'a> {

@@ -257,14 +257,14 @@ fn a_path_that_costs_more_when_it_is_replayed_is_an_error() {
     assert!(matches!(table.path(&3), Err(Error::MispricedPath { .. })));
 }
 
-/// It runs itself again, in a process that may take 150 MB.
+/// It runs itself again, in a process that may take 80 MB.
 #[test]
 #[cfg(target_os = "linux")]
 fn an_endless_search_stops_before_memory_runs_out() {
     if std::env::var_os("IS_CONFINED").is_none() {
         let name = "defaults::an_endless_search_stops_before_memory_runs_out";
         let output = std::process::Command::new("sh")
-            .args(["-c", "ulimit -d 150000 && IS_CONFINED=1 exec \"$0\" --exact \"$1\""])
+            .args(["-c", "ulimit -d 80000 && IS_CONFINED=1 exec \"$0\" --exact \"$1\""])
             .args([std::env::current_exe().unwrap().as_os_str(), name.as_ref()])
             .output()
             .unwrap();
@@ -282,7 +282,7 @@ fn an_endless_search_stops_before_memory_runs_out() {
         let result =
             with_engine!(kind, |mut engine| engine.path(&tree, board(1), board(0)), Bfs Dijkstra);
         let Err(Error::Stopped { reason, stats, .. }) = result else { panic!("{kind:?}") };
-        assert!(reason == StopReason::OutOfMemory && stats.stored > 10_000, "{kind:?}: {stats}");
+        assert!(reason == StopReason::OutOfMemory && stats.stored > 5000, "{kind:?}: {stats}");
     }
 }
 
@@ -343,7 +343,9 @@ fn many_starts_do_not_hold_up_a_stop() {
     let mut work =
         Vec::from(Kind::EVERY.map(|kind| *kind.search_any(&graph, query()).unwrap().stats()));
     work.push(*Distances::from_starts(&graph, starts.clone(), limits()).unwrap().stats());
-    work.push(*Distances::to_goal(&graph, starts.clone(), |_| false, limits()).unwrap().stats());
+    let table = Distances::to_goal(&graph, starts.clone(), |_| false, limits());
+    let Err(Error::Stopped { stats, .. }) = table else { panic!("{table:?}") };
+    work.push(stats);
     work.push(*census(&graph, starts.clone(), limits()).unwrap().stats());
     for (at, stats) in work.iter().enumerate() {
         assert!(stats.stored <= 2048 && stats.evaluated <= 2048, "{at}: {stats:?}");
