@@ -28,7 +28,7 @@ pub enum Section {
     Steps,
     /// Against petgraph's own algorithms.
     Petgraph,
-    /// Against the beam search of `rpid`.
+    /// Against `rpid`.
     Rpid,
     /// Against a loop written for the one puzzle.
     Hand,
@@ -36,6 +36,8 @@ pub enum Section {
     Textbook,
     /// `Pathfinder` against our own A*.
     JumpPoints,
+    /// A transposition table against none.
+    Transpositions,
     /// Time and bytes per state as a space grows.
     Growth,
     /// Time and bytes per letter as a word list grows.

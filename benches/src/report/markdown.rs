@@ -38,6 +38,7 @@ fn heading(section: Section) -> &'static str {
         Section::Hand => "Against loops written by hand",
         Section::Textbook => "Against the textbook methods",
         Section::JumpPoints => "Jump points against A*",
+        Section::Transpositions => "A transposition table against none",
         Section::Growth => "Growth",
         Section::Indexing => "Indexing a word list",
         Section::Slices => "Slices of 2 ms",

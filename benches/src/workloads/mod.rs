@@ -10,6 +10,7 @@ mod jump_points;
 mod k_paths;
 mod ladders;
 mod locks;
+mod optimising;
 mod puzzles;
 mod roads;
 mod shapes;
@@ -49,6 +50,7 @@ pub fn workloads() -> Vec<Workload> {
         "threads" => threads::workloads(),
         "shapes" => shapes::workloads(),
         "k-paths" => k_paths::workloads(),
+        "optimising" => optimising::workloads(),
     }
     #[cfg(feature = "rpid")]
     all.push(tours::workload());

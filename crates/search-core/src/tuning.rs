@@ -18,6 +18,8 @@ pub struct Tuning {
     /// Up to this many nodes are scanned for a bound when a search ends. A larger search renews
     /// its bound as it goes (slices of 2 ms).
     pub scanned_nodes: usize,
+    /// A beam that has met no state twice drops its dead branches once it holds this many (tours).
+    pub first_collection: usize,
     /// The items that a long job handles between two looks at the clock (slices of 1 ms).
     pub step: usize,
     /// Threads join a depth-first search after this many expansions (15-puzzle).
@@ -36,6 +38,7 @@ impl Tuning {
         guided_ties: 1 << 18,
         sorted_entries: 32,
         scanned_nodes: 1 << 18,
+        first_collection: 1024,
         step: 1 << 10,
         threaded_iteration: 10_000,
         threaded_layer: 4096,
@@ -49,6 +52,7 @@ impl Tuning {
         guided_ties: 0,
         sorted_entries: 2,
         scanned_nodes: 6,
+        first_collection: 2,
         step: 2,
         threaded_iteration: 2,
         threaded_layer: 2,
@@ -165,9 +169,6 @@ pub const FIRST_WIDTH: usize = 16;
 /// For each unit of width, the layers that a widening pass may go without a better priority, and
 /// the layers that it may go in all.
 pub const LAYERS_PER_WIDTH: (usize, usize) = (8, 1024);
-
-/// A beam that has met no state twice drops its dead branches once it holds this many states.
-pub const FIRST_COLLECTION: usize = 1024;
 
 // Pattern tables.
 

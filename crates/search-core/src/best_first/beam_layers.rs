@@ -11,7 +11,6 @@ use crate::registry::layout::{Codec, Layout};
 use crate::registry::node::{Id, NO_PARENT};
 use crate::search::engine::Run;
 use crate::search::monitor::Monitor;
-use crate::tuning::FIRST_COLLECTION;
 use crate::vocabulary::State;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
@@ -100,7 +99,7 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
     pub fn drop_dead_branches(&mut self, monitor: &mut Monitor) -> Result<bool, StopReason> {
         let Self { kept, goal, .. } = self;
         let count = kept.registry.len();
-        let is_due = count >= FIRST_COLLECTION.max(2 * self.survivors);
+        let is_due = count >= monitor.limits.tuning.first_collection.max(2 * self.survivors);
         if self.has_met_again
             || !is_due
             || L::IS_PACKED

@@ -344,7 +344,8 @@ where
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         let BeamPass { kept, candidates, .. } = pass;
-        let (g, reopened) = (candidates.g(id), monitor.reopened);
+        let g = candidates.g(id);
+        let reopened = monitor.reopened;
         let parent =
             Parent { id: candidates.registry.node(id).parent().unwrap_or(NO_PARENT), g, estimate };
         let step = Move::new(parent, candidates.registry.view(id)?, S::Cost::ZERO);
@@ -355,7 +356,8 @@ where
             kept.registry.node_mut(id).close();
             monitor.memory.push(&mut kept.selected, Parent { id, g, estimate })?;
         }
-        pass.has_met_again |= monitor.reopened > reopened;
+        let has_beaten = Self::uses_fronts(monitor) && kept.fronts.len() < kept.registry.len();
+        pass.has_met_again |= has_beaten || monitor.reopened > reopened;
         let progress = if O::HAS_SCORE { priority } else { estimate.magnitude().unwrap_or(0.0) };
         if pass.record.is_none_or(|(record, _)| progress < record) {
             pass.record = Some((progress, pass.depth));

@@ -10,7 +10,7 @@ use crate::best_first::search::Pruning;
 use crate::open_list::entry::Entry;
 use crate::registry::fronts::Visit;
 use crate::registry::layout::Codec;
-use crate::registry::node::{Id, NO_PARENT, Node};
+use crate::registry::node::{Id, Node};
 use crate::registry::table::Registry;
 use crate::search::monitor::Monitor;
 use crate::vocabulary::cost::{Cost, Sum};
@@ -124,18 +124,9 @@ where
         let new_depth = pruning.depth_after(step.parent.id);
         let old_depth =
             if is_dead_end { 0 } else { pruning.depths.get(id as usize).copied().unwrap_or(0) };
-        // A state may be as good as another only because free moves lead there, as by waiting.
-        let leads_there = || {
-            let is_free = O::HAS_DOMINANCE
-                && node.data == g
-                && step.parent.g == g
-                && step.parent.id != NO_PARENT;
-            let ancestors = || {
-                registry
-                    .ancestry(step.parent.id)
-                    .take_while(|&at| at >= id && registry.node(at).data == g)
-            };
-            is_free && node.is_closed() && old != new && ancestors().any(|at| at == id)
+        // A closed node may be as good as a successor only because free moves lead there, as by waiting.
+        let may_lead_there = || {
+            O::HAS_DOMINANCE && node.data == g && step.parent.g == g && node.is_closed() && old != new
         };
         Ok(if !rule.have_one_key(old, new) {
             Standing::Apart
@@ -143,7 +134,7 @@ where
             && old_depth <= new_depth
             && rule.is_as_good(old, new)
         {
-            if leads_there() { Standing::Apart } else { Standing::AsGood }
+            if may_lead_there() && !is_dead_end { Standing::Apart } else { Standing::AsGood }
         } else if !O::OBJECTIVE.is_better(node.data, g)
             && new_depth <= old_depth
             && rule.is_as_good(new, old)

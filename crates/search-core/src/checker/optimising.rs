@@ -17,6 +17,9 @@ struct Way<C> {
     value: C,
     next: Option<usize>,
     moves: usize,
+    /// The free moves that it begins with, but for waiting. Two states that each rely on the other's
+    /// next free move would both be dropped.
+    free_moves: usize,
 }
 
 struct Ways<'a, S: StateSpace> {
@@ -36,7 +39,13 @@ pub fn check<S: StateSpace>(
     }
     let objective =
         if plan.most_gain.is_some() { Objective::Maximize } else { Objective::Minimize };
-    let Some(ways) = Ways::find(graph, objective, goals, report) else { return };
+    let is_waiting = |from: usize, to: usize| {
+        let [from, to] = [from, to].map(|id| canonical(plan.space, &graph.states[id]));
+        plan.dominance
+            .as_ref()
+            .is_some_and(|rule| (rule.is_as_good)(&from, &to) && !(rule.is_as_good)(&to, &from))
+    };
+    let Some(ways) = Ways::find(graph, objective, goals, is_waiting, report) else { return };
     if let Some(bound) = &plan.most_gain {
         report.note_checked("the bound on the gain");
         let rounding = plan.rounding(graph);
@@ -83,15 +92,18 @@ fn dominance<S: StateSpace>(
             .filter(|&(a, _)| is_seen_whole[a])
         {
             let is_worse = ways.best[b].is_some_and(|b| {
-                ways.best[a].is_none_or(|a| {
-                    rounding.differ(a.value, b.value) && ways.objective.is_better(b.value, a.value)
+                ways.best[a].is_none_or(|a| match rounding.differ(a.value, b.value) {
+                    true => ways.objective.is_better(b.value, a.value),
+                    false => a.free_moves > b.free_moves,
                 })
             });
             if is_worse && (rule.is_as_good)(&states[a], &states[b]) {
                 return report.add(Rule::FalseDominance, "dominance", || {
                     let (first, second) = (ways.describe(a), ways.describe(b));
+                    let is_tie = ways.best[a].zip(ways.best[b]).is_some_and(|(a, b)| !rounding.differ(a.value, b.value));
+                    let tie = if is_tie { ", which begins with fewer free moves" } else { "" };
                     format!(
-                        "calls {} as good as {}, but the first {first}, and the second {second}{}",
+                        "calls {} as good as {}, but the first {first}, and the second {second}{tie}{}",
                         graph.name(a),
                         graph.name(b),
                         graph.reached_by(b)
@@ -126,16 +138,17 @@ impl<'a, S: StateSpace> Ways<'a, S> {
         graph: &'a Graph<S>,
         objective: Objective,
         goals: &[usize],
+        is_waiting: impl Fn(usize, usize) -> bool,
         report: &mut Report,
     ) -> Option<Self> {
         let (mut best, mut is_queued) =
             (vec![None; graph.states.len()], vec![false; graph.states.len()]);
         let mut queue = VecDeque::from_iter(goals.iter().copied());
         goals.iter().for_each(|&goal| {
-            best[goal] = Some(Way { value: S::Cost::ZERO, next: None, moves: 0 })
+            best[goal] = Some(Way { value: S::Cost::ZERO, next: None, moves: 0, free_moves: 0 })
         });
         while let Some(to) = queue.pop_front() {
-            let Way { value, moves, .. } = best[to]?;
+            let Way { value, moves, free_moves, .. } = best[to]?;
             is_queued[to] = false;
             if moves >= best.len() {
                 let on_cycle =
@@ -150,10 +163,16 @@ impl<'a, S: StateSpace> Ways<'a, S> {
                 return None;
             }
             for &(from, cost) in &graph.incoming[to] {
-                if let Some(value) = value.checked_add(cost).filter(|&value| {
-                    best[from].is_none_or(|known| objective.is_better(value, known.value))
+                let Some(value) = value.checked_add(cost) else { continue };
+                let free_moves = match cost == S::Cost::ZERO {
+                    true => free_moves + usize::from(!is_waiting(from, to)),
+                    false => 0,
+                };
+                if best[from].is_none_or(|known| {
+                    objective.is_better(value, known.value)
+                        || value == known.value && free_moves < known.free_moves
                 }) {
-                    best[from] = Some(Way { value, next: Some(to), moves: moves + 1 });
+                    best[from] = Some(Way { value, next: Some(to), moves: moves + 1, free_moves });
                     queue.extend((!std::mem::replace(&mut is_queued[from], true)).then_some(from));
                 }
             }

@@ -64,7 +64,8 @@ pub enum Rule {
     PrunedBestPath,
     /// A state does not survive packing, or two equal states have different bytes.
     BrokenPacking,
-    /// Dominance calls one state as good as another that can finish for less cost, or more gain.
+    /// Dominance calls one state as good as another that can finish for less cost, for more gain, or
+    /// for the same after fewer free moves.
     FalseDominance,
     /// A bound on the gain is below the gain of a path.
     Underestimate,

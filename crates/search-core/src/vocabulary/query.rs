@@ -233,7 +233,8 @@ impl<T, C, G, H, B, D, const MAX: bool> Query<T, C, G, FromQuery<H, B>, Options<
 impl<T, C, G, H, O, const MAX: bool> Query<T, C, G, H, Options<O, (), MAX>> {
     /// Drops the states that others beat. Of two states with one `key`, `is_as_good(a, b)` says that
     /// `a` can finish wherever `b` can, for no more cost or no less gain. The engine adds the cost
-    /// so far to the comparison.
+    /// so far to the comparison. If moves can be free, `a` must not need more of them than `b` does,
+    /// unless it only waits. A rule by which `a` can copy the moves of `b` is always safe.
     ///
     /// [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar), [`AnytimeAStar`](crate::AnytimeAStar),
     /// [`Beam`](crate::Beam) and [`BranchAndBound`](crate::BranchAndBound) take it. A wrong rule

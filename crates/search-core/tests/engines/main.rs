@@ -17,6 +17,7 @@ mod k_paths;
 mod large_liars;
 mod liars;
 mod limits;
+mod optimising;
 mod oracle;
 #[cfg(feature = "serde")]
 mod packed;
