@@ -139,6 +139,8 @@ pub const TIES: usize = 16;
 pub const MANY_SIBLINGS: usize = 64;
 /// The states in one bucket of a transposition table, and in its first allocation.
 pub const TRANSPOSITIONS: (usize, usize) = (4, 256);
+/// The most buckets of that table that one front of dominance takes (knapsacks).
+pub const FRONT_BUCKETS: usize = 256;
 /// The size of the table that branch and bound takes for dominance, unless it is given one (tours).
 pub const DOMINANCE_TABLE: usize = 1 << 20;
 /// A search of up to this many states keeps their actions (a game planner).

@@ -32,7 +32,7 @@ pub fn workloads() -> [Workload; 4] {
 }
 
 fn tours(bench: &mut Bench<'_>, method: Method) {
-    let all = [1, 2, 3, 4, 5].map(|seed| TimeWindows::new(bench.pick(8, 40), 70, seed));
+    let all = [1, 2, 3, 4, 5].map(|seed| TimeWindows::new(bench.pick(8, 40), crate::env("W") as u16, seed));
     let ours = |record: &mut Record| {
         for space in &all {
             let query = Query::from_start(space.start())

@@ -20,12 +20,12 @@ use lattice::Lattice;
 use recursion::{Puzzle, most_gain};
 
 const LATTICE: &str = "the longest simple path on a 6×6 lattice";
-const FACTORY: &str = "30 build orders of 32 minutes";
+const FACTORY: &str = "10 build orders of 32 minutes";
 const TABLE: usize = 1 << 16;
 
 pub fn workloads() -> Vec<Workload> {
     let lattices = |bench: &Bench<'_>| [Lattice::new(bench.pick(4, 6))];
-    let factories = |bench: &Bench<'_>| Factory::several(bench.pick(2, 30), bench.pick(22, 32));
+    let factories = |bench: &Bench<'_>| Factory::several(bench.pick(2, 10), bench.pick(22, 32));
     let all = [
         Workload::new("optimise-lattice", LATTICE, move |bench| by_hand(bench, &lattices(bench)))
             .under(Section::Hand),
@@ -97,7 +97,7 @@ fn hanoi_table(bench: &mut Bench<'_>) {
 }
 
 fn knapsack_table(bench: &mut Bench<'_>) {
-    let sacks = [Knapsack::new(bench.pick(15, 60), 100)];
+    let sacks = [Knapsack::new(bench.pick(15, crate::env("N")), crate::env("H") as u32)];
     with_and_without(bench, |states| {
         branch_and_bound(BranchAndBound::new().transposition_table(states), &sacks, false)
     });

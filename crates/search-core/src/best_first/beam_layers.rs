@@ -94,19 +94,19 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
         self.best.clear();
     }
 
-    /// Drops the kept nodes that lead to nothing still in use, once they have doubled. A tour or a
-    /// knapsack then takes the memory of a few layers. Says whether it did, as ids then change.
-    pub fn drop_dead_branches(&mut self, monitor: &mut Monitor) -> Result<bool, StopReason> {
+    /// Drops the kept nodes that lead to nothing still in use, once they have grown by half. A tour or a
+    /// knapsack then takes the memory of a few layers. Ids then change, so it empties the fronts.
+    pub fn drop_dead_branches(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         let Self { kept, goal, .. } = self;
         let count = kept.registry.len();
-        let is_due = count >= monitor.limits.tuning.first_collection.max(2 * self.survivors);
+        let is_due = count >= monitor.limits.tuning.first_collection.max(self.survivors + self.survivors / 2);
         if self.has_met_again
             || !is_due
             || L::IS_PACKED
             || !kept.registry.nodes.is_contiguous()
             || !kept.estimates.is_contiguous()
         {
-            return Ok(false);
+            return Ok(());
         }
         let layer = kept.selected.iter_mut().map(|parent| &mut parent.id);
         let marked = kept.nearest.iter_mut().chain(&mut kept.latest).map(|(_, id)| id);
@@ -126,8 +126,9 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
         kept.estimates.first.retain(|_| is_kept.next() == Some(true));
         monitor.memory.free(new_ids);
         self.survivors = kept.registry.len();
+        kept.fronts.clear(&mut monitor.memory);
         monitor.forget(count - self.survivors);
-        Ok(true)
+        Ok(())
     }
 }
 

@@ -21,7 +21,7 @@ use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::heuristic::{Context, after_move};
 use crate::vocabulary::index::NoIndex;
-use crate::vocabulary::options::{AnyOptions, Dominance};
+use crate::vocabulary::options::AnyOptions;
 use crate::vocabulary::space::{Heuristic, StateSpace};
 use crate::vocabulary::stats::StopReason;
 use crate::vocabulary::visit::{expand, representative};
@@ -312,12 +312,13 @@ where
         pass.drop_candidates(monitor);
         pass.kept.selected.reverse();
         (pass.is_choosing, pass.depth) = (false, pass.depth + 1);
-        if pass.drop_dead_branches(monitor)? && Self::uses_fronts(monitor) {
-            let (kept, rule) = (&mut pass.kept, self.problem.options.dominance());
-            kept.fronts.clear(&mut monitor.memory);
-            for id in 0..kept.registry.len() as Id {
-                kept.fronts
-                    .push(rule.hash_key(&*kept.registry.view(id)?) as u32, &mut monitor.memory)?;
+        pass.drop_dead_branches(monitor)?;
+        // The new layer joins the fronts only now, since its states were compared as candidates.
+        if Self::uses_fronts(monitor) {
+            let kept = &mut pass.kept;
+            for id in kept.fronts.pushed()..kept.registry.len() {
+                let hash = self.hash_key(&*kept.registry.view(id as Id)?);
+                kept.fronts.push(hash, &mut monitor.memory)?;
             }
         }
 
@@ -344,20 +345,20 @@ where
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         let BeamPass { kept, candidates, .. } = pass;
-        let g = candidates.g(id);
-        let reopened = monitor.reopened;
+        let (g, reopened) = (candidates.g(id), monitor.reopened);
         let parent =
             Parent { id: candidates.registry.node(id).parent().unwrap_or(NO_PARENT), g, estimate };
         let step = Move::new(parent, candidates.registry.view(id)?, S::Cost::ZERO);
-        if let Some(Entry { id, .. }) = self
-            .with(Known { estimate: Some(estimate), priority })
-            .store(kept, HASHED, step, monitor)?
-        {
+        let rules = self.with(Known { estimate: Some(estimate), priority });
+        let entry = match Self::uses_fronts(monitor) {
+            true => rules.store_off_front(kept, self.hash_key(&step.state), step, monitor)?,
+            false => rules.store(kept, HASHED, step, monitor)?,
+        };
+        if let Some(Entry { id, .. }) = entry {
             kept.registry.node_mut(id).close();
             monitor.memory.push(&mut kept.selected, Parent { id, g, estimate })?;
         }
-        let has_beaten = Self::uses_fronts(monitor) && kept.fronts.len() < kept.registry.len();
-        pass.has_met_again |= has_beaten || monitor.reopened > reopened;
+        pass.has_met_again |= monitor.reopened > reopened || kept.fronts.len() < kept.fronts.pushed();
         let progress = if O::HAS_SCORE { priority } else { estimate.magnitude().unwrap_or(0.0) };
         if pass.record.is_none_or(|(record, _)| progress < record) {
             pass.record = Some((progress, pass.depth));

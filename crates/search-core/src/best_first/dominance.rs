@@ -3,12 +3,15 @@
 //! A node that is beaten leaves its front and is closed. It stays stored, as paths may go through it.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
+
+use smallvec::SmallVec;
 
 use crate::best_first::evaluator::Evaluator;
 use crate::best_first::relax::{Expander, Move, Rating, SearchOf};
 use crate::best_first::search::Pruning;
 use crate::open_list::entry::Entry;
-use crate::registry::fronts::Visit;
+use crate::registry::fronts::Place;
 use crate::registry::layout::Codec;
 use crate::registry::node::{Id, Node};
 use crate::registry::table::Registry;
@@ -43,30 +46,52 @@ where
         step: Move<'_, S>,
         monitor: &mut Monitor,
     ) -> Result<Option<Entry<E::Priority, S::Cost>>, Interrupt> {
+        let (hash, count) = (self.hash_key(&step.state), search.registry.len());
+        let entry = self.store_off_front(search, hash, step, monitor)?;
+        if search.registry.len() > count {
+            search.fronts.push(hash, &mut monitor.memory)?;
+        }
+        Ok(entry)
+    }
+
+    #[inline]
+    pub fn hash_key(&self, state: &S::State) -> u32 {
+        self.problem.options.dominance().hash_key(state) as u32
+    }
+
+    /// All of `store_on_front` but putting the new node on its front.
+    #[inline]
+    pub fn store_off_front<L: Codec<S::State>>(
+        &self,
+        search: &mut SearchOf<S, E, L>,
+        hash: u32,
+        step: Move<'_, S>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Entry<E::Priority, S::Cost>>, Interrupt> {
         let Some(g) = step.parent.g.checked_add(step.cost) else {
             return search
                 .set_aside(step.state, step.parent.g, step.cost, &mut monitor.memory)
                 .map(|()| None);
         };
-        let (hash, mut twin) =
-            (self.problem.options.dominance().hash_key(&step.state) as u32, None);
-        let SearchOf::<S, E, L> { fronts, registry, pruning, .. } = search;
-        let is_kept =
-            fronts.walk(hash, |id| match self.standing(registry, pruning, id, &step, g)? {
-                Standing::AsGood => Ok::<_, Fault>(Visit::Stop),
-                Standing::Apart => Ok(Visit::Keep),
+        // A closed node may share its front with one that it beats, so none goes before all are seen.
+        let (mut beaten, mut twin) = (SmallVec::<[Place; 4]>::new(), None);
+        for place in search.fronts.iter(hash) {
+            match self.standing(&search.registry, &search.pruning, place.id, &step, g)? {
+                Standing::AsGood => return Ok(None),
+                Standing::Apart => {}
                 Standing::Beaten { is_twin } => {
-                    if is_twin {
-                        twin = Some(id);
-                        monitor.reopened += u64::from(registry.node(id).is_closed());
-                    }
-                    registry.node_mut(id).close();
-                    Ok(Visit::Remove)
+                    twin = if is_twin { Some(place.id) } else { twin };
+                    beaten.push(place);
                 }
-            })?;
+            }
+        }
+        monitor.reopened += u64::from(twin.is_some_and(|id| search.registry.node(id).is_closed()));
+        while let Some(place) = beaten.pop() {
+            search.registry.node_mut(place.id).close();
+            search.fronts.remove(place);
+        }
         let id = search.registry.len() as Id;
-        let rating =
-            if is_kept { self.rate(search, id, twin, &step, g, monitor)? } else { Rating::Pruned };
+        let rating = self.rate(search, id, twin, &step, g, monitor)?;
         if let Rating::Pruned = rating {
             return Ok(None);
         }
@@ -77,7 +102,6 @@ where
         let bytes = L::pack(&mut search.registry.arena, &step.state, &mut monitor.memory)?;
         let node = Node::new(L::make_pending(bytes, step.state).0, step.parent.id, g);
         search.registry.append(node, &mut monitor.memory)?;
-        search.fronts.push(hash, &mut monitor.memory)?;
         if is_best_goal {
             (search.pruning.incumbent, search.best_goal) = (Some(Sum::exactly(g)), Some(id));
         }
@@ -97,8 +121,7 @@ where
         if !(O::HAS_DOMINANCE || O::MAXIMIZES) {
             return Ok(search.registry.find(index, form)?.is_some_and(|id| g >= search.g(id)));
         }
-        for id in search.fronts.iter(self.problem.options.dominance().hash_key(&step.state) as u32)
-        {
+        for Place { id, .. } in search.fronts.iter(self.hash_key(&step.state)) {
             if self.standing(&search.registry, &search.pruning, id, step, g)? == Standing::AsGood {
                 return Ok(true);
             }
@@ -120,25 +143,26 @@ where
         let old = &*registry
             .stand_in(id, step.from)
             .map_or_else(|| registry.view(id), |from| Ok(Cow::Borrowed(from)))?;
+        // On a long front neither order is likely, but a refusal is.
+        let is_cheaper = O::OBJECTIVE.is_better(g, node.data);
+        let (first, second) = select_unpredictable(is_cheaper, (new, old), (old, new));
+        let is_tie = g == node.data;
+        if !rule.have_one_key(old, new) {
+            return Ok(Standing::Apart);
+        }
+        let holds = rule.is_as_good(first, second);
+        if !holds && !is_tie {
+            return Ok(Standing::Apart);
+        }
         let is_dead_end = node.parent() == Some(id);
         let new_depth = pruning.depth_after(step.parent.id);
         let old_depth =
             if is_dead_end { 0 } else { pruning.depths.get(id as usize).copied().unwrap_or(0) };
-        // A closed node may be as good as a successor only because free moves lead there, as by waiting.
-        let may_lead_there = || {
-            O::HAS_DOMINANCE && node.data == g && step.parent.g == g && node.is_closed() && old != new
-        };
-        Ok(if !rule.have_one_key(old, new) {
-            Standing::Apart
-        } else if !O::OBJECTIVE.is_better(g, node.data)
-            && old_depth <= new_depth
-            && rule.is_as_good(old, new)
-        {
-            if may_lead_there() && !is_dead_end { Standing::Apart } else { Standing::AsGood }
-        } else if !O::OBJECTIVE.is_better(node.data, g)
-            && new_depth <= old_depth
-            && rule.is_as_good(new, old)
-        {
+        Ok(if holds && !is_cheaper && old_depth <= new_depth {
+            // A closed node may be as good only because free moves lead here, as by waiting.
+            let may_lead_here = is_tie && step.parent.g == g && node.is_closed() && !is_dead_end;
+            if may_lead_here && old != new { Standing::Apart } else { Standing::AsGood }
+        } else if new_depth <= old_depth && (is_cheaper || is_tie && rule.is_as_good(new, old)) {
             Standing::Beaten { is_twin: old == new }
         } else {
             Standing::Apart

@@ -69,7 +69,7 @@ where
         // A state that dominates another may have a history that prunes the way on.
         let history =
             if O::HAS_DOMINANCE { 0 } else { self.space.history_after(parent.history, action)? };
-        (O::MAXIMIZES || next != before).then_some(history)
+        (O::MAXIMIZES || O::HAS_DOMINANCE || next != before).then_some(history)
     }
 
     /// What happens to a successor.

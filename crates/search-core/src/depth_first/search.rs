@@ -88,7 +88,10 @@ where
                 Err(g) if O::MAXIMIZES && node.g > g => {
                     return Err(Error::gaining_cycle(&node.state).into());
                 }
-                Err(_) => continue,
+                Err(g) => {
+                    search.table.has_free_cycles |= node.g == g;
+                    continue;
+                }
             };
             if self.is_arrival(&search.bound, &node) {
                 search.path.push::<CYCLES>(node.state.clone(), node.g, slot);
@@ -120,7 +123,7 @@ where
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         let DepthFirst { path, stack, bound, lowest, table, .. } = search;
-        if table.capacity > 0 && !table.admit(self.options, &node, path, &mut monitor.memory)? {
+        if table.capacity > 0 && !table.admit(self.options, &node, path, monitor)? {
             return Ok(());
         }
         let (Pending { state, g, h, depth, history }, first) = (node, stack.pending.len());
@@ -288,14 +291,9 @@ where
         let (DepthFirst { path, stack: Stack { pending, beyond, .. }, .. }, limit) =
             (search, monitor.limits.depth);
         let Some(node) = pending.last() else { return Ok(false) };
-        if node.depth > 0
-            && let Err(g) = path.vacancy::<CYCLES>(&node.state)
-        {
-            return if O::MAXIMIZES && node.g > g {
-                Err(Error::gaining_cycle(&node.state).into())
-            } else {
-                Ok(false)
-            };
+        if node.depth > 0 && path.vacancy::<CYCLES>(&node.state).is_err() {
+            // It needs no room: the caller finds the cycle too.
+            return Ok(true);
         } else if node.depth as usize > limit {
             beyond.unfinished =
                 O::OBJECTIVE.best([beyond.unfinished, O::OBJECTIVE.total(node.g, node.h)]);

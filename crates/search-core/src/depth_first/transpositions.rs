@@ -2,12 +2,16 @@
 //!
 //! A node is pruned only where a way as good has been seen, so forgetting an entry costs only time.
 
+use std::cmp::Reverse;
+
 use crate::depth_first::path::CurrentPath;
 use crate::depth_first::rules::Pending;
 use crate::memory::account::{Host, Memory};
 use crate::memory::owned::Owned;
 use crate::memory::pool::{Exchange, Reusable};
-use crate::tuning::TRANSPOSITIONS;
+use crate::registry::hash::hash_of;
+use crate::search::monitor::Monitor;
+use crate::tuning::{FRONT_BUCKETS, TRANSPOSITIONS};
 use crate::vocabulary::State;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
@@ -26,6 +30,16 @@ pub struct Transpositions<T, M> {
     /// The iteration of a deepening search.
     pub iteration: u32,
     has_histories: bool,
+    /// Whether free moves have led back to an earlier state of the path.
+    pub has_free_cycles: bool,
+}
+
+/// What is lost by overwriting a place, least first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Worth {
+    Beaten,
+    Empty,
+    AtDepth(Reverse<u32>),
 }
 
 struct Entry<T, M> {
@@ -38,7 +52,7 @@ struct Entry<T, M> {
 impl<T, M> Default for Transpositions<T, M> {
     fn default() -> Self {
         let (entries, capacity, size, used, owned, iteration, has_histories) = Default::default();
-        Self { entries, capacity, size, used, owned, iteration, has_histories }
+        Self { entries, capacity, size, used, owned, iteration, has_histories, has_free_cycles: false }
     }
 }
 
@@ -84,53 +98,77 @@ impl<T: State, M: Cost> Transpositions<T, M> {
         options: &O,
         node: &Pending<T, M>,
         path: &CurrentPath<T, M>,
-        memory: &mut Memory,
+        monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
-        let (rule, objective, ways) = (options.dominance(), O::OBJECTIVE, WAYS.min(self.size));
-        let hash = rule.hash_key(&node.state);
-        let (first, tag) = (
-            ((u128::from(hash) * (self.size / ways.max(1)) as u128) >> 64) as usize * ways,
-            hash as u32,
-        );
-        let bucket = &mut self.entries[first..first + ways];
-        // An empty place is the best to take, then one whose entry this node beats, then the deepest.
-        let mut victim = None;
-        for (at, entry) in bucket.iter().enumerate() {
-            let mut worth =
-                entry.as_ref().map_or(-1, |entry| i64::from(u32::MAX - entry.node.depth));
-            if let Some(Entry { node: old, covers, .. }) =
-                entry.as_ref().filter(|entry| entry.tag == tag)
-                && rule.have_one_key(&old.state, &node.state)
-            {
-                if !objective.is_better(node.g, old.g) && rule.is_as_good(&old.state, &node.state) {
-                    // Move pruning may let only one of two equal ways go on. And a state on the path
-                    // may be as good as this one only because it leads here.
-                    let is_covered = *covers == Some(self.iteration)
-                        && old.history == node.history
-                        && !(O::HAS_DOMINANCE && path.has_at(old.depth, &old.state));
-                    if is_covered || old.g.clearly_exceeds(node.g) || node.g.clearly_exceeds(old.g)
-                    {
-                        return Ok(false);
+        let (rule, ways) = (options.dominance(), WAYS.min(self.size));
+        let (mut hash, buckets) = (rule.hash_key(&node.state), self.size / ways.max(1));
+        let (tag, mut victim) = (hash as u32, None);
+        // A front that fills its bucket goes on in another.
+        for _ in 0..buckets.min(if O::HAS_DOMINANCE { FRONT_BUCKETS } else { 1 }) {
+            let first = ((u128::from(hash) * buckets as u128) >> 64) as usize * ways;
+            let (mut has_key, mut is_full) = (false, true);
+            victim = victim.filter(|&(worth, _)| worth == Worth::Beaten);
+            for (at, entry) in (first..).zip(&self.entries[first..first + ways]) {
+                let worth = match entry {
+                    Some(old) if old.tag == tag && rule.have_one_key(&old.node.state, &node.state) => {
+                        let is_deep_enough =
+                            old.node.depth <= node.depth || monitor.limits.depth == usize::MAX;
+                        if is_deep_enough && self.prunes(options, old, node, path) {
+                            return Ok(false);
+                        }
+                        has_key = true;
+                        let is_beaten = O::OBJECTIVE.is_better(node.g, old.node.g)
+                            || node.g == old.node.g && node.history == old.node.history;
+                        match is_beaten && rule.is_as_good(&node.state, &old.node.state) {
+                            true => Worth::Beaten,
+                            false => Worth::AtDepth(Reverse(old.node.depth)),
+                        }
                     }
-                }
-                let is_beaten = objective.is_better(node.g, old.g)
-                    || node.g == old.g && node.history == old.history;
-                if is_beaten && rule.is_as_good(&node.state, &old.state) {
-                    worth = -2;
-                }
+                    Some(other) => Worth::AtDepth(Reverse(other.node.depth)),
+                    None => Worth::Empty,
+                };
+                is_full &= entry.is_some();
+                victim = victim.filter(|&(least, _)| least <= worth).or(Some((worth, at)));
             }
-            victim = victim.filter(|&(_, least)| least <= worth).or(Some((at, worth)));
+            if !(has_key && is_full) {
+                break;
+            }
+            hash = hash_of(&hash);
         }
         // The search below a free move leaves out a return to the path, which with move pruning may be
         // the only way on.
         self.has_histories |= node.history != 0;
         let covers =
             (!self.has_histories || path.last_g() != Some(node.g)).then_some(self.iteration);
-        let Some((at, _)) = victim else { return Ok(true) };
-        if bucket[at].replace(Entry { node: node.clone(), tag, covers }).is_none() {
+        let Some((_, at)) = victim else { return Ok(true) };
+        if self.entries[at].replace(Entry { node: node.clone(), tag, covers }).is_none() {
             self.used += 1;
-            self.owned.add(&node.state, memory)?;
+            self.owned.add(&node.state, &mut monitor.memory)?;
         }
         Ok(true)
+    }
+
+    /// Whether an entry with the key of `node` makes it useless.
+    #[inline]
+    fn prunes<O: AnyOptions<T, M>>(
+        &self,
+        options: &O,
+        Entry { node: old, covers, .. }: &Entry<T, M>,
+        node: &Pending<T, M>,
+        path: &CurrentPath<T, M>,
+    ) -> bool {
+        // A state on the path may be as good as this one only because it leads here, and so may one
+        // whose search turned back at the path.
+        let may_lead_here = || {
+            O::HAS_DOMINANCE
+                && (path.has_at(old.depth, &old.state)
+                    || self.has_free_cycles && old.state != node.state)
+        };
+        // Move pruning may let only one of two equal ways go on.
+        let covers_tie =
+            || *covers == Some(self.iteration) && old.history == node.history && !may_lead_here();
+        !O::OBJECTIVE.is_better(node.g, old.g)
+            && options.dominance().is_as_good(&old.state, &node.state)
+            && (old.g.clearly_exceeds(node.g) || node.g.clearly_exceeds(old.g) || covers_tie())
     }
 }

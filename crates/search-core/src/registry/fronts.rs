@@ -32,11 +32,11 @@ impl Reusable for Fronts {
     }
 }
 
-/// What a walk along a front does with a node.
-pub enum Visit {
-    Keep,
-    Remove,
-    Stop,
+/// A node on a front, and the one before it in its chain.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub id: Id,
+    before: Id,
 }
 
 impl Fronts {
@@ -45,48 +45,38 @@ impl Fronts {
         self.len
     }
 
+    /// How many nodes were ever put on a front.
+    pub fn pushed(&self) -> usize {
+        self.links.len()
+    }
+
     /// The nodes whose keys have this hash, but for those that were removed.
     #[inline]
-    pub fn iter(&self, hash: u32) -> impl Iterator<Item = Id> {
-        let mut next = self.head(hash);
+    pub fn iter(&self, hash: u32) -> impl Iterator<Item = Place> {
+        let mut next = Place { id: self.head(hash), before: END };
         std::iter::from_fn(move || {
-            while next != END {
-                let (id, link) = (next, self.links[next as usize]);
-                next = link.next;
+            while next.id != END {
+                let (place, link) = (next, self.links[next.id as usize]);
+                next = Place { id: link.next, before: place.id };
                 if link.hash == hash {
-                    return Some(id);
+                    return Some(place);
                 }
             }
             None
         })
     }
 
-    /// Visits the nodes that `iter` gives. False if the visitor stopped it.
+    /// Takes a node off its front. Of several places that `iter` gave, the last must go first.
     #[inline]
-    pub fn walk<E>(
-        &mut self,
-        hash: u32,
-        mut visit: impl FnMut(Id) -> Result<Visit, E>,
-    ) -> Result<bool, E> {
-        let (mut before, mut id) = (END, self.head(hash));
-        while id != END {
-            let link = self.links[id as usize];
-            match if link.hash == hash { visit(id)? } else { Visit::Keep } {
-                Visit::Keep => before = id,
-                Visit::Stop => return Ok(false),
-                Visit::Remove => {
-                    let chain = self.chain(hash);
-                    let to_id = if before == END {
-                        &mut self.heads[chain]
-                    } else {
-                        &mut self.links[before as usize].next
-                    };
-                    (*to_id, self.len) = (link.next, self.len - 1);
-                }
-            }
-            id = link.next;
+    pub fn remove(&mut self, Place { id, before }: Place) {
+        let Link { hash, next } = self.links[id as usize];
+        if before == END {
+            let chain = self.chain(hash);
+            self.heads[chain] = next;
+        } else {
+            self.links[before as usize].next = next;
         }
-        Ok(true)
+        self.len -= 1;
     }
 
     /// Puts the next node, in the order of ids, on its front.

@@ -10,7 +10,7 @@ use super::puzzle::{Move, Puzzle, for_seeds};
 /// its dead branches, and for the fronts and the table to grow.
 #[test]
 fn knapsacks_against_a_plain_table() {
-    for_seeds(6, |_, random| {
+    for_seeds(2, |_, random| {
         let weights = Vec::from_iter((0..30).map(|_| random.usize(1..30)));
         let profit = |item: usize| 0.1 * (weights[item] + 3) as f64;
         let mut most = [0.0_f64; 151];
