@@ -20,3 +20,7 @@ struct Grids;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/from-pathfinding.md")]
 struct FromPathfinding;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/optimising.md")]
+struct Optimising;

@@ -11,6 +11,7 @@ mod k_paths;
 mod ladders;
 mod locks;
 mod optimising;
+mod own_maps;
 mod puzzles;
 mod roads;
 mod shapes;
@@ -40,6 +41,7 @@ pub fn workloads() -> Vec<Workload> {
         "puzzles" => puzzles::workloads(),
         "grids" => [crucible::workload(), grids::workload()],
         "grids" => jump_points::workloads(),
+        "grids" => own_maps::workloads(),
         "tiles" => tiles::workloads(),
         "puzzles" => [puzzles::fresh_engine()],
         "programs" => crate::programs::workloads(),

@@ -41,7 +41,7 @@ pub fn workloads() -> Vec<Workload> {
         .under(Section::Threads),
         Workload::new("optimise-table-hanoi", "IDA* on Hanoi, 4 pegs and 5 discs", hanoi_table)
             .under(Section::Transpositions),
-        Workload::new("optimise-table-knapsack", "branch and bound on 60 items", knapsack_table)
+        Workload::new("optimise-table-knapsack", "branch and bound on a knapsack of 80 items", knapsack_table)
             .under(Section::Transpositions),
     ];
     #[cfg(feature = "rpid")]
@@ -97,7 +97,7 @@ fn hanoi_table(bench: &mut Bench<'_>) {
 }
 
 fn knapsack_table(bench: &mut Bench<'_>) {
-    let sacks = [Knapsack::new(bench.pick(15, crate::env("N")), crate::env("H") as u32)];
+    let sacks = [Knapsack::new(bench.pick(15, 80), 1000)];
     with_and_without(bench, |states| {
         branch_and_bound(BranchAndBound::new().transposition_table(states), &sacks, false)
     });

@@ -83,6 +83,22 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
         Ok(Some(states))
     }
 
+    /// Makes just the room that the next layer needs. While dead branches are dropped the kept nodes
+    /// grow slowly, so doubling would mostly be waste.
+    pub fn make_room(&mut self, monitor: &mut Monitor) {
+        let Self { kept, candidates, .. } = self;
+        if self.survivors > 0 && !self.has_met_again && kept.selected.is_empty() {
+            let (on_fronts, memory) = (candidates.fronts.len(), &mut monitor.memory);
+            let open = if on_fronts > 0 { on_fronts } else { candidates.registry.len() };
+            let nodes = kept.registry.len() + open.min(self.width);
+            kept.registry.nodes.reserve_tightly(nodes, memory);
+            kept.estimates.reserve_tightly(nodes, memory);
+            if on_fronts > 0 {
+                kept.fronts.reserve_tightly(nodes, memory);
+            }
+        }
+    }
+
     /// Drops the candidates that the new layer has no room for.
     pub fn drop_candidates(&mut self, monitor: &mut Monitor) {
         let best = self.candidates.best_open(0..self.candidates.registry.len());
@@ -94,12 +110,12 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
         self.best.clear();
     }
 
-    /// Drops the kept nodes that lead to nothing still in use, once they have grown by half. A tour or a
+    /// Drops the kept nodes that lead to nothing still in use, once they have grown by a third. A tour or a
     /// knapsack then takes the memory of a few layers. Ids then change, so it empties the fronts.
     pub fn drop_dead_branches(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         let Self { kept, goal, .. } = self;
         let count = kept.registry.len();
-        let is_due = count >= monitor.limits.tuning.first_collection.max(self.survivors + self.survivors / 2);
+        let is_due = count >= monitor.limits.tuning.first_collection.max(self.survivors + self.survivors / 3);
         if self.has_met_again
             || !is_due
             || L::IS_PACKED

@@ -295,6 +295,7 @@ where
         pass: &mut PassOf<S, L>,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
+        pass.make_room(monitor);
         while pass.kept.selected.len() < pass.width {
             if !Self::uses_fronts(monitor) {
                 pass.kept.registry.prepare(HASHED, monitor)?;

@@ -129,7 +129,7 @@ where
     pub fn admits(bound: &Bound<S::Cost>, f: S::Cost) -> bool {
         match IMPROVES {
             true => bound.value.is_none_or(|best| {
-                O::OBJECTIVE.is_better(f, best) | (bound.admits_ties & (f == best))
+                O::OBJECTIVE.is_better(f, best) || bound.admits_ties && f == best
             }),
             false => f <= bound.value.unwrap_or(S::Cost::ZERO),
         }

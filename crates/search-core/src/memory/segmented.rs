@@ -92,12 +92,24 @@ impl<T> Segmented<T> {
         Ok(&mut segment[start..])
     }
 
-    /// Makes room for `more` items in `first`, if that can still move.
-    #[cold]
-    pub fn grow_first(&mut self, more: usize, memory: &mut Memory) {
-        if memory.can_move(&self.first) {
+    /// How many items fit in `first`, having tried to make room for `more` if that can still move.
+    #[inline]
+    pub fn make_room(&mut self, more: usize, memory: &mut Memory) -> usize {
+        if self.first.capacity() - self.first.len() < more
+            && self.is_contiguous()
+            && memory.can_move(&self.first)
+        {
             // If it fails, a later push reports that.
             let _ = memory.reserve(&mut self.first, more);
+        }
+        self.first.capacity()
+    }
+
+    /// Makes room for little more than `len` items in `first`, if that can still move.
+    pub fn reserve_tightly(&mut self, len: usize, memory: &mut Memory) {
+        if len > self.first.capacity() && self.is_contiguous() && memory.can_move(&self.first) {
+            // If it fails, a later push reports that.
+            let _ = memory.resize(&mut self.first, len + len / 8);
         }
     }
 

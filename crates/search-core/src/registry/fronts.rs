@@ -91,10 +91,18 @@ impl Fronts {
         Ok(())
     }
 
+    /// It keeps two chains for each node that it had, since a beam's next layer is about as large.
     pub fn clear(&mut self, memory: &mut Memory) {
         self.heads.clear(memory);
         self.links.clear(memory);
-        self.len = 0;
+        let chains = (2 * std::mem::take(&mut self.len)).min(self.heads.first.capacity());
+        self.heads.first.resize(chains, END);
+    }
+
+    /// See [`Segmented::reserve_tightly`].
+    pub fn reserve_tightly(&mut self, nodes: usize, memory: &mut Memory) {
+        self.heads.reserve_tightly(nodes, memory);
+        self.links.reserve_tightly(nodes, memory);
     }
 
     /// Adds a chain, and moves to it the nodes that one more bit of the hash sends there.

@@ -180,6 +180,26 @@ impl<T, C, G, D> Query<T, C, G, FromSpace, Only<D>> {
     /// assert_eq!(outcome.upper_bound(), Some(22));
     /// # Ok::<(), search_core::Error>(())
     /// ```
+    ///
+    /// An engine or an analysis that would minimise the gains refuses the query:
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0, 3).maximize(|_| 9);
+    /// search_core::Dijkstra::new().search(&space, query);
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0, 3).maximize(|_| 9);
+    /// search_core::IdaStar::new().search(&space, query);
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0, 3).maximize(|_| 9);
+    /// search_core::AStar::new().k_paths(&space, query);
+    /// ```
     pub fn maximize<H: Fn(&T) -> C>(
         self,
         bound: H,
@@ -253,6 +273,32 @@ impl<T, C, G, H, O, const MAX: bool> Query<T, C, G, H, Options<O, (), MAX>> {
     /// let outcome = Dijkstra::new().search(&trip, query.dominance(|state| state.0, |a, b| a.1 <= b.1))?;
     /// assert_eq!(outcome.path().map(|path| path.cost()), Some(40));
     /// # Ok::<(), search_core::Error>(())
+    /// ```
+    ///
+    /// An engine that would ignore the rule refuses the query, and so does an analysis that lists paths:
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0_u32, 3).uninformed().dominance(|_| (), |a, b| a >= b);
+    /// search_core::Bfs::new().search(&space, query);
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0_u32, 3).uninformed().dominance(|_| (), |a, b| a >= b);
+    /// search_core::IdaStar::new().search(&space, query);
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0_u32, 3).uninformed().dominance(|_| (), |a, b| a >= b);
+    /// search_core::Dijkstra::new().all_paths(&space, query);
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0_u32, 3).uninformed().dominance(|_| (), |a, b| a >= b);
+    /// search_core::Dijkstra::new().k_paths(&space, query);
     /// ```
     pub fn dominance<Key: Eq + Hash, K: Fn(&T) -> Key, F: Fn(&T, &T) -> bool>(
         self,
