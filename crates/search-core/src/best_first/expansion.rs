@@ -146,7 +146,7 @@ where
         monitor: &Monitor,
     ) -> Result<(), Interrupt> {
         if monitor.expanded.is_power_of_two() || matches!(expanded, Err(Interrupt::Fault(_))) {
-            check_no_cycle(&search.registry.path_to(id)?)?;
+            check_no_cycle(self.space, &search.registry.path_to(id)?)?;
         }
         Ok(())
     }
@@ -299,7 +299,7 @@ where
         };
         let (states, g) = (search.registry.path_to(goal)?, search.g(goal));
         if O::MAXIMIZES {
-            check_no_cycle(&states)?;
+            check_no_cycle(self.space, &states)?;
         }
         let is_exact = monitor.reopened == 0 && !Self::uses_fronts(monitor);
         Ok(Ending::Found {

@@ -48,7 +48,7 @@ impl<T: State, C: Cost> Incumbent<T, C> {
         replay: &Replay<'_, S>,
     ) -> Result<Option<StopReason>, Interrupt> {
         if replay.objective == Objective::Maximize {
-            check_no_cycle(&states)?;
+            check_no_cycle(replay.space, &states)?;
         }
         match replay.run(states.clone())? {
             Replayed { cut: Some(Interrupt::Stop(reason)), .. } => return Ok(Some(reason)),

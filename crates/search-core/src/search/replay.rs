@@ -5,11 +5,12 @@
 //! different states as one.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use crate::registry::layout::Codec;
 use crate::registry::node::Id;
 use crate::registry::table::Registry;
+use crate::vocabulary::HASHER;
 use crate::vocabulary::cost::{Cost, Sum};
 use crate::vocabulary::error::{Error, Fault, Interrupt, name};
 use crate::vocabulary::limits::Limits;
@@ -20,7 +21,6 @@ use crate::vocabulary::query::ProblemOf;
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::stats::{Stats, StopReason};
 use crate::vocabulary::visit::{for_each_lent, representative};
-use crate::vocabulary::{HASHER, State};
 
 type PathOf<S> = Path<<S as StateSpace>::State, <S as StateSpace>::Action, <S as StateSpace>::Cost>;
 
@@ -64,7 +64,7 @@ impl<T: Eq + std::fmt::Debug, A, C: Cost> Path<T, A, C> {
 
 /// How to replay a search's paths.
 pub struct Replay<'a, S: StateSpace> {
-    space: &'a S,
+    pub space: &'a S,
     /// A path begins at the one of these that its first state stands for.
     starts: &'a [S::State],
     given: Given,
@@ -236,13 +236,21 @@ pub fn check_prices<S: StateSpace, L: Codec<S::State>>(
     Ok(())
 }
 
-/// Fails if a path that maximises has a state twice. It can have returned only by gaining.
-pub fn check_no_cycle<T: State>(states: &[T]) -> Result<(), Fault> {
-    let mut seen = HashSet::with_hasher(HASHER);
-    states
-        .iter()
-        .find(|&state| !seen.insert(state))
-        .map_or(Ok(()), |state| Err(Error::gaining_cycle(state)))
+/// Fails if a path that maximises gains on its way back to one of its states. Under dominance it may
+/// also return by free moves.
+pub fn check_no_cycle<S: StateSpace>(space: &S, states: &[S::State]) -> Result<(), Fault> {
+    let mut seen = HashMap::with_hasher(HASHER);
+    for (at, state) in states.iter().enumerate() {
+        let Some(earlier) = seen.insert(state, at) else { continue };
+        for step in states[earlier..=at].windows(2) {
+            let (.., gain) =
+                best_move(space, &step[0], &step[1], Given::Stored, Objective::Maximize)?;
+            if gain > S::Cost::ZERO {
+                return Err(Error::gaining_cycle(state));
+            }
+        }
+    }
+    Ok(())
 }
 
 #[inline]
