@@ -41,8 +41,12 @@ pub fn workloads() -> Vec<Workload> {
         .under(Section::Threads),
         Workload::new("optimise-table-hanoi", "IDA* on Hanoi, 4 pegs and 5 discs", hanoi_table)
             .under(Section::Transpositions),
-        Workload::new("optimise-table-knapsack", "branch and bound on a knapsack of 80 items", knapsack_table)
-            .under(Section::Transpositions),
+        Workload::new(
+            "optimise-table-knapsack",
+            "branch and bound on a knapsack of 80 items",
+            knapsack_table,
+        )
+        .under(Section::Transpositions),
     ];
     #[cfg(feature = "rpid")]
     let all = all.into_iter().chain(against_rpid::workloads());
@@ -81,7 +85,9 @@ fn by_hand(bench: &mut Bench<'_>, puzzles: &[impl Puzzle]) {
 fn threads(bench: &mut Bench<'_>, puzzles: &[impl Puzzle]) {
     bench.race([
         branch_and_bound(BranchAndBound::new(), puzzles, true).named("all threads"),
-        branch_and_bound(BranchAndBound::new(), puzzles, false).named("one thread").role(Role::Peer),
+        branch_and_bound(BranchAndBound::new(), puzzles, false)
+            .named("one thread")
+            .role(Role::Peer),
     ]);
 }
 

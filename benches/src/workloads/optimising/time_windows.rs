@@ -45,7 +45,12 @@ impl TimeWindows {
             places.iter().map(|from| places.iter().map(|to| road(from, to)).collect()).collect();
         let shortest =
             |to| (0..=customers).filter(|&from| from != to).map(|from| roads[from][to]).min();
-        Self { shortest_into: (0..places.len()).filter_map(shortest).collect(), roads, opens, closes }
+        Self {
+            shortest_into: (0..places.len()).filter_map(shortest).collect(),
+            roads,
+            opens,
+            closes,
+        }
     }
 
     pub fn start(&self) -> Tour {

@@ -1,7 +1,8 @@
 //! What small random puzzles cannot show.
 
 use search_core::{
-    AStar, Beam, BranchAndBound, Dijkstra, Error, Limits, Outcome, Query, Rule, weighted_space_from_fn,
+    AStar, Beam, BranchAndBound, Dijkstra, Error, Limits, Outcome, Query, Rule,
+    weighted_space_from_fn,
 };
 
 use super::puzzle::{Move, Puzzle, for_seeds};
@@ -36,7 +37,8 @@ fn knapsacks_against_a_plain_table() {
         let outcomes = [
             AStar::new().search(&sack, query()),
             Beam::new().search(&sack, query()),
-            BranchAndBound::new().search(&sack, query().limits(Limits::none().max_expansions(300_000))),
+            BranchAndBound::new()
+                .search(&sack, query().limits(Limits::none().max_expansions(300_000))),
         ];
         for outcome in outcomes {
             let outcome = outcome.unwrap();
@@ -66,7 +68,8 @@ fn branch_and_bound_tries_the_best_bound_and_then_the_first_pushed() {
         });
         let query = || Query::from_start(0).goal(|&at| at > 0);
         let least = BranchAndBound::new().search(&star, query().uninformed()).unwrap();
-        let most = BranchAndBound::new().search(&star, query().maximize(|&at| 9 * u32::from(at == 0)));
+        let most =
+            BranchAndBound::new().search(&star, query().maximize(|&at| 9 * u32::from(at == 0)));
         assert_eq!([least, most.unwrap()].map(|it| *it.path().unwrap().end()), [2, 1]);
     }
 }

@@ -37,6 +37,9 @@ fn a_bound_is_faulted_only_below_the_gain() {
         puzzle.bounds[state] = bound;
         let is_low = reached(&puzzle).contains(&state) && puzzle.values[state] > Some(bound);
         let faulted = puzzle.checker().check().err();
-        assert_eq!(faulted.map(|report| report.breaks(Rule::Underestimate)), is_low.then_some(true));
+        assert_eq!(
+            faulted.map(|report| report.breaks(Rule::Underestimate)),
+            is_low.then_some(true)
+        );
     });
 }

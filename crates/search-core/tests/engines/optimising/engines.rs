@@ -18,19 +18,20 @@ const TABLES: [usize; 3] = [0, 3, 1000];
 macro_rules! in_slices {
     ($engine:expr, $puzzle:expr, $query:expr) => {{
         let (mut search, mut shown) = ($engine.start($query), None);
-        (0..).find_map(|slice| {
-            let step = match slice % 3 {
-                2 => search.run_until_improved($puzzle),
-                _ => search.step($puzzle, 1),
-            };
-            if let (Ok(None), Ok(Some(path))) = (&step, search.best_path($puzzle)) {
-                $puzzle.replay(&path);
-                assert_eq!($puzzle.best([shown, Some(path.cost())]), Some(path.cost()));
-                shown = Some(path.cost());
-            }
-            step.transpose()
-        })
-        .unwrap()
+        (0..)
+            .find_map(|slice| {
+                let step = match slice % 3 {
+                    2 => search.run_until_improved($puzzle),
+                    _ => search.step($puzzle, 1),
+                };
+                if let (Ok(None), Ok(Some(path))) = (&step, search.best_path($puzzle)) {
+                    $puzzle.replay(&path);
+                    assert_eq!($puzzle.best([shown, Some(path.cost())]), Some(path.cost()));
+                    shown = Some(path.cost());
+                }
+                step.transpose()
+            })
+            .unwrap()
     }};
 }
 
@@ -103,7 +104,11 @@ fn results(puzzle: &Puzzle, limits: &Limits, max_cost: Option<u64>) -> Results {
 /// On a pool of its own, so that threads take part on any machine.
 fn for_seeds_on_threads(count: u64, test: impl Fn(bool, &mut Rng) + Send) {
     #[cfg(feature = "parallel")]
-    rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap().install(|| for_seeds(count, test));
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(2)
+        .build()
+        .unwrap()
+        .install(|| for_seeds(count, test));
     #[cfg(not(feature = "parallel"))]
     for_seeds(count, test);
 }

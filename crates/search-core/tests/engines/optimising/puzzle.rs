@@ -88,7 +88,8 @@ impl Puzzle {
     /// refuse it for its free moves.
     pub fn with_dominance(mut self, random: &mut Rng) -> Self {
         let ranks = Vec::from_iter((0..self.size).map(|_| random.u8(..3)));
-        let pairs = (0..self.size).flat_map(|a| (a % KEYS..self.size).step_by(KEYS).map(move |b| (a, b)));
+        let pairs =
+            (0..self.size).flat_map(|a| (a % KEYS..self.size).step_by(KEYS).map(move |b| (a, b)));
         let is_valid = |&(a, b): &(usize, usize)| {
             ranks[a] <= ranks[b] && self.best([self.values[a], self.values[b]]) == self.values[a]
         };
@@ -175,7 +176,8 @@ impl Puzzle {
 
     /// Holds an outcome to all that it claims, and says whether it claims to be the last word.
     pub fn judge(&self, engine: &str, outcome: &Outcome<usize, usize, u64>) -> bool {
-        let (optimum, mut bounds) = (self.optimum(), [outcome.lower_bound(), outcome.upper_bound()]);
+        let (optimum, mut bounds) =
+            (self.optimum(), [outcome.lower_bound(), outcome.upper_bound()]);
         bounds.rotate_left(self.maximizes.into());
         let [bound, other_side] = bounds;
         let is_valid = bound.is_none() || self.best([bound, optimum]) == bound;
