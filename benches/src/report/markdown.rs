@@ -39,6 +39,8 @@ fn heading(section: Section) -> &'static str {
         Section::Textbook => "Against the textbook methods",
         Section::JumpPoints => "Jump points against A*",
         Section::Transpositions => "A transposition table against none",
+        Section::Landmarks => "Prepared routes against a heap by hand",
+        Section::Repair => "Repairing a flow field against building it",
         Section::Growth => "Growth",
         Section::Indexing => "Indexing a word list",
         Section::Slices => "Slices of 2 ms",

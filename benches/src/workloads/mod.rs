@@ -16,6 +16,7 @@ mod puzzles;
 mod roads;
 mod shapes;
 mod tables;
+mod terrain;
 mod threads;
 mod tiles;
 #[cfg(feature = "rpid")]
@@ -42,6 +43,7 @@ pub fn workloads() -> Vec<Workload> {
         "grids" => [crucible::workload(), grids::workload()],
         "grids" => jump_points::workloads(),
         "grids" => own_maps::workloads(),
+        "grids" => terrain::workloads(),
         "tiles" => tiles::workloads(),
         "puzzles" => [puzzles::fresh_engine()],
         "programs" => crate::programs::workloads(),

@@ -115,7 +115,8 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
     pub fn drop_dead_branches(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         let Self { kept, goal, .. } = self;
         let count = kept.registry.len();
-        let is_due = count >= monitor.limits.tuning.first_collection.max(self.survivors + self.survivors / 3);
+        let is_due = count
+            >= monitor.limits.tuning.first_collection.max(self.survivors + self.survivors / 3);
         if self.has_met_again
             || !is_due
             || L::IS_PACKED

@@ -359,7 +359,8 @@ where
             kept.registry.node_mut(id).close();
             monitor.memory.push(&mut kept.selected, Parent { id, g, estimate })?;
         }
-        pass.has_met_again |= monitor.reopened > reopened || kept.fronts.len() < kept.fronts.pushed();
+        pass.has_met_again |=
+            monitor.reopened > reopened || kept.fronts.len() < kept.fronts.pushed();
         let progress = if O::HAS_SCORE { priority } else { estimate.magnitude().unwrap_or(0.0) };
         if pass.record.is_none_or(|(record, _)| progress < record) {
             pass.record = Some((progress, pass.depth));

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Debug;
+use std::hint::cold_path;
 
 use crate::vocabulary::context::EstimateContext;
 use crate::vocabulary::cost::{Cost, is_infinite};
@@ -129,7 +130,11 @@ where
     pub fn admits(bound: &Bound<S::Cost>, f: S::Cost) -> bool {
         match IMPROVES {
             true => bound.value.is_none_or(|best| {
-                O::OBJECTIVE.is_better(f, best) || bound.admits_ties && f == best
+                if bound.admits_ties {
+                    cold_path();
+                    return !O::OBJECTIVE.is_better(best, f);
+                }
+                O::OBJECTIVE.is_better(f, best)
             }),
             false => f <= bound.value.unwrap_or(S::Cost::ZERO),
         }

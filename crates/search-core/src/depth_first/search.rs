@@ -241,11 +241,10 @@ where
                 Err(_) => continue,
             };
             let Pending { state, g, h, depth, history } = node;
-            path.push::<CYCLES>(state, g, slot);
-            let (parent, first) = (
-                Pending { state: path.state(depth as usize), g, h, depth, history },
-                pending.len(),
-            );
+            path.push::<CYCLES>(state.clone(), g, slot);
+            // Branch and bound gains by not reading the state back from the path.
+            let state = if IMPROVES { &state } else { path.state(depth as usize) };
+            let (parent, first) = (Pending { state, g, h, depth, history }, pending.len());
             let (mut moves, mut estimates, mut is_rare) = (0, 0, false);
             let result = self.expand(
                 path,

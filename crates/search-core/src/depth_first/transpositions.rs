@@ -52,7 +52,16 @@ struct Entry<T, M> {
 impl<T, M> Default for Transpositions<T, M> {
     fn default() -> Self {
         let (entries, capacity, size, used, owned, iteration, has_histories) = Default::default();
-        Self { entries, capacity, size, used, owned, iteration, has_histories, has_free_cycles: false }
+        Self {
+            entries,
+            capacity,
+            size,
+            used,
+            owned,
+            iteration,
+            has_histories,
+            has_free_cycles: false,
+        }
     }
 }
 
@@ -110,7 +119,9 @@ impl<T: State, M: Cost> Transpositions<T, M> {
             victim = victim.filter(|&(worth, _)| worth == Worth::Beaten);
             for (at, entry) in (first..).zip(&self.entries[first..first + ways]) {
                 let worth = match entry {
-                    Some(old) if old.tag == tag && rule.have_one_key(&old.node.state, &node.state) => {
+                    Some(old)
+                        if old.tag == tag && rule.have_one_key(&old.node.state, &node.state) =>
+                    {
                         let is_deep_enough =
                             old.node.depth <= node.depth || monitor.limits.depth == usize::MAX;
                         if is_deep_enough && self.prunes(options, old, node, path) {

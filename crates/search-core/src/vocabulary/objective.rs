@@ -38,7 +38,10 @@ impl Objective {
     #[inline]
     pub fn total<C: Cost>(self, g: C, h: C) -> Option<C> {
         match g.checked_add(h) {
-            None if self == Self::Maximize => C::HIGHEST,
+            None if self == Self::Maximize => {
+                std::hint::cold_path();
+                C::HIGHEST
+            }
             f => f,
         }
     }

@@ -9,7 +9,6 @@ use crate::cell::Cell;
 use crate::error::Error;
 use crate::grid::{Grid, GridPath};
 use crate::movement::Movement;
-use crate::terrain::Shore;
 
 /// The cheapest path from the `S` of an ASCII maze to its `G` or `E`, or `None` if there is none.
 ///
@@ -109,7 +108,7 @@ impl Map {
     }
 
     fn new(Cells { width, terrain, marks }: Cells, movement: Movement, notes: Vec<String>) -> Self {
-        Self { grid: Grid::from_rows(width, movement, Shore::Closed, terrain), marks, notes }
+        Self { grid: Grid::from_rows(width, movement, terrain), marks, notes }
     }
 
     /// The grid.
