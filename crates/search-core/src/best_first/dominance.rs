@@ -8,9 +8,8 @@ use std::hint::select_unpredictable;
 use smallvec::SmallVec;
 
 use crate::best_first::evaluator::Evaluator;
-use crate::best_first::relax::{Expander, Move, Rating, SearchOf};
+use crate::best_first::relax::{Expander, Move, Opened, Rating, SearchOf};
 use crate::best_first::search::Pruning;
-use crate::open_list::entry::Entry;
 use crate::registry::fronts::Place;
 use crate::registry::layout::Codec;
 use crate::registry::node::{Id, Node};
@@ -45,7 +44,7 @@ where
         search: &mut SearchOf<S, E, L>,
         step: Move<'_, S>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Entry<E::Priority, S::Cost>>, Interrupt> {
+    ) -> Opened<S, E> {
         let (hash, count) = (self.hash_key(&step.state), search.registry.len());
         let entry = self.store_off_front(search, hash, step, monitor)?;
         if search.registry.len() > count {
@@ -67,7 +66,7 @@ where
         hash: u32,
         step: Move<'_, S>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Entry<E::Priority, S::Cost>>, Interrupt> {
+    ) -> Opened<S, E> {
         let Some(g) = step.parent.g.checked_add(step.cost) else {
             return search
                 .set_aside(step.state, step.parent.g, step.cost, &mut monitor.memory)

@@ -30,8 +30,8 @@ pub struct Expander<'a, S: StateSpace, E, G, H, O = Options> {
 pub type SearchOf<S, E, L> =
     BestFirst<<S as StateSpace>::State, <S as StateSpace>::Cost, L, <E as Evaluator<S>>::Priority>;
 
-type Opened<S, E> =
-    Result<Option<Entry<<E as Evaluator<S>>::Priority, <S as StateSpace>::Cost>>, Interrupt>;
+pub type Opened<S, E, Failure = Interrupt> =
+    Result<Option<Entry<<E as Evaluator<S>>::Priority, <S as StateSpace>::Cost>>, Failure>;
 
 /// A move on its way to the registry.
 pub struct Move<'a, S: StateSpace> {
@@ -213,7 +213,7 @@ where
         is_new: bool,
         rating: Rating<E::Priority, S::Cost>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Entry<E::Priority, S::Cost>>, StopReason> {
+    ) -> Opened<S, E, StopReason> {
         let Rating::Open { priority, estimate } = rating else {
             search.registry.node_mut(id).make_dead_end(id, S::Cost::ZERO);
             return search.estimates.push(S::Cost::ZERO, &mut monitor.memory).map(|()| None);

@@ -56,6 +56,7 @@ entry_points!(BranchAndBound, path: [Informed], search: [S: StateSpace, G: Goal<
 impl BranchAndBound {
     /// As [`IdaStar::transposition_table`](crate::IdaStar::transposition_table). Dominance works
     /// through this table, so a query that has it gets one of 2²⁰ states unless you say otherwise.
+    /// A state is compared with up to about a thousand others of its key.
     #[must_use]
     pub fn transposition_table(self, states: usize) -> Self {
         Self { table: Some(states), ..self }

@@ -58,6 +58,7 @@ impl<T: State, M: Cost> Stack<T, M> {
     }
 }
 
+type Node<S> = Pending<<S as StateSpace>::State, <S as StateSpace>::Cost>;
 type Search<S> = DepthFirst<<S as StateSpace>::State, <S as StateSpace>::Cost>;
 
 impl<S, E, F, O, const CYCLES: bool, const IMPROVES: bool> Rules<'_, S, E, F, O, CYCLES, IMPROVES>
@@ -74,7 +75,7 @@ where
         &self,
         search: &mut Search<S>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Pending<S::State, S::Cost>>, Interrupt> {
+    ) -> Result<Option<Node<S>>, Interrupt> {
         while let Some(node) = search.stack.pending.last() {
             let (depth, is_outdated) =
                 (node.depth as usize, Self::is_outdated(&search.bound, node));

@@ -130,6 +130,9 @@ impl<T, C, H, O> Query<T, C, NoGoal, H, O> {
 /// The options of a query that has nothing but the dominance `D` so far.
 type Only<D> = Options<(), D>;
 
+/// The options of a query with the score `F`.
+type Scored<F, D, const MAX: bool> = Options<ScoreBy<F>, D, MAX>;
+
 impl<T, C, G, D> Query<T, C, G, FromSpace, Only<D>> {
     /// Uses `estimate` in place of the space's heuristics. It must be admissible: at most the cost to the goal.
     ///
@@ -243,7 +246,7 @@ impl<T, C, G, H, B, D, const MAX: bool> Query<T, C, G, FromQuery<H, B>, Options<
     pub fn score<F: Fn(&T, C) -> f64>(
         self,
         score: F,
-    ) -> Query<T, C, G, FromQuery<H, B>, Options<ScoreBy<F>, D, MAX>> {
+    ) -> Query<T, C, G, FromQuery<H, B>, Scored<F, D, MAX>> {
         self.retype(|goal, guide, Options { dominance, .. }| {
             (goal, guide, Options { score: ScoreBy(score), dominance })
         })
