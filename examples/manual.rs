@@ -24,3 +24,7 @@ struct Planning;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/from-pathfinding.md")]
 struct FromPathfinding;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/optimising.md")]
+struct Optimising;

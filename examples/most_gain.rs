@@ -1,19 +1,13 @@
 //! The most gold that a colony can mine in 24 days. Each day it may build one drill or one mine.
-//!
-//! Engines minimise, and costs cannot be negative. So charge each day what it falls short of a
-//! ceiling that no day can pass. Every plan lasts as long, so the cheapest path gains the most:
-//! gain = days × ceiling − cost.
 
 use search_core::{AStar, Error, Moves, Query, StateSpace};
 
 const DAYS: u32 = 24;
-/// A mine gives one gold a day, and there are never more mines than days.
-const CEILING: u32 = DAYS;
-/// Prices are in ore, of which a drill gives one a day.
+/// Prices are in ore, of which a drill gives one a day. A mine gives one gold a day.
 const DRILL_PRICE: u32 = 4;
 const MINE_PRICE: u32 = 7;
 
-/// The day is part of the state. The gold is not, so plans that differ only in gold meet.
+/// The gold is no part of the state: it is what the moves gain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Colony {
     day: u32,
@@ -30,7 +24,6 @@ impl StateSpace for Mining {
     type Cost = u32;
 
     fn successors(&self, now: &Colony, out: &mut impl Moves<Self>) {
-        // Waiting is a move too, so that every plan reaches the last day.
         let choices = [("wait", 0, 0, 0), ("drill", DRILL_PRICE, 1, 0), ("mine", MINE_PRICE, 0, 1)];
         for (action, price, drills, mines) in choices {
             if now.day < DAYS && price <= now.ore {
@@ -40,25 +33,26 @@ impl StateSpace for Mining {
                     drills: now.drills + drills,
                     mines: now.mines + mines,
                 };
-                out.push_weighted(action, next, CEILING - now.mines);
+                out.push_weighted(action, next, now.mines);
             }
         }
     }
 }
 
-/// An upper bound on the gain is a lower bound on the cost. This one builds a mine every day.
-fn least_shortfall(colony: &Colony) -> u32 {
-    (0..DAYS - colony.day).map(|days| CEILING - (colony.mines + days)).sum()
+/// No plan gains more than one that builds a mine every day.
+fn most_gold(colony: &Colony) -> u32 {
+    (0..DAYS - colony.day).map(|days| colony.mines + days).sum()
 }
 
 fn main() -> Result<(), Error> {
-    let start = Colony { day: 0, ore: 0, drills: 1, mines: 0 };
-    let query = Query::from_start(start).goal(|it| it.day == DAYS).heuristic(least_shortfall);
+    let query = Query::from_start(Colony { day: 0, ore: 0, drills: 1, mines: 0 })
+        .goal(|colony| colony.day == DAYS)
+        .maximize(most_gold)
+        // On the same day and with the same machines, more ore is never worse.
+        .dominance(|colony| (colony.day, colony.drills, colony.mines), |a, b| a.ore >= b.ore);
     let path = AStar::new().search(&Mining, query)?.into_path()?.expect("waiting always works");
 
-    let gold = DAYS * CEILING - path.cost();
-    println!("{gold} gold: {}", path.actions().join(", "));
-    assert_eq!(gold, path.states()[..path.moves()].iter().map(|colony| colony.mines).sum::<u32>());
-    assert_eq!(gold, 55);
+    println!("{} gold: {}", path.cost(), path.actions().join(", "));
+    assert_eq!(path.cost(), 55);
     Ok(())
 }

@@ -28,7 +28,7 @@ pub enum Section {
     Steps,
     /// Against petgraph's own algorithms.
     Petgraph,
-    /// Against the beam search of `rpid`.
+    /// Against `rpid`.
     Rpid,
     /// Against a loop written for the one puzzle.
     Hand,
@@ -36,6 +36,8 @@ pub enum Section {
     Textbook,
     /// `Pathfinder` against our own A*.
     JumpPoints,
+    /// A transposition table against none.
+    Transpositions,
     /// A prepared `Pathfinder` against A* on a binary heap, written by hand.
     Landmarks,
     /// Repairing a flow field against building it.

@@ -10,6 +10,7 @@ mod jump_points;
 mod k_paths;
 mod ladders;
 mod locks;
+mod optimising;
 mod own_maps;
 mod puzzles;
 mod roads;
@@ -53,6 +54,7 @@ pub fn workloads() -> Vec<Workload> {
         "threads" => threads::workloads(),
         "shapes" => shapes::workloads(),
         "k-paths" => k_paths::workloads(),
+        "optimising" => optimising::workloads(),
     }
     #[cfg(feature = "rpid")]
     all.push(tours::workload());

@@ -18,6 +18,8 @@ pub struct Tuning {
     /// Up to this many nodes are scanned for a bound when a search ends. A larger search renews
     /// its bound as it goes (slices of 2 ms).
     pub scanned_nodes: usize,
+    /// A beam that has met no state twice drops its dead branches once it holds this many (tours).
+    pub first_collection: usize,
     /// The items that a long job handles between two looks at the clock (slices of 1 ms).
     pub step: usize,
     /// Threads join a depth-first search after this many expansions (15-puzzle).
@@ -36,6 +38,7 @@ impl Tuning {
         guided_ties: 1 << 18,
         sorted_entries: 1024,
         scanned_nodes: 1 << 18,
+        first_collection: 1024,
         step: 1 << 10,
         threaded_iteration: 10_000,
         threaded_layer: 4096,
@@ -49,6 +52,7 @@ impl Tuning {
         guided_ties: 0,
         sorted_entries: 2,
         scanned_nodes: 6,
+        first_collection: 2,
         step: 2,
         threaded_iteration: 2,
         threaded_layer: 2,
@@ -126,7 +130,7 @@ pub const CHUNK: (usize, usize) = (8, 64);
 pub const HEADROOM: (usize, usize) = (16, 64);
 /// If fewer than one successor in this many is new, a branch on that is predictable (locks). The
 /// second number is a margin, so that a short run proves nothing (word ladders).
-pub const FEW_NEW: (u64, u64) = (4, 96);
+pub const FEW_NEW: (i64, i64) = (4, 96);
 /// How many expansions ahead a space is told what is coming (word ladders).
 pub const PREFETCH_AHEAD: usize = 4;
 /// How many tied nodes are expanded together (15-puzzle, Dijkstra on the 11-puzzle).
@@ -135,6 +139,8 @@ pub const TIES: usize = 16;
 pub const MANY_SIBLINGS: usize = 64;
 /// The states in one bucket of a transposition table, and in its first allocation.
 pub const TRANSPOSITIONS: (usize, usize) = (4, 256);
+/// The most buckets of that table that one front of dominance takes (knapsacks).
+pub const FRONT_BUCKETS: usize = 256;
 /// The size of the table that branch and bound takes for dominance, unless it is given one (tours).
 pub const DOMINANCE_TABLE: usize = 1 << 20;
 /// A search of up to this many states keeps their actions (a game planner).
@@ -167,9 +173,6 @@ pub const FIRST_WIDTH: usize = 16;
 /// For each unit of width, the layers that a widening pass may go without a better priority, and
 /// the layers that it may go in all.
 pub const LAYERS_PER_WIDTH: (usize, usize) = (8, 1024);
-
-/// A beam that has met no state twice drops its dead branches once it holds this many states.
-pub const FIRST_COLLECTION: usize = 1024;
 
 // Pattern tables.
 

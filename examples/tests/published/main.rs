@@ -6,6 +6,7 @@ mod cube;
 #[allow(dead_code, reason = "its `main` runs as an example")]
 #[path = "../../hanoi.rs"]
 mod hanoi;
+mod optima;
 mod pancakes;
 #[allow(dead_code, reason = "its `main` runs as an example")]
 #[path = "../../rush_hour.rs"]

@@ -11,7 +11,6 @@ use crate::registry::layout::{Codec, Layout};
 use crate::registry::node::{Id, NO_PARENT};
 use crate::search::engine::Run;
 use crate::search::monitor::Monitor;
-use crate::tuning::FIRST_COLLECTION;
 use crate::vocabulary::State;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
@@ -84,6 +83,22 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
         Ok(Some(states))
     }
 
+    /// Makes just the room that the next layer needs. While dead branches are dropped the kept nodes
+    /// grow slowly, so doubling would mostly be waste.
+    pub fn make_room(&mut self, monitor: &mut Monitor) {
+        let Self { kept, candidates, .. } = self;
+        if self.survivors > 0 && !self.has_met_again && kept.selected.is_empty() {
+            let (on_fronts, memory) = (candidates.fronts.len(), &mut monitor.memory);
+            let open = if on_fronts > 0 { on_fronts } else { candidates.registry.len() };
+            let nodes = kept.registry.len() + open.min(self.width);
+            kept.registry.nodes.reserve_tightly(nodes, memory);
+            kept.estimates.reserve_tightly(nodes, memory);
+            if on_fronts > 0 {
+                kept.fronts.reserve_tightly(nodes, memory);
+            }
+        }
+    }
+
     /// Drops the candidates that the new layer has no room for.
     pub fn drop_candidates(&mut self, monitor: &mut Monitor) {
         let best = self.candidates.best_open(0..self.candidates.registry.len());
@@ -95,19 +110,20 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
         self.best.clear();
     }
 
-    /// Drops the kept nodes that lead to nothing still in use, once they have doubled. A tour or a
-    /// knapsack then takes the memory of a few layers. Says whether it did, as ids then change.
-    pub fn drop_dead_branches(&mut self, monitor: &mut Monitor) -> Result<bool, StopReason> {
+    /// Drops the kept nodes that lead to nothing still in use, once they have grown by a third. A tour or a
+    /// knapsack then takes the memory of a few layers. Ids then change, so it empties the fronts.
+    pub fn drop_dead_branches(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         let Self { kept, goal, .. } = self;
         let count = kept.registry.len();
-        let is_due = count >= FIRST_COLLECTION.max(2 * self.survivors);
+        let is_due = count
+            >= monitor.limits.tuning.first_collection.max(self.survivors + self.survivors / 3);
         if self.has_met_again
             || !is_due
             || L::IS_PACKED
             || !kept.registry.nodes.is_contiguous()
             || !kept.estimates.is_contiguous()
         {
-            return Ok(false);
+            return Ok(());
         }
         let layer = kept.selected.iter_mut().map(|parent| &mut parent.id);
         let marked = kept.nearest.iter_mut().chain(&mut kept.latest).map(|(_, id)| id);
@@ -127,8 +143,9 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
         kept.estimates.first.retain(|_| is_kept.next() == Some(true));
         monitor.memory.free(new_ids);
         self.survivors = kept.registry.len();
+        kept.fronts.clear(&mut monitor.memory);
         monitor.forget(count - self.survivors);
-        Ok(true)
+        Ok(())
     }
 }
 

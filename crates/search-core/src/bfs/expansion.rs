@@ -105,10 +105,10 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
         }
         let kernel =
             Kernel { space, costs: &mut self.costs, parents: self.next..end, room, headroom };
-        let run = kernel.run(&mut self.registry, ranking, self.few_are_new);
+        let run = kernel.run(&mut self.registry, ranking, self.surplus > FEW_NEW.1);
         let new = self.registry.len() - before;
         self.next += run.parents;
-        self.few_are_new = new as u64 * FEW_NEW.0 + FEW_NEW.1 < run.generated;
+        self.surplus += run.generated as i64 - new as i64 * FEW_NEW.0 - self.surplus / 4;
         self.costs.count(run.generated + run.gave_up.unwrap_or(0));
         self.headroom = run.gave_up.map_or(self.headroom, |moves| 2 * moves as usize);
         monitor.stored += new;

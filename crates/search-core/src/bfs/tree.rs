@@ -26,7 +26,8 @@ pub struct Tree<T, C, L: Layout = Plain> {
     examined: usize,
     /// How many of the starts are stored.
     pub(super) seeded: usize,
-    pub(super) few_are_new: bool,
+    /// How far the moves of the latest runs have outnumbered their new states. Older runs count less.
+    pub(super) surplus: i64,
     /// Twice the moves of the latest state that did not fit the kernel's room.
     pub(super) headroom: usize,
     /// The first goal stored, where states are packed and so cannot be examined later.
@@ -53,7 +54,7 @@ impl<T, C: Cost, L: Layout> Default for Tree<T, C, L> {
             next: 0,
             chunk_end: 0,
             examined: 0,
-            few_are_new: false,
+            surplus: 0,
             seeded: 0,
             headroom: 0,
             packed_goal: None,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Debug;
+use std::hint::cold_path;
 
 use crate::vocabulary::context::EstimateContext;
 use crate::vocabulary::cost::{Cost, is_infinite};
@@ -69,7 +70,7 @@ where
         // A state that dominates another may have a history that prunes the way on.
         let history =
             if O::HAS_DOMINANCE { 0 } else { self.space.history_after(parent.history, action)? };
-        (O::MAXIMIZES || next != before).then_some(history)
+        (O::MAXIMIZES || O::HAS_DOMINANCE || next != before).then_some(history)
     }
 
     /// What happens to a successor.
@@ -129,7 +130,11 @@ where
     pub fn admits(bound: &Bound<S::Cost>, f: S::Cost) -> bool {
         match IMPROVES {
             true => bound.value.is_none_or(|best| {
-                O::OBJECTIVE.is_better(f, best) | (bound.admits_ties & (f == best))
+                if bound.admits_ties {
+                    cold_path();
+                    return !O::OBJECTIVE.is_better(best, f);
+                }
+                O::OBJECTIVE.is_better(f, best)
             }),
             false => f <= bound.value.unwrap_or(S::Cost::ZERO),
         }

@@ -58,6 +58,7 @@ impl<T: State, M: Cost> Stack<T, M> {
     }
 }
 
+type Node<S> = Pending<<S as StateSpace>::State, <S as StateSpace>::Cost>;
 type Search<S> = DepthFirst<<S as StateSpace>::State, <S as StateSpace>::Cost>;
 
 impl<S, E, F, O, const CYCLES: bool, const IMPROVES: bool> Rules<'_, S, E, F, O, CYCLES, IMPROVES>
@@ -74,7 +75,7 @@ where
         &self,
         search: &mut Search<S>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Pending<S::State, S::Cost>>, Interrupt> {
+    ) -> Result<Option<Node<S>>, Interrupt> {
         while let Some(node) = search.stack.pending.last() {
             let (depth, is_outdated) =
                 (node.depth as usize, Self::is_outdated(&search.bound, node));
@@ -88,7 +89,10 @@ where
                 Err(g) if O::MAXIMIZES && node.g > g => {
                     return Err(Error::gaining_cycle(&node.state).into());
                 }
-                Err(_) => continue,
+                Err(g) => {
+                    search.table.has_free_cycles |= node.g == g;
+                    continue;
+                }
             };
             if self.is_arrival(&search.bound, &node) {
                 search.path.push::<CYCLES>(node.state.clone(), node.g, slot);
@@ -120,7 +124,7 @@ where
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         let DepthFirst { path, stack, bound, lowest, table, .. } = search;
-        if table.capacity > 0 && !table.admit(self.options, &node, path, &mut monitor.memory)? {
+        if table.capacity > 0 && !table.admit(self.options, &node, path, monitor)? {
             return Ok(());
         }
         let (Pending { state, g, h, depth, history }, first) = (node, stack.pending.len());
@@ -238,11 +242,10 @@ where
                 Err(_) => continue,
             };
             let Pending { state, g, h, depth, history } = node;
-            path.push::<CYCLES>(state, g, slot);
-            let (parent, first) = (
-                Pending { state: path.state(depth as usize), g, h, depth, history },
-                pending.len(),
-            );
+            path.push::<CYCLES>(state.clone(), g, slot);
+            // Branch and bound gains by not reading the state back from the path.
+            let state = if IMPROVES { &state } else { path.state(depth as usize) };
+            let (parent, first) = (Pending { state, g, h, depth, history }, pending.len());
             let (mut moves, mut estimates, mut is_rare) = (0, 0, false);
             let result = self.expand(
                 path,
@@ -288,14 +291,9 @@ where
         let (DepthFirst { path, stack: Stack { pending, beyond, .. }, .. }, limit) =
             (search, monitor.limits.depth);
         let Some(node) = pending.last() else { return Ok(false) };
-        if node.depth > 0
-            && let Err(g) = path.vacancy::<CYCLES>(&node.state)
-        {
-            return if O::MAXIMIZES && node.g > g {
-                Err(Error::gaining_cycle(&node.state).into())
-            } else {
-                Ok(false)
-            };
+        if node.depth > 0 && path.vacancy::<CYCLES>(&node.state).is_err() {
+            // It needs no room: the caller finds the cycle too.
+            return Ok(true);
         } else if node.depth as usize > limit {
             beyond.unfinished =
                 O::OBJECTIVE.best([beyond.unfinished, O::OBJECTIVE.total(node.g, node.h)]);

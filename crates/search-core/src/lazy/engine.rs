@@ -22,6 +22,7 @@ use crate::vocabulary::stats::StopReason;
 /// 1,000 turns whenever an estimate is the lowest so far.
 ///
 /// The path is not proved optimal. `Unreachable` is a proof, if the evaluator's dead ends are real.
+/// Under a limit on cost or depth, a state is evaluated again when a better way to it turns up.
 ///
 /// ```
 /// use search_core::{Evaluator, LazyGreedy, LazySpace, Moves, Query, StateSpace};
@@ -151,19 +152,24 @@ impl<S: LazySpace, G: Goal<S::State>, E: Evaluator<S>> Run<'_, S, G, E> {
                 let (neighbour, cost) = (name(&state), name(&price));
                 return Err(Error::InvalidCost { state: name(&from.state), neighbour, cost }.into());
             }
-            if is_infinite(price) || self.tree.contains(&state) {
+            let (cost, depth) = (from.cost.checked_add(price), from.depth + 1);
+            // Under a limit, a better way to a known state may be the only one that stays within it.
+            let is_as_good = |old: &Node<_, _, _>| match self.problem.max_cost {
+                Some(_) => cost.is_none_or(|cost| old.cost <= cost),
+                None => self.monitor.limits.depth().is_none() || old.depth <= depth,
+            };
+            if is_infinite(price) || self.tree.find(&state).is_some_and(is_as_good) {
                 duplicates = duplicates.wrapping_add(1);
                 if duplicates.is_multiple_of(1024) {
                     self.monitor.poll()?;
                 }
                 continue;
             }
-            let Some(cost) = from.cost.checked_add(price) else {
+            let Some(cost) = cost else {
                 self.cut = Some(Error::overflow(&state).into());
                 continue;
             };
-            let node =
-                Node { state, parent: Some(parent), depth: from.depth + 1, cost, data: None };
+            let node = Node { state, parent: Some(parent), depth, cost, data: None };
             if let Some(goal) = self.visit(node)? {
                 return Ok(Some(goal));
             }

@@ -42,12 +42,13 @@ impl<T: State, C, D> Tree<T, C, D> {
         Self { links: Vec::new(), buckets: Vec::new(), owned: Owned::default() }
     }
 
-    pub fn contains(&self, state: &T) -> bool {
+    /// The latest node of `state`.
+    pub fn find(&self, state: &T) -> Option<&Node<T, C, D>> {
         let hash = hash(state);
         let link = |id: u32| &self.links[id as usize];
         let first = self.buckets.get(self.bucket(hash)).copied().flatten().map(link);
         let mut chain = successors(first, |before| before.next.map(link));
-        chain.any(|link| link.hash == hash && link.node.state == *state)
+        chain.find(|link| link.hash == hash && link.node.state == *state).map(|link| &link.node)
     }
 
     pub fn add(&mut self, node: Node<T, C, D>, memory: &mut Memory) -> Result<u32, StopReason> {

@@ -105,6 +105,14 @@ impl<T> Segmented<T> {
         self.first.capacity()
     }
 
+    /// Makes room for little more than `len` items in `first`, if that can still move.
+    pub fn reserve_tightly(&mut self, len: usize, memory: &mut Memory) {
+        if len > self.first.capacity() && self.is_contiguous() && memory.can_move(&self.first) {
+            // If it fails, a later push reports that.
+            let _ = memory.resize(&mut self.first, len + len / 8);
+        }
+    }
+
     /// Drops all the items, and keeps the first segment's memory.
     pub fn clear(&mut self, memory: &mut Memory) {
         self.first.clear();

@@ -130,6 +130,9 @@ impl<T, C, H, O> Query<T, C, NoGoal, H, O> {
 /// The options of a query that has nothing but the dominance `D` so far.
 type Only<D> = Options<(), D>;
 
+/// The options of a query with the score `F`.
+type Scored<F, D, const MAX: bool> = Options<ScoreBy<F>, D, MAX>;
+
 impl<T, C, G, D> Query<T, C, G, FromSpace, Only<D>> {
     /// Uses `estimate` in place of the space's heuristics. It must be admissible: at most the cost to the goal.
     ///
@@ -180,6 +183,26 @@ impl<T, C, G, D> Query<T, C, G, FromSpace, Only<D>> {
     /// assert_eq!(outcome.upper_bound(), Some(22));
     /// # Ok::<(), search_core::Error>(())
     /// ```
+    ///
+    /// An engine or an analysis that would minimise the gains refuses the query:
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0, 3).maximize(|_| 9);
+    /// search_core::Dijkstra::new().search(&space, query);
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0, 3).maximize(|_| 9);
+    /// search_core::IdaStar::new().search(&space, query);
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0, 3).maximize(|_| 9);
+    /// search_core::AStar::new().k_paths(&space, query);
+    /// ```
     pub fn maximize<H: Fn(&T) -> C>(
         self,
         bound: H,
@@ -223,7 +246,7 @@ impl<T, C, G, H, B, D, const MAX: bool> Query<T, C, G, FromQuery<H, B>, Options<
     pub fn score<F: Fn(&T, C) -> f64>(
         self,
         score: F,
-    ) -> Query<T, C, G, FromQuery<H, B>, Options<ScoreBy<F>, D, MAX>> {
+    ) -> Query<T, C, G, FromQuery<H, B>, Scored<F, D, MAX>> {
         self.retype(|goal, guide, Options { dominance, .. }| {
             (goal, guide, Options { score: ScoreBy(score), dominance })
         })
@@ -233,7 +256,8 @@ impl<T, C, G, H, B, D, const MAX: bool> Query<T, C, G, FromQuery<H, B>, Options<
 impl<T, C, G, H, O, const MAX: bool> Query<T, C, G, H, Options<O, (), MAX>> {
     /// Drops the states that others beat. Of two states with one `key`, `is_as_good(a, b)` says that
     /// `a` can finish wherever `b` can, for no more cost or no less gain. The engine adds the cost
-    /// so far to the comparison.
+    /// so far to the comparison. If moves can be free, `a` must not need more of them than `b` does,
+    /// unless it only waits. A rule by which `a` can copy the moves of `b` is always safe.
     ///
     /// [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar), [`AnytimeAStar`](crate::AnytimeAStar),
     /// [`Beam`](crate::Beam) and [`BranchAndBound`](crate::BranchAndBound) take it. A wrong rule
@@ -252,6 +276,32 @@ impl<T, C, G, H, O, const MAX: bool> Query<T, C, G, H, Options<O, (), MAX>> {
     /// let outcome = Dijkstra::new().search(&trip, query.dominance(|state| state.0, |a, b| a.1 <= b.1))?;
     /// assert_eq!(outcome.path().map(|path| path.cost()), Some(40));
     /// # Ok::<(), search_core::Error>(())
+    /// ```
+    ///
+    /// An engine that would ignore the rule refuses the query, and so does an analysis that lists paths:
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0_u32, 3).uninformed().dominance(|_| (), |a, b| a >= b);
+    /// search_core::Bfs::new().search(&space, query);
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0_u32, 3).uninformed().dominance(|_| (), |a, b| a >= b);
+    /// search_core::IdaStar::new().search(&space, query);
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0_u32, 3).uninformed().dominance(|_| (), |a, b| a >= b);
+    /// search_core::Dijkstra::new().all_paths(&space, query);
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let space = search_core::space_from_fn(|&n: &u32, out| out.push((), n + 1));
+    /// # let query = search_core::Query::new(0_u32, 3).uninformed().dominance(|_| (), |a, b| a >= b);
+    /// search_core::Dijkstra::new().k_paths(&space, query);
     /// ```
     pub fn dominance<Key: Eq + Hash, K: Fn(&T) -> Key, F: Fn(&T, &T) -> bool>(
         self,

@@ -168,3 +168,19 @@ fn bad_costs_are_errors() {
     assert!(matches!(error(Table(vec![vec![(1, -1)], vec![]])), Error::InvalidCost { .. }));
     assert!(matches!(error(Table::line(200, 1)), Error::Overflow { .. }));
 }
+
+#[test]
+fn a_path_within_max_cost_is_found_by_a_later_way() {
+    struct Nearer;
+    impl Evaluator<Table> for Nearer {
+        type Data = ();
+
+        fn evaluate(&mut self, &at: &usize, _: Option<&()>, out: &mut Vec<u64>) -> Option<()> {
+            out.push([2, 1, 2, 0][at]);
+            Some(())
+        }
+    }
+    let table = Table(vec![vec![(1, 5), (2, 1)], vec![(3, 5)], vec![(1, 1)], vec![]]);
+    let outcome = LazyGreedy::new().search(&table, Query::new(0, 3).max_cost(8), &mut Nearer);
+    assert_eq!(outcome.unwrap().path().map(|path| path.cost()), Some(7));
+}

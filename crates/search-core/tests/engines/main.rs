@@ -20,6 +20,7 @@ mod large_liars;
 mod lazy;
 mod liars;
 mod limits;
+mod optimising;
 mod oracle;
 #[cfg(feature = "serde")]
 mod packed;
