@@ -16,7 +16,7 @@ use crate::registry::node::{Id, Node};
 use crate::registry::table::Registry;
 use crate::search::monitor::Monitor;
 use crate::vocabulary::cost::{Cost, Sum};
-use crate::vocabulary::error::{Fault, Interrupt};
+use crate::vocabulary::error::Fault;
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::options::{AnyOptions, Dominance};

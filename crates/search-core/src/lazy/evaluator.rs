@@ -25,8 +25,8 @@ pub trait Evaluator<S: StateSpace + ?Sized> {
 
     /// Pushes one estimate for each of its heuristics, always in the same order. Lower is better.
     ///
-    /// It is called once for each state. `parent` is the data of the state from which the search
-    /// first came to it, and `None` at a start. Return `None` only if no goal can be reached.
+    /// It is called once for each way that is kept to a state. `parent` is the data of the state from which the search
+    /// came to it, and `None` at a start. Return `None` only if no goal can be reached.
     fn evaluate(
         &mut self,
         state: &S::State,

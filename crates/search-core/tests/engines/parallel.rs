@@ -128,7 +128,8 @@ fn best_first_searches_find_one_cheapest_path_on_any_number_of_threads() {
 fn bfs_with_very_many_moves_keeps_its_memory_and_its_errors() {
     let bushy =
         space_from_fn(|&n: &u64, out| (1..=6000).for_each(|step| out.push((), n + step * step)));
-    let ranked = bushy.clone().with_index(1 << 26, |&n| n as usize);
+    // The first rank out of range is a move from the 40th state.
+    let ranked = bushy.clone().with_index(6000 * 6000 + 40 * 40, |&n| n as usize);
     on_pools(|threads| {
         let query = Query::new(0, u64::MAX).limits(forced().max_states(120_000));
         let stats = *Bfs::new().par_search(&bushy, query).unwrap().stats();

@@ -27,7 +27,7 @@ fn a_missing_ladder_has_a_reason() {
 #[test]
 fn a_format_can_be_named() {
     let count = |text: &str, format: Format| {
-        let options = ListOptions::new().format(format.to_string().parse().unwrap());
+        let options = ListOptions::new().format(format.to_string().parse::<Format>().unwrap());
         WordList::parse(&text.into(), options).unwrap().len()
     };
     assert_eq!(
