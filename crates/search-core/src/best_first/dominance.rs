@@ -16,7 +16,7 @@ use crate::registry::node::{Id, Node};
 use crate::registry::table::Registry;
 use crate::search::monitor::Monitor;
 use crate::vocabulary::cost::{Cost, Sum};
-use crate::vocabulary::error::{Fault, Interrupt};
+use crate::vocabulary::error::Fault;
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::options::{AnyOptions, Dominance};
@@ -84,15 +84,16 @@ where
                 }
             }
         }
-        monitor.reopened += u64::from(twin.is_some_and(|id| search.registry.node(id).is_closed()));
-        while let Some(place) = beaten.pop() {
-            search.registry.node_mut(place.id).close();
-            search.fronts.remove(place);
-        }
         let id = search.registry.len() as Id;
         let rating = self.rate(search, id, twin, &step, g, monitor)?;
         if let Rating::Pruned = rating {
             return Ok(None);
+        }
+        // Only a stored node may remove others: a free cycle would bring them back for ever.
+        monitor.reopened += u64::from(twin.is_some_and(|id| search.registry.node(id).is_closed()));
+        while let Some(place) = beaten.pop() {
+            search.registry.node_mut(place.id).close();
+            search.fronts.remove(place);
         }
         let is_best_goal =
             O::MAXIMIZES && search.pruning.can_improve(g) && self.problem.is_goal(&step.state);

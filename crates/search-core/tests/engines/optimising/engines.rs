@@ -118,7 +118,9 @@ fn any_thresholds(random: &mut Rng) -> Limits {
 }
 
 fn assert_solved(puzzle: &Puzzle, random: &mut Rng) {
-    for (engine, result) in results(puzzle, &any_thresholds(random), None) {
+    // A search that loops fails, and does not hang.
+    let limits = any_thresholds(random).max_expansions(20_000);
+    for (engine, result) in results(puzzle, &limits, None) {
         let outcome = result.unwrap_or_else(|error| panic!("{engine}: {error} in {puzzle:?}"));
         let is_proved = puzzle.judge(engine, &outcome);
         assert!(is_proved || engine == "narrow beam", "{engine}: {outcome:?} of {puzzle:?}");
@@ -148,7 +150,7 @@ fn a_state_may_dominate_what_it_waits_for() {
 
 #[test]
 fn any_dominance_that_the_checker_accepts() {
-    for_seeds_on_threads(800, |max, random| {
+    for_seeds_on_threads(2400, |max, random| {
         let puzzle = Puzzle::tangle(max, random).with_dominance(random);
         if puzzle.checker().check().is_ok() {
             assert_solved(&puzzle, random);
