@@ -219,6 +219,5 @@ impl StateSpace for Puzzle {
 
 /// Runs `test` on `count` seeds, for each objective in turn.
 pub fn for_seeds(count: u64, test: impl Fn(bool, &mut Rng)) {
-    let count = count * std::env::var("MORE").map_or(1, |it| it.parse().unwrap());
     (0..count).for_each(|seed| test(seed % 2 == 1, &mut Rng::with_seed(seed)));
 }
