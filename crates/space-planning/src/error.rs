@@ -31,6 +31,9 @@ pub enum Error {
     /// A [`TaskBuilder`](crate::TaskBuilder) was given parts that do not fit together.
     #[error("{0}")]
     InvalidTask(String),
+    /// A call in [`goap`](crate::goap) was given a variable, value, state or label that does not fit.
+    #[error("{0}")]
+    Goap(String),
     /// A limit ended the work, as [`search_core::Error::Stopped`], or a search failed.
     #[error(transparent)]
     Search(#[from] search_core::Error),

@@ -5,11 +5,13 @@ mod check;
 #[cfg(feature = "pddl")]
 mod datalog;
 mod error;
+pub mod goap;
 #[cfg(feature = "pddl")]
 mod ground;
 mod heuristics;
 mod lists;
 mod meter;
+mod optimal;
 #[cfg(feature = "pddl")]
 mod pddl;
 mod quick;

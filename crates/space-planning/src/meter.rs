@@ -20,12 +20,14 @@ const MOST_BYTES: u64 = 1 << 34;
 pub struct Meter {
     budget: Budget,
     steps: usize,
+    /// The steps before the last poll.
+    earlier_steps: u64,
     bytes: usize,
 }
 
 impl Meter {
     pub fn new(limits: Limits) -> Self {
-        Self { budget: Budget::new(limits), steps: STEPS_PER_POLL, bytes: 0 }
+        Self { budget: Budget::new(limits), steps: STEPS_PER_POLL, earlier_steps: 0, bytes: 0 }
     }
 
     /// Counts small steps of work.
@@ -51,13 +53,23 @@ impl Meter {
         self.budget.remaining()
     }
 
+    /// A count that rises by one with each step.
+    pub fn done(&self) -> u64 {
+        self.earlier_steps + self.steps as u64
+    }
+
+    /// Counts a search that ran under [`remaining`](Self::remaining).
+    pub fn charge(&mut self, stats: &Stats) {
+        self.budget.charge(stats);
+    }
+
     pub fn stats(&self) -> Stats {
         self.budget.stats()
     }
 
     #[cold]
     fn poll(&mut self) -> Result<(), Stop> {
-        self.steps = 0;
+        self.earlier_steps += std::mem::take(&mut self.steps) as u64;
         if self.bytes as u64 > MOST_BYTES {
             return Err(Box::new(self.budget.stop(StopReason::OutOfIds)));
         }
