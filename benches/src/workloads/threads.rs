@@ -43,7 +43,7 @@ pub fn workloads() -> Vec<Workload> {
     all.map(|workload| workload.under(Section::Threads)).into()
 }
 
-fn count<S: StateSpace<State: Send + Sync> + Sync>(
+fn count<S: StateSpace<State: Send + Sync, Cost: Send + Sync> + Sync>(
     bench: &mut Bench<'_>,
     space: &S,
     start: S::State,
@@ -59,7 +59,7 @@ fn count<S: StateSpace<State: Send + Sync> + Sync>(
     ]);
 }
 
-fn breadth_first<S: StateSpace<State: Send + Sync> + Sync>(
+fn breadth_first<S: StateSpace<State: Send + Sync, Cost: Send + Sync> + Sync>(
     bench: &mut Bench<'_>,
     trial: &Trial<'_, S>,
 ) {
@@ -102,8 +102,8 @@ fn tables(bench: &mut Bench<'_>) {
         })
     };
     bench.race([
-        contender(ALL, Solver::par_tables),
-        contender(ONE, Solver::tables).role(Role::Peer),
+        contender(ALL, Solver::par_tables_for_goal),
+        contender(ONE, Solver::tables_for_goal).role(Role::Peer),
     ]);
 }
 

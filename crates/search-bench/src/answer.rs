@@ -10,6 +10,8 @@ use search_core::{Cost, Outcome, Stats};
 pub enum Ending {
     /// It found a path, and proved that none is cheaper.
     Cheapest,
+    /// It found a path, and proved that none gains more.
+    MostGain,
     /// It found a path, and proved that none has fewer moves.
     FewestMoves,
     /// It found a path, which may not be the best.
@@ -30,6 +32,7 @@ pub struct Answer<C> {
     cost: Option<C>,
     moves: Option<usize>,
     lower_bound: Option<C>,
+    upper_bound: Option<C>,
     stats: Option<Stats>,
 }
 
@@ -39,12 +42,17 @@ impl<C: Cost> Answer<C> {
         Self::from_parts(Ending::Unproved, Some(cost), None, None)
     }
 
+    /// A path that is proved to gain the most.
+    pub fn most_gain(gain: C) -> Self {
+        Self::from_parts(Ending::MostGain, Some(gain), None, None)
+    }
+
     /// No answer, for this reason.
     pub fn stopped(reason: impl ToString) -> Self {
         Self::from_parts(Ending::Stopped(reason.to_string()), None, None, None)
     }
 
-    #[doc(hidden)]
+    /// An answer from a solver of your own that knows its moves or its work.
     pub fn from_parts(
         ending: Ending,
         cost: Option<C>,
@@ -52,7 +60,8 @@ impl<C: Cost> Answer<C> {
         stats: Option<Stats>,
     ) -> Self {
         let lower_bound = cost.filter(|_| ending == Ending::Cheapest);
-        Self { ending, cost, moves, lower_bound, stats }
+        let upper_bound = cost.filter(|_| ending == Ending::MostGain);
+        Self { ending, cost, moves, lower_bound, upper_bound, stats }
     }
 
     /// How the work ended.
@@ -75,6 +84,11 @@ impl<C: Cost> Answer<C> {
         self.lower_bound
     }
 
+    /// A gain that no path is above, if the query maximises and the solver proved one.
+    pub fn upper_bound(&self) -> Option<C> {
+        self.upper_bound
+    }
+
     /// The work done, if an engine did it.
     pub fn stats(&self) -> Option<&Stats> {
         self.stats.as_ref()
@@ -95,6 +109,9 @@ impl<C: Cost> Answer<C> {
             Ending::Cheapest => {
                 self.cost.zip(other.cost).is_some_and(|(a, b)| a.clearly_exceeds(b))
             }
+            Ending::MostGain => {
+                self.cost.zip(other.cost).is_some_and(|(a, b)| b.clearly_exceeds(a))
+            }
             Ending::FewestMoves => self.moves.zip(other.moves).is_some_and(|(a, b)| a > b),
             Ending::Unreachable => other.cost.is_some(),
             Ending::Unproved | Ending::Stopped(_) => false,
@@ -112,16 +129,17 @@ impl<C: Cost> From<Option<C>> for Answer<C> {
 impl<T, A, C: Cost> From<Outcome<T, A, C>> for Answer<C> {
     fn from(outcome: Outcome<T, A, C>) -> Self {
         let ending = match &outcome {
+            // Only the engines that count moves find a path and know no bound on its cost.
+            Outcome::Found { lower_bound: None, upper_bound: None, .. } => Ending::FewestMoves,
             Outcome::Found { optimal: false, .. } => Ending::Unproved,
-            // Only the engines that count moves prove a path best and know no bound on its cost.
-            Outcome::Found { lower_bound: None, .. } => Ending::FewestMoves,
+            Outcome::Found { upper_bound: Some(_), .. } => Ending::MostGain,
             Outcome::Found { .. } => Ending::Cheapest,
             Outcome::Unreachable { .. } => Ending::Unreachable,
             Outcome::Stopped { reason, .. } => Ending::Stopped(reason.to_string()),
         };
         let (cost, moves) = outcome.path().map(|path| (path.cost(), path.moves())).unzip();
         let (lower_bound, stats) = (outcome.lower_bound(), Some(*outcome.stats()));
-        Self { ending, cost, moves, lower_bound, stats }
+        Self { ending, cost, moves, lower_bound, upper_bound: outcome.upper_bound(), stats }
     }
 }
 
@@ -129,6 +147,7 @@ impl<C: Cost> fmt::Display for Answer<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.ending {
             Ending::Cheapest => f.write_str("a cheapest path"),
+            Ending::MostGain => f.write_str("a path that gains the most"),
             Ending::FewestMoves => f.write_str("a path of the fewest moves"),
             Ending::Unproved => f.write_str("a path"),
             Ending::Unreachable => f.write_str("that there is no path"),

@@ -20,8 +20,7 @@ pub struct Table<C> {
 
 impl<C: Cost> Table<C> {
     /// Fails if the rows contradict each other.
-    #[doc(hidden)]
-    pub fn from_rows(rows: Vec<Row<C>>) -> Result<Self, Error> {
+    pub(crate) fn from_rows(rows: Vec<Row<C>>) -> Result<Self, Error> {
         for (at, row) in rows.iter().enumerate() {
             rows[..at].iter().try_for_each(|earlier| row.check_against(earlier))?;
         }
@@ -34,6 +33,7 @@ impl<C: Cost> Table<C> {
     }
 
     /// How much more the paths of `row` cost than the cheapest that any row has: 0.05 is 5% more.
+    /// If the queries maximise, it is how much less they gain than the best.
     ///
     /// `None` if it found no path, was stopped, or the costs have no
     /// [magnitude](Cost::magnitude).
@@ -41,10 +41,13 @@ impl<C: Cost> Table<C> {
         let (mut own, mut least) = (0.0, 0.0);
         for (query, cost) in found(row) {
             let costs = self.answers_to(query).filter_map(Answer::cost);
-            let best = costs.fold(cost, |a, b| if a.clearly_exceeds(b) { b } else { a });
+            let is_worse = |a: C, b: C| {
+                if self.maximizes(query) { b.clearly_exceeds(a) } else { a.clearly_exceeds(b) }
+            };
+            let best = costs.fold(cost, |a, b| if is_worse(a, b) { b } else { a });
             (own, least) = (own + cost.magnitude()?, least + best.magnitude()?);
         }
-        let gap = if own == least { 0.0 } else { own / least - 1.0 };
+        let gap = if own == least { 0.0 } else { (own / least - 1.0).abs() };
         (found(row).next().is_some() && !row.was_stopped()).then_some(gap)
     }
 
@@ -86,20 +89,32 @@ impl<C: Cost> Table<C> {
         (0..=self.rows.len()).map(line).collect()
     }
 
+    fn maximizes(&self, query: usize) -> bool {
+        self.answers_to(query).any(|it| it.upper_bound().is_some())
+    }
+
     /// Where the cheapest path is unproved, the gap lies between that to the best path and that to
     /// the best lower bound.
     fn gap_cell(&self, row: &Row<C>) -> Option<String> {
         let least = self.gap(row)? * 100.0;
-        let is_proved = |query| self.answers_to(query).any(|it| *it.ending() == Ending::Cheapest);
+        let is_proved = |query| {
+            self.answers_to(query)
+                .any(|it| matches!(it.ending(), Ending::Cheapest | Ending::MostGain))
+        };
         if found(row).all(|(query, _)| is_proved(query)) {
             return Some(format!("{least:.1}%"));
         }
         let (mut own, mut bound) = (0.0, 0.0);
         for (query, cost) in found(row) {
             let bounds = self.answers_to(query).filter_map(|it| it.lower_bound()?.magnitude());
-            (own, bound) = (own + cost.magnitude()?, bound + bounds.fold(0.0, f64::max));
+            let upper = self
+                .answers_to(query)
+                .filter_map(|it| it.upper_bound()?.magnitude())
+                .reduce(f64::min);
+            (own, bound) =
+                (own + cost.magnitude()?, bound + upper.unwrap_or(bounds.fold(0.0, f64::max)));
         }
-        let most = (own / bound - 1.0) * 100.0;
+        let most = (own / bound - 1.0).abs() * 100.0;
         Some(match most.is_finite() && most >= least {
             true => format!("{least:.1}–{most:.1}%"),
             false => format!("≥ {least:.1}%"),

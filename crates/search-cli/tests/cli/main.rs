@@ -11,6 +11,8 @@ mod limits;
 mod lock;
 mod manual;
 mod plan;
+#[cfg(target_os = "linux")]
+mod refusals;
 mod suboptimal;
 mod tiles;
 mod work_dir;

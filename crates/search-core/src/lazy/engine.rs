@@ -189,14 +189,18 @@ impl<S: LazySpace, G: Goal<S::State>, E: Evaluator<S>> Run<'_, S, G, E> {
             return Ok(Some(self.tree.add(node, &mut self.monitor.memory)?));
         }
         self.monitor.grant(1)?;
-        self.monitor.expanded += 1;
+        self.monitor.evaluated += 1;
         self.estimates.clear();
         let parent = node.parent.and_then(|parent| self.tree[parent].data.as_ref());
         node.data = self.evaluator.evaluate(&node.state, parent, &mut self.estimates);
         let memory = &mut self.monitor.memory;
-        memory.release(std::mem::replace(&mut self.evaluator_bytes, self.evaluator.bytes()));
-        memory.charge(self.evaluator_bytes)?;
+        let bytes = self.evaluator.bytes();
+        memory.release(self.evaluator_bytes.saturating_sub(bytes));
+        memory.charge(bytes.saturating_sub(self.evaluator_bytes))?;
+        self.evaluator_bytes = bytes;
         let id = self.tree.add(node, memory)?;
+        // A dead end counts too, or a run of them would pass every limit.
+        self.monitor.expanded += 1;
         if self.tree[id].data.is_some() {
             self.expand(id)?;
         }
@@ -222,15 +226,23 @@ impl<S: LazySpace, G: Goal<S::State>, E: Evaluator<S>> Run<'_, S, G, E> {
         let path_to = |id| Path::replay(self.space, self.tree.states_to(id));
         let closest = || self.closest.map(|(_, id)| path_to(id)).transpose();
         let stats = self.monitor.stats();
-        Ok(match ending {
+        let reason = match ending {
             Ok(Some(goal)) => {
-                Outcome::Found { path: path_to(goal)?, optimal: false, lower_bound: None, stats }
+                let states = self.tree.states_to(goal);
+                let path = match self.problem.max_cost {
+                    Some(most) => Path::replay_within(self.space, states, most)?,
+                    None => Some(Path::replay(self.space, states)?),
+                };
+                match path {
+                    Some(path) => return Ok(Outcome::found(path, false, stats)),
+                    None => StopReason::Cost,
+                }
             }
-            Ok(None) => Outcome::Unreachable { closest: closest()?, stats },
-            Err(Interrupt::Stop(reason)) => {
-                Outcome::Stopped { reason, partial: closest()?, lower_bound: None, stats }
-            }
+            Ok(None) => return Ok(Outcome::Unreachable { closest: closest()?, stats }),
+            Err(Interrupt::Stop(reason)) => reason,
             Err(interrupt) => return Err(self.monitor.error(interrupt)),
-        })
+        };
+        let partial = closest()?;
+        Ok(Outcome::Stopped { reason, partial, lower_bound: None, upper_bound: None, stats })
     }
 }

@@ -5,8 +5,9 @@ use std::iter::successors;
 use std::ops::Index;
 
 use crate::memory::account::Memory;
-use crate::vocabulary::HASHER;
+use crate::memory::owned::Owned;
 use crate::vocabulary::stats::StopReason;
+use crate::vocabulary::{HASHER, State};
 
 pub struct Node<T, C, D> {
     pub state: T,
@@ -29,15 +30,16 @@ pub struct Tree<T, C, D> {
     links: Vec<Link<Node<T, C, D>>>,
     /// The first node of each chain. There are at least as many chains as nodes.
     buckets: Vec<Option<u32>>,
+    owned: Owned,
 }
 
 fn hash(state: &impl Hash) -> u32 {
     BuildHasher::hash_one(&HASHER, state) as u32
 }
 
-impl<T: Clone + Eq + Hash, C, D> Tree<T, C, D> {
+impl<T: State, C, D> Tree<T, C, D> {
     pub fn new() -> Self {
-        Self { links: Vec::new(), buckets: Vec::new() }
+        Self { links: Vec::new(), buckets: Vec::new(), owned: Owned::default() }
     }
 
     pub fn contains(&self, state: &T) -> bool {
@@ -55,6 +57,7 @@ impl<T: Clone + Eq + Hash, C, D> Tree<T, C, D> {
             memory.free(std::mem::replace(&mut self.buckets, larger));
             (0..id).for_each(|earlier| self.chain(earlier));
         }
+        self.owned.add(&node.state, memory)?;
         memory.push(&mut self.links, Link { hash: hash(&node.state), node, next: None })?;
         self.chain(id);
         Ok(id)

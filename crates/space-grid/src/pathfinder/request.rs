@@ -20,8 +20,7 @@ pub struct Request {
 
 impl Request {
     pub fn new(start: Cell, target: Cell, limits: Limits) -> Self {
-        let (.., depth) = limits.counts();
-        Self { start, target, limits, limits_depth: depth != usize::MAX }
+        Self { start, target, limits_depth: limits.depth().is_some(), limits }
     }
 
     /// Takes the work of an abandoned search off the limits.

@@ -10,9 +10,6 @@ use crate::letters::{self, is_word, is_word_char};
 
 const SEPARATORS: [char; 6] = [',', ';', '\t', '|', '，', '、'];
 
-pub(super) const TRY_FIRST_WORD: &str =
-    "if only the start of each line is a word, use format `first-word`";
-
 pub(super) fn add(entry: &str, record: &Record<'_>, sink: &mut Sink<'_>) {
     sink.add(entry, None, Some(record.line()));
 }
@@ -29,19 +26,14 @@ pub(super) fn is_glossary(head: &Text) -> bool {
 }
 
 pub(super) fn read_first_words(sink: &mut Sink<'_>) {
-    let (is_glossary, lines) = (is_glossary(sink.head), sink.head.records().map(|it| it.text()));
-    if sink.options.format.is_none() {
-        sink.note(None, "took the word before each colon; for every word, use format `plain`");
-    }
-    // A title is the only line that is capitalised as a sentence is.
-    let has_lower_case = |line| first_word(line).contains(char::is_lowercase);
-    let mut capitals = lines.map(|it| it.starts_with(char::is_uppercase) && has_lower_case(it));
-    let has_title = capitals.next() == Some(true) && !capitals.any(|is_capital| is_capital);
+    let is_glossary = is_glossary(sink.head);
     for (at, record) in sink.text.records().enumerate() {
-        match record.text().split_once(": ").filter(|_| is_glossary) {
-            _ if at == 0 && has_title => sink.skip_heading(record.text(), record.line()),
-            Some((term, _)) => add(term, &record, sink),
-            None => add(first_word(record.text()), &record, sink),
+        match record.text().split_once(": ") {
+            Some((term, _)) if is_glossary => add(term, &record, sink),
+            None if is_glossary && at == 0 && !is_word(record.text()) => {
+                sink.skip_heading(record.text(), record.line())
+            }
+            _ => add(first_word(record.text()), &record, sink),
         }
     }
 }
@@ -62,17 +54,16 @@ pub(super) fn read_guessing(sink: &mut Sink<'_>) {
     let mut headings = titles.enumerate().take_while(|(at, r)| style.is_title(r, *at)).count();
     if let [first, rest @ ..] = &sample[headings..]
         && let Some(label) = sole_value(first)
+        && is_label(text, label, rest)
     {
-        if is_label(text, label, rest) {
-            headings += 1;
-        } else if names_words(label) && !rest.is_empty() {
-            let note = format!("took {} for a word, not a header", shown(label));
-            sink.note(Some(first.line()), note);
-        }
+        headings += 1;
     }
     sample[..headings].iter().for_each(|record| sink.skip_heading(record.text(), record.line()));
-    if !style.one_a_line && style.length.is_none() && sample.len() > headings + 1 {
-        sink.note(None, format!("took every word of each line; {TRY_FIRST_WORD}"));
+    if let Some(line) = style.doubtful_line(&sample[headings..]) {
+        let readings = "for the word that starts each line use format `first-word`, for all words \
+            format `plain`, or for the lines that are one word format `lines`";
+        let cause = format!("{}: can be read in several ways; {readings}", shown(line.text()));
+        return sink.fail(text.error(line.line(), cause));
     }
 
     for record in text.records().skip(headings) {
@@ -90,7 +81,6 @@ pub(super) fn read_guessing(sink: &mut Sink<'_>) {
 /// What most lines of a file are like.
 struct Style {
     one_a_line: bool,
-    separators: bool,
     lower_case: bool,
     length: Option<usize>,
 }
@@ -106,10 +96,27 @@ impl Style {
         let odd = |length| body.iter().filter(|record| !all_have_length(record, length)).count();
         Self {
             one_a_line: mostly(&|record| sole_value(record).is_some()),
-            separators: mostly(&|line| line.text().contains(SEPARATORS) && !has_spaced_cell(line)),
             lower_case: mostly(&|record| !record.text().contains(char::is_uppercase)),
             length: last.map(length).filter(|&last| odd(last) * 10 <= body.len()),
         }
+    }
+
+    /// The first line that may be a word and its definition, pronunciation or marks, if there are
+    /// more such lines than a list has phrases. Different words of one length are just words, unless
+    /// tabs make columns of them, and so is a list in brackets.
+    fn doubtful_line<'a>(&self, lines: &[Record<'a>]) -> Option<Record<'a>> {
+        let is_doubtful = |line: &&Record<'_>| match sole_value(line) {
+            Some(value) => first_word(value) != value,
+            None => {
+                let is_first = |value| line.values().next() == Some(value);
+                !self.fits_length(line)
+                    || line.values().skip(1).any(|value| is_first(value) || !is_word(value))
+                    || lines.iter().all(|line| line.text().contains('\t'))
+            }
+        };
+        let doubtful: Vec<_> = lines.iter().filter(is_doubtful).collect();
+        let is_common = doubtful.len() > (lines.len() / 5).max(1);
+        (is_common && !lines[0].text().starts_with('[')).then(|| *doubtful[0])
     }
 
     fn fits_length(&self, record: &Record<'_>) -> bool {
@@ -118,16 +125,17 @@ impl Style {
 
     /// Whether spaces on this line are within entries, as in `ice cream`, not between them.
     fn has_phrases(&self, record: &Record<'_>) -> bool {
-        (self.one_a_line || self.separators) && has_spaced_cell(record) && !self.fits_length(record)
+        (self.one_a_line || record.text().contains(SEPARATORS))
+            && has_spaced_cell(record)
+            && !self.fits_length(record)
     }
 
     fn is_title(&self, record: &Record<'_>, position: usize) -> bool {
         let line = record.text();
         let lone_capital = self.lower_case && line.starts_with(char::is_uppercase);
         let is_like_words = self.fits_length(record) && !(lone_capital && self.one_a_line);
-        let stands_out = self.one_a_line
-            || (self.separators && !line.contains(SEPARATORS))
-            || (position == 0 && !self.separators && (self.length.is_some() || lone_capital));
+        let may_lead = position == 0 && !line.contains(SEPARATORS);
+        let stands_out = self.one_a_line || (may_lead && (self.length.is_some() || lone_capital));
         let has_colon = line.ends_with(':') || line.contains(": ");
         has_colon || (has_spaced_cell(record) && !is_like_words && stands_out)
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use search_core::{BidirectionalAStar, Heuristic, Limits, Outcome, StopReason};
+use search_core::{BidirectionalAStar, Heuristic, Limits, Outcome, PatternTable, StopReason};
 use space_tiles::{Board, Event, GoalOrder, Solver, Tiles};
 
 use crate::oracle::{SIZES, board, replay, scrambled, shuffled};
@@ -64,7 +64,7 @@ fn tables_keep_the_path(sizes: &[(usize, usize)], goals: usize) {
         let goal = shuffled(width, height, &mut rng);
         let solver = || Solver::new().cache(None).goal(goal);
         let ready = solver();
-        ready.tables(&goal, Limits::none()).unwrap();
+        ready.tables_for_goal(&goal, Limits::none()).unwrap();
         for _ in 0..10 {
             let start = scrambled(&goal, 30, &mut rng);
             let found = path(&ready, &start);
@@ -100,6 +100,13 @@ fn the_cache_is_used_repaired_or_done_without() {
     fs::write(file, [&sound[..1000], &[200], &sound[1001..]].concat()).unwrap();
     assert_eq!(run(&cache, "UBR"), first);
     assert!(fs::read(file).unwrap() == sound);
+
+    // A sound file with the right label, whose entries are too high.
+    let label = file.file_stem().unwrap().to_str().unwrap();
+    let entries = PatternTable::load(file, label).unwrap().entries().to_vec();
+    let doubled = entries.iter().map(|entry| entry.saturating_mul(2)).collect();
+    PatternTable::from_entries(doubled).save(file, label).unwrap();
+    assert_eq!(run(&cache, "UBR"), first);
 
     // Nobody can write below a file, whatever their rights.
     assert_eq!(run(&file.join("cache"), "BSBSR"), first);
@@ -137,7 +144,7 @@ fn a_weight_bounds_the_length() {
             panic!("weight {weight}")
         };
         assert!(f64::from(replay(&found, &start, &start.sorted())) <= weight * shortest);
-        solver.tables(&start, Limits::none()).unwrap();
+        solver.tables_for_goal(&start.sorted(), Limits::none()).unwrap();
         assert_eq!(path(&solver, &start), found);
     }
     let goal = Board::ordered(5, 5).unwrap();
@@ -176,7 +183,7 @@ fn tables_for_a_goal_lead_to_it_whatever_the_solvers_own() {
     assert_eq!(tables.estimate(&tiles.goal()), 0);
     assert!((18..=26).contains(&tables.estimate(&tiles.position(&start).unwrap())));
     // The solver's own goal and tables are as they were.
-    let own = solver.tables(&goal, Limits::none()).unwrap();
+    let own = solver.tables_for_goal(&goal.sorted(), Limits::none()).unwrap();
     assert_eq!(own.estimate(&tiles.position(&goal.sorted()).unwrap()), 0);
     assert_eq!(*path(&solver, &goal).end(), goal.sorted());
 }
