@@ -1,6 +1,7 @@
 //! A search in each plugin, for `wasm32-unknown-unknown`. `run.mjs` calls these under Node.
 #![allow(unsafe_code, reason = "an export needs `no_mangle`")]
 
+use std::task::Poll;
 use std::time::Duration;
 
 use search_core::{AStar, Bfs, Dijkstra, Error, Limits, Query, space_from_fn};
@@ -8,6 +9,7 @@ use space_graph::{GraphSpace, materialize_weighted};
 use space_grid::{Movement, solve_maze};
 use space_ladder::WordList;
 use space_lock::Lock;
+use space_planning::goap::DomainBuilder;
 use space_tiles::{Board, Solver, Tiles};
 
 /// The turns that open a lock with dead ends.
@@ -61,6 +63,22 @@ pub extern "C" fn graph() -> u32 {
     let [start, target] = [0, 7].map(|n| graph.node_indices().find(|&at| graph[at] == n).unwrap());
     let space = GraphSpace::new(&graph, |edge| edge.weight().1);
     Dijkstra::new().path(&space, start, target).unwrap().unwrap().cost()
+}
+
+/// The cost of a character's plan to get three logs.
+#[unsafe(no_mangle)]
+pub extern "C" fn character() -> u32 {
+    let mut rules = DomainBuilder::new();
+    let (has_axe, wood) = (rules.flag("has axe"), rules.counter("wood", 0..=9));
+    rules.action("fetch axe", 2).does([has_axe.set(true)]);
+    rules.action("chop", 1).needs([has_axe.is(true)]).does([wood.add(1)]);
+    let domain = rules.build().unwrap();
+    let mut planning = domain.request(&domain.state(), &[wood.at_least(3)]).start().unwrap();
+    loop {
+        if let Poll::Ready(plan) = planning.step(1).unwrap() {
+            return plan.unwrap().cost as u32;
+        }
+    }
 }
 
 /// How many slices of `expansions` it takes to reach the farthest code of a lock.

@@ -12,6 +12,7 @@ assert.equal(exports.tiles(), 31);
 assert.equal(exports.tiles_with_tables(), 31);
 assert.equal(exports.grid(), 7);
 assert.equal(exports.graph(), 12);
+assert.equal(exports.character(), 5);
 // All but a few of the lock's 10,000 codes are expanded.
 assert.equal(exports.slices(1000), 10);
 assert.equal(exports.refuses_a_time_limit(), 1);

@@ -30,6 +30,8 @@ pub enum Section {
     Petgraph,
     /// Against the beam search of `rpid`.
     Rpid,
+    /// Plans for game characters, against `pathfinding` and the GOAP crates.
+    Characters,
     /// Against a loop written for the one puzzle.
     Hand,
     /// Against the methods that people write first.
@@ -63,7 +65,10 @@ impl Section {
 
     /// Whether its table ends with a geometric mean.
     pub(crate) fn has_mean(self) -> bool {
-        matches!(self, Self::Pathfinding | Self::SameCode | Self::Features | Self::Packed)
+        matches!(
+            self,
+            Self::Pathfinding | Self::SameCode | Self::Features | Self::Packed | Self::Characters
+        )
     }
 
     /// Whether its ratio is our time over the peer's.

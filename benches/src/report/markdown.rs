@@ -35,6 +35,7 @@ fn heading(section: Section) -> &'static str {
         Section::Steps => "One program, step by step",
         Section::Petgraph => "Against petgraph",
         Section::Rpid => "Against rpid",
+        Section::Characters => "Plans for game characters",
         Section::Hand => "Against loops written by hand",
         Section::Textbook => "Against the textbook methods",
         Section::JumpPoints => "Jump points against A*",

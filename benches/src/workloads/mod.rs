@@ -1,6 +1,7 @@
 //! The workloads. All their data is built in or generated from a fixed seed, but for the public maps.
 
 mod abstractions;
+mod characters;
 mod crucible;
 mod dials;
 mod first_methods;
@@ -48,6 +49,7 @@ pub fn workloads() -> Vec<Workload> {
         "tables" => tables::workloads(),
         "threads" => threads::workloads(),
         "shapes" => shapes::workloads(),
+        "characters" => characters::workloads(),
         "k-paths" => k_paths::workloads(),
     }
     #[cfg(feature = "rpid")]

@@ -109,3 +109,38 @@ fn bad_input_is_refused_before_any_search() {
     folder.refuses("plan d.pddl p.pddl --plan-file .", &["folder"]);
     assert_eq!(fs::read_to_string(folder.path("p.pddl")).unwrap(), PROBLEM);
 }
+
+/// One flight gets there in a step for 9, and three walks for 3.
+fn trip() -> Folder {
+    let domain = "(define (domain trip) (:predicates (at ?p) (path ?a ?b) (route ?a ?b))
+        (:functions (total-cost))
+        (:action walk :parameters (?a ?b) :precondition (and (at ?a) (path ?a ?b))
+          :effect (and (at ?b) (not (at ?a)) (increase (total-cost) 1)))
+        (:action fly :parameters (?a ?b) :precondition (and (at ?a) (route ?a ?b))
+          :effect (and (at ?b) (not (at ?a)) (increase (total-cost) 9))))";
+    let problem = "(define (problem far) (:domain trip) (:objects a b c d)
+        (:init (at a) (path a b) (path b c) (path c d) (route a d))
+        (:goal (at d)) (:metric minimize (total-cost)))";
+    Folder::new().with("d.pddl", domain).with("p.pddl", problem)
+}
+
+#[test]
+fn the_cheapest_plan_is_proved_and_saved() {
+    for option in ["--optimal", "--improve"] {
+        let folder = trip();
+        let found = folder.json(&format!("plan d.pddl p.pddl {option} --plan-file out.plan"), 0);
+        assert_eq!([&found["cost"], &found["optimal"]], [&json!(3), &json!(true)], "{option}");
+        let saved = fs::read_to_string(folder.path("out.plan")).unwrap();
+        assert_eq!(saved, "(walk a b)\n(walk b c)\n(walk c d)\n; cost = 3\n");
+    }
+    trip().refuses("plan d.pddl p.pddl --optimal --improve", &["--optimal", "--improve"]);
+}
+
+#[test]
+fn a_limit_leaves_a_lower_bound() {
+    let line = "plan d.pddl p.pddl --optimal --max-states 5";
+    let bound = ferry().json(line, 3)["lower_bound"].as_u64().unwrap();
+    assert!((1..14).contains(&bound), "{bound}");
+    let ran = ferry().run(line, 3);
+    assert!(ran.out.contains(&format!("lower bound {bound}")), "{ran:?}");
+}

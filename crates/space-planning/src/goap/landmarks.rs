@@ -34,7 +34,8 @@ impl Landmarks {
             let mut conditions =
                 achievers.clone().map(|writer| &rules.actions[writer.action].conditions.tests);
             if let Some(first) = conditions.next() {
-                let shared = first.iter().filter(|test| conditions.clone().all(|c| c.contains(test)));
+                let shared =
+                    first.iter().filter(|test| conditions.clone().all(|c| c.contains(test)));
                 let needs = landmarks.intern(shared);
                 let cost = achievers.clone().filter_map(|writer| costs[writer.action]).min();
                 let stride = achievers.fold(1, |most, writer| match writer.change {
@@ -71,7 +72,8 @@ impl Landmarks {
     pub fn estimate(&self, bits: Bits) -> Option<u64> {
         let (mut waiting, mut seen, mut total) = (self.goal, self.goal, 0);
         while waiting != 0 {
-            let Landmark { test, needs, cost, stride } = &self.all[waiting.trailing_zeros() as usize];
+            let Landmark { test, needs, cost, stride } =
+                &self.all[waiting.trailing_zeros() as usize];
             waiting &= waiting - 1;
             let (value, Allowed { low, high, .. }) = (test.value(bits), test.allowed);
             if !test.allowed.has(value) {

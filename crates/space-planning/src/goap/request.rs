@@ -83,7 +83,8 @@ impl<'a, L: Clone + PartialEq + Debug> Request<'a, L> {
 
     /// Sets up the same search to run in slices.
     pub fn start(mut self) -> Result<Planning<L>, Error> {
-        let problem = Arc::new(Problem::new(self.domain.rules.clone(), self.goal?, &mut self.costs));
+        let problem =
+            Arc::new(Problem::new(self.domain.rules.clone(), self.goal?, &mut self.costs));
         let (for_goal, for_estimate) = (problem.clone(), problem.clone());
         let query = Query::from_start(self.start)
             .goal(move |&bits| for_goal.goal.holds(bits))

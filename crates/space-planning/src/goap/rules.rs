@@ -37,7 +37,12 @@ pub struct Test {
 
 impl Test {
     fn new(slot: &Slot, allowed: Allowed) -> Self {
-        Self { variable: slot.index as u8, shift: slot.shift as u8, mask: slot.mask() as u16, allowed }
+        Self {
+            variable: slot.index as u8,
+            shift: slot.shift as u8,
+            mask: slot.mask() as u16,
+            allowed,
+        }
     }
 
     #[inline]

@@ -49,7 +49,6 @@ pub struct LmCut<'a> {
     zones: Vec<Zone>,
     /// The facts whose zone is known.
     zoned: Vec<u32>,
-    tie: u64, // TRACE
     cut: Vec<u32>,
     /// A fact in the low half, under its h-max.
     queue: BinaryHeap<Reverse<u64>>,
@@ -79,7 +78,6 @@ impl<'a> LmCut<'a> {
             h_max: vec![0; task.fact_count() + 1],
             zones: vec![Zone::Unknown; task.fact_count() + 1],
             zoned: Vec::new(),
-            tie: super::tune("TIE", 0), // TRACE
             cut: Vec::new(),
             queue: BinaryHeap::new(),
             work: 0,
@@ -116,10 +114,10 @@ impl<'a> LmCut<'a> {
         lists + 2 * size_of_val(&self.rules[..]) + 16 * self.h_max.len()
     }
 
+    /// The first of `facts` with the highest h-max. Taking the last gives far weaker cuts.
     #[inline]
     fn hardest(&self, facts: &[u32]) -> Option<u32> {
-        if self.tie & 1 != 0 { return facts.iter().rev().copied().max_by_key(|&fact| self.h_max[fact as usize]); } // TRACE
-        facts.iter().copied().max_by_key(|&fact| self.h_max[fact as usize])
+        facts.iter().rev().copied().max_by_key(|&fact| self.h_max[fact as usize])
     }
 
     /// Works out h-max under the full costs.
@@ -266,7 +264,6 @@ impl<'a> LmCut<'a> {
                     && let Some(hardest) = self.hardest(&self.relaxed.preconditions[rule as usize])
                 {
                     self.work += 2;
-                    let hardest = if self.tie & 2 != 0 && self.h_max[hardest as usize] == self.h_max[fact as usize] { fact } else { hardest }; // TRACE
                     self.support(rule, hardest, self.h_max[hardest as usize]);
                 }
             }

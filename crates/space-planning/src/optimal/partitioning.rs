@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::patterns::Patterns;
 use super::projection::Projection;
+use super::selection::Patterns;
 use super::tables::{Partition, Tables};
 use super::{INFINITE, capped_costs};
 use crate::meter::{Meter, Stop};
@@ -11,6 +11,8 @@ use crate::{State, Task};
 
 /// The most states or transitions in one projection.
 const MAX_PROJECTION: usize = 1 << 21;
+/// A pattern may grow by one transition for this much work, which leaves work for other patterns.
+const WORK_PER_TRANSITION: u64 = 128;
 /// No projection or partition is added once the tables and their makings hold this much.
 const MAX_BYTES: usize = 256 << 20;
 
@@ -65,15 +67,20 @@ impl<'a> Partitioner<'a> {
         }
     }
 
-    /// Spends about `work` on raising the estimates of states like the `samples`.
-    pub fn improve(&mut self, samples: &[State], work: u64, meter: &mut Meter) -> Result<(), Stop> {
-        let began = meter.done();
-        self.add_candidates(samples, work / super::tune("PAT", 2), meter)?;
+    /// Spends about `work` on raising the estimates of states like the `samples`, and says how
+    /// many of those it has raised.
+    pub fn improve(
+        &mut self,
+        samples: &[State],
+        work: u64,
+        meter: &mut Meter,
+    ) -> Result<usize, Stop> {
+        let (began, before) = (meter.done(), self.estimates(samples));
+        self.add_candidates(samples, work / 2, meter)?;
         self.weigh_candidates();
         samples.iter().for_each(|state| self.tables.learn_dead_end(&self.task.values(state)));
-        let mut best: Vec<_> =
-            samples.iter().map(|state| self.tables.estimate(&self.task.values(state))).collect();
-        // A stride with no common factor visits every sample, and far-apart ones first.
+        let mut best = self.estimates(samples);
+        // A prime stride visits every sample, in a mixed order.
         for index in (0..samples.len()).map(|turn| turn * 7919 % samples.len()) {
             if best[index].is_none() {
                 continue;
@@ -98,7 +105,12 @@ impl<'a> Partitioner<'a> {
         self.tables.keep_best_for(self.all_samples.iter().map(|state| self.task.values(state)));
         self.candidates.retain_mut(|candidate| std::mem::take(&mut candidate.is_used));
         self.candidate_bytes = self.candidates.iter().map(Candidate::bytes).sum();
-        self.account(meter)
+        self.account(meter)?;
+        Ok(before.iter().zip(best).filter(|&(&before, after)| before != after).count())
+    }
+
+    fn estimates(&mut self, states: &[State]) -> Vec<Option<u64>> {
+        states.iter().map(|state| self.tables.estimate(&self.task.values(state))).collect()
     }
 
     fn bytes(&self) -> usize {
@@ -112,15 +124,20 @@ impl<'a> Partitioner<'a> {
         meter.hold(more)
     }
 
-    fn add_candidates(&mut self, samples: &[State], work: u64, meter: &mut Meter) -> Result<(), Stop> {
+    fn add_candidates(
+        &mut self,
+        samples: &[State],
+        work: u64,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         let began = meter.done();
         let largest = MAX_PROJECTION.min(self.max_bytes / 64);
         let has_room = |this: &Self| this.bytes() < this.max_bytes / 2;
-        while meter.done() - began < work / super::tune("SYS", 2) && has_room(self) {
+        while meter.done() - began < work / 2 && has_room(self) {
             let Some(projection) = self.patterns.systematic(largest, meter)? else { break };
             self.add_candidate(projection, meter)?;
         }
-        let max_size = (work / super::tune("SIZE", 128)).min(largest as u64) as usize;
+        let max_size = (work / WORK_PER_TRANSITION).min(largest as u64) as usize;
         for start in samples {
             if meter.done() - began > work || !has_room(self) {
                 break;

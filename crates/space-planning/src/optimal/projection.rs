@@ -3,131 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use smallvec::{SmallVec, smallvec};
-
+use super::labels::Labeller;
+use super::pattern::{Pattern, hold};
 use super::{INFINITE, add_costs};
 use crate::lists::Lists;
 use crate::meter::{Meter, Stop};
-use crate::{Fact, Operator, OperatorId, Task, Values};
-
-/// Some ordinary variables, and a perfect hash of their values.
-#[derive(Clone, PartialEq)]
-pub struct Pattern {
-    digits: Vec<Digit>,
-    size: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Digit {
-    variable: u32,
-    base: u32,
-    weight: u32,
-}
-
-/// Facts whose variables are places in a pattern.
-type LocalFacts = SmallVec<[Fact; 4]>;
-
-impl Pattern {
-    /// `None` if it would have more than `max_size` abstract states.
-    pub fn new(task: &Task, variables: &[u32], max_size: usize) -> Option<Self> {
-        let mut pattern = Self { digits: Vec::new(), size: 1 };
-        for &variable in variables {
-            let base = task.domain_size(variable);
-            pattern.digits.push(Digit { variable, base, weight: pattern.size as u32 });
-            pattern.size = pattern.size.checked_mul(base as usize).filter(|&n| n <= max_size)?;
-        }
-        Some(pattern)
-    }
-
-    pub fn variables(&self) -> impl ExactSizeIterator<Item = u32> {
-        self.digits.iter().map(|digit| digit.variable)
-    }
-
-    /// The abstract state in which each variable has the value that `value_of` gives.
-    #[inline]
-    pub fn rank_by(&self, value_of: impl Fn(u32) -> u32) -> u32 {
-        self.digits.iter().map(|digit| digit.weight * value_of(digit.variable)).sum()
-    }
-
-    pub fn rank(&self, values: &Values<'_>) -> u32 {
-        self.rank_by(|variable| values.get(variable))
-    }
-
-    fn value(&self, rank: u32, place: u32) -> u32 {
-        let Digit { base, weight, .. } = self.digits[place as usize];
-        rank / weight % base
-    }
-
-    /// `rank`, with the variable of a local `fact` changed from the value `old`.
-    fn changed(&self, rank: u32, old: u32, fact: Fact) -> u32 {
-        let weight = self.digits[fact.variable as usize].weight;
-        rank - old * weight + fact.value * weight
-    }
-
-    fn localize(&self, facts: &[Fact]) -> LocalFacts {
-        let local = |fact: &Fact| {
-            let place = self.variables().position(|variable| variable == fact.variable)?;
-            Some(Fact { variable: place as u32, ..*fact })
-        };
-        facts.iter().filter_map(local).collect()
-    }
-}
-
-/// What an operator looks like within a pattern. Operators that look alike share transitions.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Label {
-    preconditions: LocalFacts,
-    effects: LocalFacts,
-    conditional: Vec<LocalEffect>,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct LocalEffect {
-    conditions: LocalFacts,
-    fact: Fact,
-    /// False if it has conditions outside the pattern, so that it may or may not happen.
-    is_certain: bool,
-}
-
-fn hold(facts: &[Fact], values: &[u32]) -> bool {
-    facts.iter().all(|fact| values[fact.variable as usize] == fact.value)
-}
-
-impl Label {
-    fn new(pattern: &Pattern, operator: Operator<'_>) -> Self {
-        let conditional = operator.conditional_effects().filter_map(|effect| {
-            let fact = pattern.localize(&[effect.fact]).pop()?;
-            let conditions = pattern.localize(effect.conditions);
-            let is_certain = conditions.len() == effect.conditions.len();
-            Some(LocalEffect { conditions, fact, is_certain })
-        });
-        Self {
-            preconditions: pattern.localize(operator.preconditions()),
-            effects: pattern.localize(operator.effects()),
-            conditional: conditional.collect(),
-        }
-    }
-
-    /// Every abstract state that it may lead to from `rank`, which has these `values`.
-    #[inline]
-    fn targets(&self, pattern: &Pattern, rank: u32, values: &[u32]) -> SmallVec<[u32; 4]> {
-        let apply = |rank, &fact: &Fact| pattern.changed(rank, values[fact.variable as usize], fact);
-        let mut targets = smallvec![self.effects.iter().fold(rank, apply)];
-        for effect in self.conditional.iter().filter(|effect| hold(&effect.conditions, values)) {
-            for at in 0..targets.len() {
-                let old = pattern.value(targets[at], effect.fact.variable);
-                let changed = pattern.changed(targets[at], old, effect.fact);
-                match effect.is_certain {
-                    true => targets[at] = changed,
-                    false => targets.push(changed),
-                }
-            }
-            targets.sort_unstable();
-            targets.dedup();
-        }
-        targets
-    }
-}
+use crate::{Fact, OperatorId};
 
 #[derive(Clone, Copy)]
 struct Transition {
@@ -150,29 +31,29 @@ pub struct Projection {
 }
 
 impl Projection {
-    /// `writers` has the operators that may set each variable. `None` if there would be more than
-    /// `max_transitions`.
+    /// `None` if there would be more than `max_transitions`.
     pub fn new(
-        task: &Task,
-        writers: &Lists<u32>,
+        labeller: &Labeller<'_>,
         pattern: Pattern,
         max_transitions: usize,
         meter: &mut Meter,
     ) -> Result<Option<Self>, Stop> {
-        let (labels, operators) = find_labels(task, writers, &pattern, meter)?;
+        let (task, (labels, operators)) = (labeller.task, labeller.labels(&pattern, meter)?);
         // A label is listed under its most selective precondition, or else under the last key.
-        let stride = pattern.digits.len();
+        let stride = pattern.variables().len();
         let key = |fact: Fact| fact.value as usize * stride + fact.variable as usize;
-        let base = |fact: &Fact| pattern.digits[fact.variable as usize].base;
-        let last_key = stride * pattern.digits.iter().map(|d| d.base as usize).max().unwrap_or(0);
+        let base = |fact: &Fact| pattern.base(fact.variable);
+        let last_key =
+            stride * (0..stride as u32).map(|at| pattern.base(at) as usize).max().unwrap_or(0);
         let keys = labels.iter().map(|label| {
             label.preconditions.iter().copied().max_by_key(base).map_or(last_key, key)
         });
         let candidates = Lists::grouped(last_key + 1, keys.zip(0..));
 
         let goal = pattern.localize(task.goal());
+        let spoilers = labeller.excluded(&pattern, &labeller.members(&pattern), task.goal());
         let mut reached = vec![pattern.rank(&task.values(&task.initial_state()))];
-        let mut is_reached = vec![false; pattern.size];
+        let mut is_reached = vec![false; pattern.size()];
         is_reached[reached[0] as usize] = true;
         let (mut goals, mut transitions, mut targets) = (Vec::new(), Vec::new(), Vec::new());
         let (mut values, mut next) = (Vec::new(), 0);
@@ -180,7 +61,7 @@ impl Projection {
             next += 1;
             values.clear();
             values.extend((0..stride as u32).map(|place| pattern.value(source, place)));
-            if hold(&goal, &values) {
+            if hold(&goal, &values) && !spoilers.iter().any(|&fact| hold(&[fact], &values)) {
                 goals.push(source);
             }
             let facts = values.iter().zip(0..).map(|(&value, variable)| Fact { variable, value });
@@ -188,11 +69,11 @@ impl Projection {
             for &label in facts.map(key).chain([last_key]).flat_map(|key| &candidates[key]) {
                 let local = &labels[label as usize];
                 work += 2;
-                if !hold(&local.preconditions, &values) {
+                if !local.applies(&values) {
                     continue;
                 }
                 for target in local.targets(&pattern, source, &values) {
-                    work += 8 + 2 * local.conditional.len();
+                    work += local.work();
                     if target != source {
                         transitions.push(Transition { source, label });
                         targets.push(target);
@@ -209,10 +90,10 @@ impl Projection {
         }
         let mut incoming = Lists::default();
         let by_target = targets.iter().map(|&target| target as usize).zip(0..);
-        for indices in Lists::grouped(pattern.size, by_target).iter() {
+        for indices in Lists::grouped(pattern.size(), by_target).iter() {
             incoming.push(indices.iter().map(|&index| transitions[index as usize]));
         }
-        meter.work(2 * pattern.size)?;
+        meter.work(2 * pattern.size())?;
         Ok(Some(Self { pattern, operators, incoming, reached, goals }))
     }
 
@@ -225,9 +106,9 @@ impl Projection {
     /// The abstract states after `start` on a cheapest way to a goal, each with the operators
     /// that may be used to get there.
     pub fn plan(&self, costs: &[u32], start: u32) -> Vec<(u32, Vec<OperatorId>)> {
-        let mut next = vec![None; self.pattern.size];
-        let distances =
-            self.dijkstra(costs, Some(start), |source, target| next[source as usize] = Some(target));
+        let mut next = vec![None; self.pattern.size()];
+        let distances = self
+            .dijkstra(costs, Some(start), |source, target| next[source as usize] = Some(target));
         let (mut steps, mut source) = (Vec::new(), start);
         while let Some(target) = next[source as usize] {
             let cost = distances[source as usize] - distances[target as usize];
@@ -250,7 +131,7 @@ impl Projection {
             operators.iter().fold(INFINITE, |least, &operator| least.min(costs[operator as usize]))
         };
         let label_costs: Vec<u32> = self.operators.iter().map(cheapest).collect();
-        let mut distances = vec![INFINITE; self.pattern.size];
+        let mut distances = vec![INFINITE; self.pattern.size()];
         self.goals.iter().for_each(|&goal| distances[goal as usize] = 0);
         // States at the current distance skip the heap, as most labels soon cost nothing.
         let (mut distance, mut current, mut later) = (0, self.goals.clone(), BinaryHeap::new());
@@ -283,7 +164,10 @@ impl Projection {
 
     /// The saturated costs: each operator that needs some cost to keep these `distances`, with
     /// the least that will do.
-    pub fn saturated_costs(&self, distances: &[u32]) -> impl Iterator<Item = (usize, u32)> + use<'_> {
+    pub fn saturated_costs(
+        &self,
+        distances: &[u32],
+    ) -> impl Iterator<Item = (usize, u32)> + use<'_> {
         let mut needs = vec![0; self.operators.len()];
         for &target in &self.reached {
             for &Transition { source, label } in &self.incoming[target as usize] {
@@ -303,39 +187,10 @@ impl Projection {
     /// The work of one pass over it.
     pub fn pass_work(&self) -> usize {
         let items = self.incoming.items().len() + self.operators.items().len();
-        40 + items + 4 * self.reached.len() + self.pattern.size / 4
+        40 + items + 4 * self.reached.len() + self.pattern.size() / 4
     }
 
     pub fn bytes(&self) -> usize {
         256 + self.operators.bytes() + self.incoming.bytes() + 8 * self.reached.len()
     }
-}
-
-/// The labels of the operators that may change the pattern, and the operators of each.
-fn find_labels(
-    task: &Task,
-    writers: &Lists<u32>,
-    pattern: &Pattern,
-    meter: &mut Meter,
-) -> Result<(Vec<Label>, Lists<u32>), Stop> {
-    let mut ids: Vec<u32> =
-        pattern.variables().flat_map(|variable| &writers[variable as usize]).copied().collect();
-    ids.sort();
-    ids.dedup();
-    let mut labelled = Vec::with_capacity(ids.len());
-    for id in ids {
-        let operator = task.operator(OperatorId(id));
-        meter.work(50 + 4 * operator.conditional_effects().len())?;
-        labelled.push((Label::new(pattern, operator), id));
-    }
-    labelled.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    let (mut labels, mut operators) = (Vec::new(), Lists::default());
-    for (label, id) in labelled {
-        if labels.last() != Some(&label) {
-            labels.push(label);
-            operators.push([]);
-        }
-        operators.extend_last([id]);
-    }
-    Ok((labels, operators))
 }

@@ -1,24 +1,22 @@
-//! Searches in rounds, each with four times the work of the last and with better tables.
+//! Searches in rounds, each with at least four times the work of the last and with better tables.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::cmp::Ordering;
 
-use search_core::{AStar, Error, Moves, Outcome, PathOf, Query, StateSpace, StopReason};
+use search_core::{AStar, Outcome, PathOf, Query, StopReason};
 
 use super::lm_cut::LmCut;
 use super::partitioning::Partitioner;
+use super::pruned::Pruned;
 use super::stubborn::StubbornSets;
-use super::tune;
 use crate::meter::{Meter, Stop};
-use crate::{OperatorId, State, Task};
+use crate::{State, Task};
 
 /// The work of the first round's search. A unit is a few nanoseconds.
 const FIRST_WORK: u64 = 1 << 15;
 const GROWTH: u64 = 4;
-/// The work of generating a state and looking it up.
-const SUCCESSOR_WORK: usize = 40;
-/// About how many of the states that a search expands are kept to judge the estimates by.
-const SAMPLES: u64 = 200;
+/// The most work that stubborn sets may take for each move that they save the tables.
+const PRUNING_WORK: u64 = 800;
 
 /// Which estimate guides a search.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,14 +48,15 @@ pub struct Rounds<'a> {
     samples: Vec<State>,
     /// For each guide, the work of an expansion in its last search.
     expansion_work: [u64; 2],
-    /// The work of the coming round's search.
+    /// The work of the coming round's search, and of its tables.
     pub work: u64,
+    table_work: u64,
     /// No plan costs less.
     pub lower_bound: u64,
     /// The bound that the last search proved by itself.
     last_bound: u64,
-    /// Plans that cost more are of no use.
-    pub max_cost: Option<u64>,
+    /// LM-cut, if it beat the tables on the last round's samples.
+    pub strongest_guide: Guide,
 }
 
 impl<'a> Rounds<'a> {
@@ -73,44 +72,47 @@ impl<'a> Rounds<'a> {
             samples: Vec::new(),
             expansion_work: [1000; 2],
             work: FIRST_WORK,
+            table_work: FIRST_WORK * GROWTH,
             lower_bound: 0,
             last_bound: 0,
-            max_cost: None,
+            strongest_guide: Guide::Tables,
         }
     }
 
-    /// Runs one round. A plan that it gives is the cheapest.
-    pub fn next(&mut self) -> Result<Progress, Stop> {
-        let work = self.work;
-        self.work = work.saturating_mul(tune("GROWTH", GROWTH));
-        if work == FIRST_WORK {
+    /// Runs one round, for plans that cost less than `below`. A plan that it gives is the cheapest.
+    pub fn next(&mut self, below: Option<u64>) -> Result<Progress, Stop> {
+        let mut work = self.work;
+        self.work = work.saturating_mul(GROWTH);
+        if self.samples.is_empty() {
             let pruning = self.stubborn_sets.as_ref().map_or(0, StubbornSets::bytes);
             self.meter.hold(self.task.bytes() + self.lm_cut.bytes() + pruning)?;
-            return self.search(Guide::Tables, 1.0, work);
+            return self.search(Guide::Tables, 1.0, work, below);
         }
-        let t = std::time::Instant::now(); let d = self.meter.done(); // TRACE
-        if tune("TABLES", 2) > 0 { // TRACE
-        self.partitioner.improve(&self.samples, work * 2 / tune("TABLES", 2), &mut self.meter)?;
-        } // TRACE
-        if tune("TRACE", 0) > 0 { eprintln!("work {work} tables {:?} done {} eval {} kb {}", t.elapsed(), self.meter.done() - d, self.partitioner.tables.estimate_work(), self.partitioner.tables.bytes() >> 10); } // TRACE
+        let raised = self.partitioner.improve(&self.samples, self.table_work, &mut self.meter)?;
+        // While the tables make little progress, the search outgrows them.
+        if 4 * raised < self.samples.len() {
+            (work, self.work) = (work.saturating_mul(2), self.work.saturating_mul(2));
+        }
+        self.table_work = self.table_work.saturating_mul(GROWTH).max(self.work / 16);
         self.prunes = self.pruning_pays(work / 32)?;
-        if tune("LMONLY", 0) == 1 { return self.search(Guide::LmCut, 1.0, work); } // TRACE
-        if !self.lm_cut_may_pay(work / 8)? {
-            return self.search(Guide::Tables, 1.0, work);
+        self.strongest_guide =
+            if self.lm_cut_may_pay(work / 8)? { Guide::LmCut } else { Guide::Tables };
+        if self.strongest_guide == Guide::Tables {
+            return self.search(Guide::Tables, 1.0, work, below);
         }
         // Both guides get the same trial, and the one that proves more gets the round.
         let mut bounds = [0; 2];
         for guide in [Guide::Tables, Guide::LmCut] {
-            match self.search(guide, 1.0, work / 8)? {
+            match self.search(guide, 1.0, work / 8, below)? {
                 Progress::Unfinished => bounds[guide as usize] = self.last_bound,
                 finished => return Ok(finished),
             }
         }
         match bounds[Guide::LmCut as usize].cmp(&bounds[Guide::Tables as usize]) {
-            Ordering::Less => self.search(Guide::Tables, 1.0, work),
-            Ordering::Greater => self.search(Guide::LmCut, 1.0, work.saturating_mul(tune("LM", 2))),
-            Ordering::Equal => match self.search(Guide::LmCut, 1.0, work / 2)? {
-                Progress::Unfinished => self.search(Guide::Tables, 1.0, work),
+            Ordering::Less => self.search(Guide::Tables, 1.0, work, below),
+            Ordering::Greater => self.search(Guide::LmCut, 1.0, work.saturating_mul(2), below),
+            Ordering::Equal => match self.search(Guide::LmCut, 1.0, work / 2, below)? {
+                Progress::Unfinished => self.search(Guide::Tables, 1.0, work, below),
                 finished => Ok(finished),
             },
         }
@@ -119,7 +121,6 @@ impl<'a> Rounds<'a> {
     /// Stubborn sets must drop a fifth of the samples' moves. Beside the tables, which are quick,
     /// they must also be quick for the number of moves that they drop.
     fn pruning_pays(&mut self, work: u64) -> Result<[bool; 2], Stop> {
-        if tune("PRUNE", 1) == 0 { return Ok([false; 2]); } // TRACE
         let Some(sets) = &mut self.stubborn_sets else { return Ok([false; 2]) };
         let (began, mut all, mut kept) = (self.meter.done(), 0_u64, 0);
         for state in self.samples.iter().rev() {
@@ -132,13 +133,12 @@ impl<'a> Rounds<'a> {
             }
         }
         let drops_enough = 5 * kept < 4 * all;
-        let is_quick = self.meter.done() - began < (all - kept) * tune("QUICK", 20) * SUCCESSOR_WORK as u64;
+        let is_quick = self.meter.done() - began < (all - kept) * PRUNING_WORK;
         Ok([drops_enough && is_quick, drops_enough])
     }
 
     /// Whether LM-cut beats the tables on many samples, and `work` is enough for a trial of it.
     fn lm_cut_may_pay(&mut self, work: u64) -> Result<bool, Stop> {
-        if tune("LM", 2) == 0 { return Ok(false); } // TRACE
         let (began, mut tried, mut wins, mut moves) = (self.meter.done(), 0, 0, 0);
         for state in self.samples.iter().rev().step_by(4) {
             if self.meter.done() - began + self.lm_cut.bytes() as u64 / 4 > work / 4 {
@@ -161,20 +161,19 @@ impl<'a> Rounds<'a> {
     }
 
     /// Runs A* with this `weight` from the start, for about this much `work`.
-    pub fn search(&mut self, guide: Guide, weight: f64, work: u64) -> Result<Progress, Stop> {
-        let t = std::time::Instant::now(); // TRACE
+    pub fn search(
+        &mut self,
+        guide: Guide,
+        weight: f64,
+        work: u64,
+        below: Option<u64>,
+    ) -> Result<Progress, Stop> {
         let (task, limits) = (self.task, self.meter.remaining());
         let allowed = (work / self.expansion_work[guide as usize].max(1)).max(1);
         let is_last = limits.expansions().is_some_and(|left| left <= allowed);
         let limits = if is_last { limits } else { limits.max_expansions(allowed) };
-        let space = Pruned {
-            task,
-            stubborn_sets: if self.prunes[guide as usize] { self.stubborn_sets.as_mut().map(RefCell::new) } else { None },
-            work: Cell::new(0),
-            samples: RefCell::new(Vec::new()),
-            sample_every: allowed.div_ceil(tune("SAMPLES", SAMPLES)),
-            expanded: Cell::new(0),
-        };
+        let sets = if self.prunes[guide as usize] { self.stubborn_sets.as_mut() } else { None };
+        let space = Pruned::new(task, sets, allowed);
         let table_work = self.partitioner.tables.estimate_work();
         let heuristics = RefCell::new((&mut self.partitioner.tables, &mut self.lm_cut));
         let estimate = |state: &State| {
@@ -195,15 +194,17 @@ impl<'a> Rounds<'a> {
             .goal(|state| task.is_goal(state))
             .heuristic_or_dead_end(estimate)
             .limits(limits);
-        if let Some(cost) = self.max_cost {
-            query = query.max_cost(cost);
+        if let Some(cost) = below {
+            let Some(most) = cost.checked_sub(1) else { return Ok(Progress::Exhausted) };
+            query = query.max_cost(most);
         }
         let outcome = AStar::new().weight(weight).search(&space, query)?;
 
         self.meter.charge(outcome.stats());
-        self.expansion_work[guide as usize] = space.work.get() / space.expanded.get().max(1);
-        if tune("TRACE", 0) > 0 { eprintln!("   {guide:?} prunes {} {:?} work {} expanded {} bound {:?}", self.prunes[guide as usize], t.elapsed(), space.work.get(), outcome.stats().expanded, outcome.lower_bound()); } // TRACE
-        self.samples = space.samples.take();
+        self.expansion_work[guide as usize] = space.work_per_expansion();
+        if weight == 1.0 {
+            self.samples = space.into_samples();
+        }
         self.last_bound = outcome.lower_bound().unwrap_or(0);
         self.lower_bound = self.lower_bound.max(self.last_bound);
         match outcome {
@@ -214,51 +215,7 @@ impl<'a> Rounds<'a> {
             Outcome::Stopped { reason: StopReason::Expansions, .. } if !is_last => {
                 Ok(Progress::Unfinished)
             }
-            stopped => stopped.into_path().map(|_| Progress::Unfinished).map_err(Box::<Error>::new),
-        }
-    }
-}
-
-/// The task as one search sees it. It counts the work, and keeps samples of the states expanded.
-struct Pruned<'a, 'task> {
-    task: &'task Task,
-    stubborn_sets: Option<RefCell<&'a mut StubbornSets<'task>>>,
-    work: Cell<u64>,
-    samples: RefCell<Vec<State>>,
-    sample_every: u64,
-    expanded: Cell<u64>,
-}
-
-impl Pruned<'_, '_> {
-    #[inline]
-    fn count(&self, work: usize) {
-        self.work.set(self.work.get() + work as u64);
-    }
-}
-
-impl StateSpace for Pruned<'_, '_> {
-    type State = State;
-    type Action = OperatorId;
-    type Cost = u64;
-
-    fn successors(&self, state: &State, out: &mut impl Moves<Self>) {
-        if self.expanded.replace(self.expanded.get() + 1).is_multiple_of(self.sample_every) {
-            self.samples.borrow_mut().push(state.clone());
-        }
-        let values = self.task.values(state);
-        self.count(2 * SUCCESSOR_WORK + 2 * self.task.axioms().len());
-        let push = |id| {
-            let operator = self.task.operator(id);
-            self.count(SUCCESSOR_WORK + operator.conditional_effects().len());
-            out.push_weighted(id, self.task.successor(&values, id), operator.cost());
-        };
-        match &self.stubborn_sets {
-            None => self.task.for_each_applicable(&values, push),
-            Some(sets) => {
-                let mut sets = sets.borrow_mut();
-                sets.for_each_kept(&values, push);
-                self.count(sets.take_work());
-            }
+            stopped => Ok(stopped.into_path()?.map_or(Progress::Exhausted, Progress::Plan)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Strong stubborn sets, worked out fact by fact (Röger, Helmert, Seipp and Sievers 2020).
 
+use super::written;
 use crate::lists::Lists;
 use crate::{Fact, Operator, OperatorId, Task, Values};
 
@@ -25,11 +26,6 @@ struct OperatorSet {
     members: Vec<u32>,
     has: Vec<bool>,
     work: usize,
-}
-
-fn written(operator: Operator<'_>) -> impl Iterator<Item = Fact> + Clone {
-    let conditional = operator.conditional_effects().map(|effect| effect.fact);
-    operator.effects().iter().copied().chain(conditional)
 }
 
 fn read<'a>(task: &'a Task, operator: Operator<'a>) -> impl Iterator<Item = Fact> + Clone {

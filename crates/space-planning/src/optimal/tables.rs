@@ -1,6 +1,6 @@
 //! The pattern databases that the search looks its estimates up in.
 
-use super::projection::Pattern;
+use super::pattern::Pattern;
 use super::{INFINITE, add_costs};
 use crate::Values;
 
@@ -98,7 +98,8 @@ impl Tables {
         let mut numbers = 0..;
         self.partitions.retain(|_| {
             let number = numbers.next();
-            let is_needed = winners.iter().any(|tied| tied.len() == 1 && tied.first() == number.as_ref());
+            let is_needed =
+                winners.iter().any(|tied| tied.len() == 1 && tied.first() == number.as_ref());
             if !is_needed {
                 winners.iter_mut().for_each(|tied| tied.retain(|&other| Some(other) != number));
             }

@@ -8,8 +8,13 @@ use search_core::{Error, Evaluator, LazyGreedy, Limits, Outcome, OutcomeOf, Quer
 use crate::heuristics::{Ff, LandmarkCount, Landmarks, Novelty, Passed, RelaxedTask};
 use crate::meter::Meter;
 use crate::{OperatorId, State, Task};
-use elimination::drop_needless_steps;
-use neighbourhood::search_nearby;
+pub use elimination::drop_needless_steps;
+pub use neighbourhood::search_nearby;
+
+/// The moves that are tried as short cuts for each state that the search evaluated, and in all. Making a
+/// move takes about a hundredth of the time of an evaluation.
+const MOVES_PER_EVALUATION: usize = 16;
+const MAX_MOVES: usize = 200_000;
 
 impl Task {
     /// Finds a plan quickly, or proves that there is none. The plan need not be the cheapest.
@@ -40,7 +45,10 @@ impl Task {
         drop(guide);
         if let Outcome::Found { path, stats, .. } = &mut outcome {
             *path = drop_needless_steps(self, path.actions(), &mut meter)?;
-            if let Some(cheaper) = search_nearby(self, path, stats.expanded, meter.remaining()) {
+            let moves = (stats.expanded as usize).saturating_mul(MOVES_PER_EVALUATION);
+            if let Some(cheaper) =
+                search_nearby(self, path, moves.min(MAX_MOVES), meter.remaining())
+            {
                 *path = drop_needless_steps(self, cheaper.actions(), &mut meter)?;
             }
         }

@@ -6,16 +6,11 @@ use search_core::{AStar, Budget, Limits, PathOf, Query, for_each_successor};
 
 use crate::{State, Task};
 
-/// The moves that are looked at for each state that the search evaluated, and in all. Making a
-/// move takes about a hundredth of the time of an evaluation.
-const MOVES_PER_EVALUATION: usize = 16;
-const MAX_MOVES: usize = 200_000;
-
-/// The cheapest plan that stays near `plan`, if that is cheaper and the limits allow.
+/// The cheapest plan among about this many `moves` near `plan`, if that is cheaper and the limits allow.
 pub fn search_nearby(
     task: &Task,
     plan: &PathOf<Task>,
-    evaluations: u64,
+    moves: usize,
     limits: Limits,
 ) -> Option<PathOf<Task>> {
     let mut budget = Budget::new(limits);
@@ -23,7 +18,6 @@ pub fn search_nearby(
     for state in plan.states() {
         task.for_each_applicable(&task.values(state), |_| branching += 1);
     }
-    let moves = (evaluations as usize).saturating_mul(MOVES_PER_EVALUATION).min(MAX_MOVES);
     let size = moves.saturating_mul(plan.states().len()) / branching.max(1);
 
     let mut near: HashSet<State> = plan.states().iter().cloned().collect();

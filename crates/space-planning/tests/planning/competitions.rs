@@ -49,3 +49,19 @@ fn quick_plans_are_valid_and_never_beat_the_optimum() {
         assert!(plan.cost() >= row[4].parse().unwrap(), "{}", row[1]);
     });
 }
+
+#[test]
+#[ignore = "reads STATESPACE_DATA"]
+fn optimal_plans_are_valid_at_the_known_optimum() {
+    for_each_task(|pddl, _, row| {
+        if row[2] != "optimal" {
+            return;
+        }
+        let task = pddl.ground(Limits::none()).unwrap();
+        let plan = task.optimal_plan(Limits::none()).unwrap().into_path().unwrap();
+        assert_eq!(plan.as_ref().map(|plan| plan.cost()), row[4].parse().ok(), "{}", row[1]);
+        let Some(plan) = plan else { return };
+        let verdict = pddl.check(&Source::new("plan", &task.plan_text(&plan)), Limits::none());
+        assert_eq!(verdict.unwrap(), Verdict::Valid { steps: plan.moves(), cost: plan.cost() });
+    });
+}

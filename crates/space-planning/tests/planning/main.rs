@@ -5,6 +5,7 @@ mod builder;
 mod checking;
 #[cfg(feature = "pddl")]
 mod competitions;
+mod goap;
 #[cfg(feature = "pddl")]
 mod grounding;
 #[cfg(feature = "pddl")]

@@ -14,12 +14,14 @@ use space_planning::{Pddl, Source, Task};
 use self::plan_file::PlanFile;
 use crate::context::Context;
 use crate::failure::{Failure, Result, Status};
+use crate::output::{json, text};
 use crate::report::{Ending, Report, Route};
 
 const EXAMPLES: &str = "\
 Examples:
   statespace plan domain.pddl problem.pddl
-  statespace plan domain.pddl problem.pddl --plan-file steps.plan --timeout 60
+  statespace plan domain.pddl problem.pddl --optimal
+  statespace plan domain.pddl problem.pddl --improve --plan-file steps.plan --timeout 60
   statespace plan domain.pddl problem.pddl --check steps.plan";
 
 #[derive(Args)]
@@ -29,6 +31,12 @@ pub struct Options {
     domain: PathBuf,
     /// The PDDL file with the objects, the initial state and the goal
     problem: PathBuf,
+    /// Find the cheapest plan, and prove that it is
+    #[arg(long, conflicts_with_all = ["improve", "check"])]
+    optimal: bool,
+    /// Go on to cheaper plans, until a limit, Ctrl-C or a proof that none is cheaper
+    #[arg(long, conflicts_with = "check")]
+    improve: bool,
     /// Also write the plan to this file, in the format of the planning competitions
     #[arg(long, value_name = "FILE")]
     plan_file: Option<PathBuf>,
@@ -89,14 +97,32 @@ pub fn run(options: Options, context: &Context) -> Result<Status> {
     let task = pddl.ground(stages.limits("grounding"))?;
     drop((domain, problem, pddl));
 
-    let outcome = task.plan(stages.limits("planning"))?;
     // The file comes first, as output may block. If it fails, the plan is still shown.
-    let saved = plan_file.zip(outcome.path()).map(|(file, plan)| file.write(&task.plan_text(plan)));
+    let mut saved = None;
+    let mut save = |plan: &PathOf<Task>| {
+        saved = plan_file.as_ref().map(|file| file.write(&task.plan_text(plan)));
+    };
+    let limits = stages.limits("planning");
+    let outcome = if options.improve {
+        task.improve_plan(limits, save)?
+    } else {
+        let outcome = if options.optimal { task.optimal_plan(limits)? } else { task.plan(limits)? };
+        if let Some(plan) = outcome.path() {
+            save(plan);
+        }
+        outcome
+    };
     let mut report = report(&task, &outcome);
     report.stats.time = stages.began.elapsed();
     let draw = |route: &Route| route.actions.iter().flat_map(|step| [step, "\n"]).collect();
-    let status = context.show_with(&report, draw)?;
-    saved.transpose().map(|_| status)
+    let bound = match (&outcome, outcome.lower_bound()) {
+        (Outcome::Stopped { .. }, Some(cost)) => {
+            format!("lower bound {cost}: no plan costs less\n")
+        }
+        _ => String::new(),
+    };
+    context.print(|| json::Report::new(&report), || bound + &text::report(&report, draw))?;
+    saved.transpose().map(|_| report.status())
 }
 
 fn report(task: &Task, outcome: &OutcomeOf<Task>) -> Report {

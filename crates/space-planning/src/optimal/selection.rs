@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, VecDeque};
 
 use fastrand::Rng;
 
-use super::projection::{Pattern, Projection};
-use crate::lists::Lists;
+use super::labels::Labeller;
+use super::pattern::Pattern;
+use super::projection::Projection;
 use crate::meter::{Meter, Stop};
 use crate::{Fact, OperatorId, State, Task};
 
@@ -15,8 +16,7 @@ const SYSTEMATIC_SIZE: usize = 2;
 /// An endless source of projections. Each has a goal variable, and none comes twice.
 pub struct Patterns<'a> {
     task: &'a Task,
-    /// The operators that may set each variable.
-    writers: Lists<u32>,
+    labeller: Labeller<'a>,
     goals: Vec<u32>,
     /// The systematic patterns that are still to come.
     waiting: VecDeque<Vec<u32>>,
@@ -26,16 +26,11 @@ pub struct Patterns<'a> {
 
 impl<'a> Patterns<'a> {
     pub fn new(task: &'a Task) -> Self {
-        let pairs = task.operators().flat_map(|operator| {
-            let conditional = operator.conditional_effects().map(|effect| effect.fact);
-            let facts = operator.effects().iter().copied().chain(conditional);
-            facts.map(move |fact| (fact.variable as usize, operator.id().0))
-        });
         let goals = task.goal().iter().map(|fact| fact.variable);
         let goals: Vec<u32> = goals.filter(|&variable| !task.is_derived(variable)).collect();
         Self {
             task,
-            writers: Lists::grouped(task.variable_count(), pairs),
+            labeller: Labeller::new(task),
             waiting: goals.iter().map(|&goal| vec![goal]).collect(),
             goals,
             seen: BTreeSet::new(),
@@ -88,7 +83,7 @@ impl<'a> Patterns<'a> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.writers.bytes()
+        self.labeller.bytes()
     }
 
     fn project(
@@ -98,7 +93,7 @@ impl<'a> Patterns<'a> {
         meter: &mut Meter,
     ) -> Result<Option<Projection>, Stop> {
         match Pattern::new(self.task, variables, max_size) {
-            Some(pattern) => Projection::new(self.task, &self.writers, pattern, max_size, meter),
+            Some(pattern) => Projection::new(&self.labeller, pattern, max_size, meter),
             None => Ok(None),
         }
     }
@@ -107,7 +102,7 @@ impl<'a> Patterns<'a> {
     fn neighbours(&self, variables: &[u32], meter: &mut Meter) -> Result<BTreeSet<u32>, Stop> {
         let mut found = BTreeSet::new();
         for &variable in variables {
-            for ids in self.writers[variable as usize].chunk_by(u32::eq) {
+            for ids in self.labeller.writers[variable as usize].chunk_by(u32::eq) {
                 let operator = self.task.operator(OperatorId(ids[0]));
                 meter.work(20 + operator.conditional_effects().len())?;
                 let effects = operator.conditional_effects();
