@@ -60,7 +60,9 @@ impl Meter {
 
     /// Counts a search that ran under [`remaining`](Self::remaining).
     pub fn charge(&mut self, stats: &Stats) {
-        self.budget.charge(stats);
+        let mut stats = *stats;
+        stats.peak_bytes += self.bytes;
+        self.budget.charge(&stats);
     }
 
     pub fn stats(&self) -> Stats {

@@ -124,6 +124,7 @@ impl<'a> LmCut<'a> {
     fn explore(&mut self, values: &Values<'_>) {
         self.rules.copy_from_slice(&self.fresh_rules);
         self.h_max.fill(INFINITE);
+        self.h_max[self.task.fact_count()] = 0;
         self.work += self.rules.len() + self.h_max.len();
         for fact in values.facts().map(|fact| self.task.fact_index(fact)) {
             self.h_max[fact] = 0;
