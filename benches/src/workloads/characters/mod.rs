@@ -18,7 +18,7 @@ pub fn workloads() -> Vec<Workload> {
     let mut all = Vec::new();
     for (name, table) in [("villager", VILLAGER), ("soldier", SOLDIER)] {
         for (fewest, most) in [(2, 3), (4, 6), (7, 10), (11, 15)] {
-            let title = format!("a {name}, 40 plans of {fewest} to {most} steps");
+            let title = format!("a {name}, 20 plans of {fewest} to {most} steps");
             let set_up =
                 move |bench: &mut Bench<'_>| race(bench, &World::new(table), fewest..=most);
             let workload = Workload::new(&format!("{name}-{most}"), &title, set_up);
@@ -62,7 +62,7 @@ fn wishes(world: &World, steps: RangeInclusive<usize>) -> impl Iterator<Item = W
 }
 
 fn race(bench: &mut Bench<'_>, world: &World, steps: RangeInclusive<usize>) {
-    let wishes: &Vec<_> = &wishes(world, steps).take(bench.pick(2, 40)).collect();
+    let wishes: &Vec<_> = &wishes(world, steps).take(bench.pick(2, 20)).collect();
     let hand = Contender::peer("pathfinding astar", |record| {
         for &wish in wishes {
             record.answer(black_box(by_hand(world, wish)).map(|(_, cost)| cost.into()));
