@@ -26,3 +26,13 @@ pub use pddl::{Pddl, Source};
 pub use task::{
     Effect, Fact, Operator, OperatorBuilder, OperatorId, State, Task, TaskBuilder, Values,
 };
+
+// The random tasks also test the optimal planner's private estimates.
+#[cfg(all(test, feature = "pddl"))]
+#[path = "../tests/planning/oracle.rs"]
+#[allow(dead_code)]
+mod oracle;
+#[cfg(all(test, feature = "pddl"))]
+#[path = "../tests/planning/random.rs"]
+#[allow(dead_code)]
+mod random;

@@ -1,10 +1,5 @@
 //! The estimates and the pruning, against exact distances in seeded random tasks.
 
-#[cfg(feature = "pddl")]
-#[path = "../../tests/planning/random.rs"]
-#[allow(dead_code, reason = "its other users read more of it")]
-mod random;
-
 use std::collections::HashMap;
 
 use fastrand::Rng;
@@ -53,7 +48,7 @@ fn random_tasks() -> impl Iterator<Item = (u64, Task)> {
     // Only grounded tasks have mutex groups.
     #[cfg(feature = "pddl")]
     let tasks = tasks.chain(seeds.map(|seed| {
-        let random = random::RandomTask::new(seed);
+        let random = crate::random::RandomTask::new(seed);
         let pddl = crate::Pddl::parse(&random.domain(), &random.problem()).unwrap();
         (seed, pddl.ground(Limits::none()).unwrap())
     }));
