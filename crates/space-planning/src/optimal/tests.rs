@@ -128,8 +128,9 @@ fn estimates_never_exceed_the_exact_distance() {
         let some = exact.iter().step_by(exact.len().div_ceil(6));
         let samples: Vec<_> = some.map(|(state, _)| state.clone()).collect();
         let (mut lm_cut, mut partitioner) = (LmCut::new(&task), Partitioner::new(&task, None));
+        let mut meter = Meter::new(Limits::none());
         for work in [1 << 13, 1 << 17] {
-            partitioner.improve(&samples, work, &mut Meter::new(Limits::none())).unwrap();
+            partitioner.improve(&samples, work, &mut meter).unwrap();
             for (state, distance) in &exact {
                 of_tables.check(partitioner.tables.estimate(&task.values(state)), *distance, seed);
             }
