@@ -30,6 +30,8 @@ pub enum Section {
     Petgraph,
     /// Against `rpid`.
     Rpid,
+    /// Plans for game characters, against `pathfinding` and the GOAP crates.
+    Characters,
     /// Against a loop written for the one puzzle.
     Hand,
     /// Against the methods that people write first.
@@ -77,6 +79,7 @@ impl Section {
                 | Self::Packed
                 | Self::Landmarks
                 | Self::Repair
+                | Self::Characters
         )
     }
 

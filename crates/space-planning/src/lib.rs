@@ -6,11 +6,13 @@ mod check;
 #[cfg(feature = "pddl")]
 mod datalog;
 mod error;
+pub mod goap;
 #[cfg(feature = "pddl")]
 mod ground;
 mod heuristics;
 mod lists;
 mod meter;
+mod optimal;
 #[cfg(feature = "pddl")]
 mod pddl;
 mod quick;
@@ -24,3 +26,13 @@ pub use pddl::{Pddl, Source};
 pub use task::{
     Effect, Fact, Operator, OperatorBuilder, OperatorId, State, Task, TaskBuilder, Values,
 };
+
+// The random tasks also test the optimal planner's private estimates.
+#[cfg(all(test, feature = "pddl"))]
+#[path = "../tests/planning/oracle.rs"]
+#[allow(dead_code)]
+mod oracle;
+#[cfg(all(test, feature = "pddl"))]
+#[path = "../tests/planning/random.rs"]
+#[allow(dead_code)]
+mod random;
