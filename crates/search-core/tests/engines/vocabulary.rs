@@ -60,7 +60,7 @@ fn analyses_count_what_they_hold() {
         (count.to_u64(), count.to_u128(), count.to_string()),
         (Some(2), Some(2), "2".into())
     );
-    assert!(count == PathCount::from(2) && count < 3);
+    assert!(count == 2 && count < 3);
     let near = Distances::to_targets_within(&graph, [G], 1, Limits::none()).unwrap();
     assert_eq!(near.iter().count(), 3);
 }
