@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # Runs `statespace plan` and Fast Downward on each task in turn, validates our plans, and compares
 # CPU time, plan cost and peak memory.
-#   bash benches/planning.sh target/release/statespace [PATTERN]
+#   bash benches/planning.sh target/release/statespace [quick | optimal | ipdb] [PATTERN]
+# `quick` is beside lama-first, and `optimal` beside A* with the heuristic that each task's row names.
+# `ipdb` is beside astar(ipdb()), on the optimal tasks that the peer's heuristics can read.
 # PATTERN picks problem files, and each run may take CPU_SECONDS (60). It needs GNU time, and these variables:
 #   STATESPACE_DATA  a folder with planning/tasks.tsv
 #   FAST_DOWNWARD    the command of the peer, such as `python3 fast-downward.py` with its full path
 #   VALIDATE         a command that takes DOMAIN PROBLEM PLAN, prints the cost, and fails on a bad plan
 set -euo pipefail
-ours="$(realpath "${1:?name the statespace command}")" pattern="${2:-}" seconds="${CPU_SECONDS:-60}"
+ours="$(realpath "${1:?name the statespace command}")" mode="${2:-quick}" pattern="${3:-}" seconds="${CPU_SECONDS:-60}"
 data="$(realpath "${STATESPACE_DATA:?name the data folder}")/planning"
 read -ra peer <<<"${FAST_DOWNWARD:?name the command of Fast Downward}"
 read -ra validate <<<"${VALIDATE:?name the command of the validator}"
@@ -25,15 +27,21 @@ measure() {
 }
 
 echo "task, then seconds, KiB and cost: ours, and the peer's"
-while IFS=$'\t' read -r domain problem track _; do
-    [[ $track = satisficing && $problem = *"$pattern"* ]] || continue
-    files=("$data/$domain" "$data/$problem")
-    row="$(measure "$ours" plan "${files[@]}" --threads 1 --plan-file plan)"
+while IFS=$'\t' read -r domain problem track features _; do
+    [[ $problem = *"$pattern"* ]] || continue
+    files=("$data/$domain" "$data/$problem") heuristic="${features##*fd:}"
+    case "$mode $track $heuristic" in
+    "quick satisficing "*) flags=() theirs=(--alias lama-first "${files[@]}") ;;
+    "optimal optimal "*) flags=(--optimal) theirs=("${files[@]}" --search "astar($heuristic())") ;;
+    "ipdb optimal lmcut") flags=(--optimal) theirs=("${files[@]}" --search "astar(ipdb())") ;;
+    *) continue ;;
+    esac
+    row="$(measure "$ours" plan "${files[@]}" "${flags[@]}" --threads 1 --plan-file plan)"
     if [ -e plan ] && [ "$("${validate[@]}" "${files[@]}" plan </dev/null)" != "${row##* }" ]; then
         echo "$problem: the validator rejects our plan or its cost" >&2
         exit 1
     fi
-    echo "$problem $row $(measure "${peer[@]}" --plan-file plan --alias lama-first "${files[@]}")" | tee -a rows
+    echo "$problem $row $(measure "${peer[@]}" --plan-file plan "${theirs[@]}")" | tee -a rows
 done <"$data/tasks.tsv"
 
 awk '{ tasks++; ours += $4 != "-"; theirs += $7 != "-" }
