@@ -9,11 +9,16 @@ fn check(grid: &Grid, rows: impl Iterator<Item = ScenarioRow>, file: &Path) {
     let (mut astar, mut bidirectional) = (AStar::new(), BidirectionalAStar::new());
     let mut finder = Pathfinder::always_jumping(grid.clone());
     for (number, row) in rows.enumerate() {
-        let cost = astar.path(grid, row.start(), row.target()).unwrap().unwrap().cost();
-        assert!(row.matches(cost), "{}: {row:?} gave {cost}", file.display());
         let path = finder.path(row.start(), row.target()).unwrap().unwrap();
-        assert_eq!((*path.start(), *path.end(), path.cost()), (row.start(), row.target(), cost));
+        let cost = path.cost();
+        assert!(row.matches(cost), "{}: {row:?} gave {cost}", file.display());
+        assert_eq!((*path.start(), *path.end()), (row.start(), row.target()));
         assert_eq!(Route::replay(grid, path.states().to_vec()).unwrap(), path);
+        // On the maze's long routes the general engines take minutes, so they get a sample.
+        if cost < 1000.0 || number % 20 == 0 {
+            let path = astar.path(grid, row.start(), row.target()).unwrap();
+            assert_eq!(path.map(|path| path.cost()), Some(cost));
+        }
         if number % 20 == 0 {
             let path = bidirectional.path(grid, row.start(), row.target()).unwrap();
             assert_eq!(path.map(|path| path.cost()), Some(cost));
@@ -35,7 +40,6 @@ fn every_row_of_every_scenario() {
         let scenario = Scenario::open(&file, &grid).unwrap();
         let text = std::fs::read_to_string(&file).unwrap();
         assert_eq!(scenario.rows().len(), text.matches(".map").count());
-        // The maze alone takes minutes of one core.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         std::thread::scope(|scope| {
             for core in 0..cores {
