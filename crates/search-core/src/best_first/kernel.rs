@@ -139,6 +139,7 @@ where
                 &mut generated,
                 #[inline(always)]
                 |action, next, cost| {
+                    let next = next.into_owned();
                     let key = Registry::<_, (), true, L>::key(
                         ranking,
                         L::form(&search.registry.arena, 0..0, &next),
@@ -149,7 +150,7 @@ where
                         return Ok(());
                     };
                     let listed = Listed {
-                        state: next.into_owned(),
+                        state: next,
                         action,
                         g,
                         key,

@@ -18,7 +18,7 @@ use crate::search::move_costs::MoveCosts;
 use crate::tuning::PREFETCH_AHEAD;
 use crate::vocabulary::index::StateIndex;
 use crate::vocabulary::space::StateSpace;
-use crate::vocabulary::visit::expand;
+use crate::vocabulary::visit::{expand, look_at};
 
 /// What a run of expansions did.
 pub struct Expanded {
@@ -67,13 +67,19 @@ impl<S: StateSpace> Kernel<'_, S> {
             &mut registry.nodes.first,
             #[inline(always)]
             |state, parent, nodes| {
-                let (form, known) = (L::form(arena, 0..0, &state), nodes.items());
-                let is_sought = |id| {
-                    known.get(id).is_some_and(|node: &Node<_, _>| {
-                        L::are_equal(L::stored(arena, id, &node.state), form)
-                    })
-                };
-                let place = probe(cells, L::hash(form), is_sought);
+                let known = nodes.items();
+                let (place, state) = look_at(
+                    state,
+                    #[inline(always)]
+                    |state| {
+                        let form = L::form(arena, 0..0, state);
+                        probe(cells, L::hash(form), |id| {
+                            known.get(id).is_some_and(|node: &Node<_, _>| {
+                                L::are_equal(L::stored(arena, id, &node.state), form)
+                            })
+                        })
+                    },
+                );
                 if place.is_free() {
                     let Some(state) = L::in_node(state.into_owned()).filter(|_| !nodes.is_full())
                     else {
@@ -101,7 +107,7 @@ impl<S: StateSpace> Kernel<'_, S> {
             &mut registry.nodes.first,
             #[inline(always)]
             |state, parent, nodes| {
-                let (rank, byte) = (index.rank(&state), byte_for(&*state));
+                let ((rank, byte), state) = look_at(state, |it| (index.rank(it), byte_for(it)));
                 let Some(mark) = marks.get(rank) else { return false };
                 if cfg!(debug_assertions) && ARE_BYTES && mark != 0 && mark != byte {
                     return false;

@@ -81,6 +81,16 @@ pub fn expand<S: StateSpace>(
     first.map_or(Ok(()), |interrupt| Err(blame(interrupt, state)))
 }
 
+/// Looks at a successor, and hands it on. A borrow of the `Cow` itself would keep a state of several
+/// fields on the stack, and reading them back as one word stalls the processor.
+#[inline(always)]
+pub fn look_at<T: Clone, R>(state: Cow<'_, T>, look: impl FnOnce(&T) -> R) -> (R, Cow<'_, T>) {
+    match state {
+        Cow::Owned(state) => (look(&state), Cow::Owned(state)),
+        Cow::Borrowed(state) => (look(state), Cow::Borrowed(state)),
+    }
+}
+
 /// The state that the engines store for `state`.
 #[inline]
 pub fn representative<'a, S: StateSpace>(
