@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use search_core::{
     Bfs, Checker, Cost, Dijkstra, Distances, Error, EstimateContext, Heuristic, IdaStar, Informed,
-    Lifted, Limits, MaxOf, MaxOfAll, Moves, Path, PathCount, Query, Rule, StateIndex, StateSpace,
-    StopReason, SumOf, index_by,
+    Lifted, Limits, MaxOf, MaxOfAll, Moves, Path, Query, Rule, StateIndex, StateSpace, StopReason,
+    SumOf, index_by,
 };
 
 use crate::graph::{G, Graph, S};
