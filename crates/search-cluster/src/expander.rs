@@ -1,7 +1,7 @@
 //! Expanding states, and what a worker learns of the moves' costs on the way.
 //!
 //! Costs need not implement serde's traits, so they are never sent or stored. The states that have
-//! a layer's cheapest and dearest moves stand for them.
+//! a layer's cheapest and costliest moves stand for them.
 
 use search_core::{StateSpace, for_each_successor};
 use serde::Serialize;
@@ -16,7 +16,7 @@ pub trait Expander {
     /// Puts the successors of `state` into `outbox`, and returns how many there were.
     fn expand(&mut self, state: &Packed, outbox: &mut Outbox) -> Result<u64>;
 
-    /// Of the states expanded in this layer, those with the cheapest and the dearest move.
+    /// Of the states expanded in this layer, those with the cheapest and the costliest move.
     fn extremes(&self) -> Vec<Packed>;
 
     /// Says that the costs in this layer are not known.
@@ -35,7 +35,7 @@ pub trait Expander {
 pub struct SpaceExpander<'a, S: StateSpace> {
     rules: &'a Rules<'a, S>,
     cheapest: Option<(S::Cost, Packed)>,
-    dearest: Option<(S::Cost, Packed)>,
+    costliest: Option<(S::Cost, Packed)>,
     is_layer_missed: bool,
     first_cost: Option<S::Cost>,
     has_equal_costs: bool,
@@ -48,7 +48,7 @@ impl<'a, S: StateSpace> SpaceExpander<'a, S> {
         Self {
             rules,
             cheapest: None,
-            dearest: None,
+            costliest: None,
             is_layer_missed: false,
             first_cost: None,
             has_equal_costs: true,
@@ -70,8 +70,8 @@ impl<S: StateSpace<State: Serialize + DeserializeOwned>> Expander for SpaceExpan
                 if self.cheapest.as_ref().is_none_or(|&(least, _)| cost < least) {
                     self.cheapest = Some((cost, state.clone()));
                 }
-                if self.dearest.as_ref().is_none_or(|&(most, _)| cost > most) {
-                    self.dearest = Some((cost, state.clone()));
+                if self.costliest.as_ref().is_none_or(|&(most, _)| cost > most) {
+                    self.costliest = Some((cost, state.clone()));
                 }
             },
         )?;
@@ -79,7 +79,7 @@ impl<S: StateSpace<State: Serialize + DeserializeOwned>> Expander for SpaceExpan
     }
 
     fn extremes(&self) -> Vec<Packed> {
-        self.cheapest.iter().chain(&self.dearest).map(|(_, state)| state.clone()).collect()
+        self.cheapest.iter().chain(&self.costliest).map(|(_, state)| state.clone()).collect()
     }
 
     fn miss_layer(&mut self) {
@@ -87,7 +87,7 @@ impl<S: StateSpace<State: Serialize + DeserializeOwned>> Expander for SpaceExpan
     }
 
     fn end_layer(&mut self, extremes: &[Packed]) -> Result<()> {
-        (self.cheapest, self.dearest) = (None, None);
+        (self.cheapest, self.costliest) = (None, None);
         if std::mem::take(&mut self.is_layer_missed) {
             self.has_equal_costs = false;
             return Ok(());

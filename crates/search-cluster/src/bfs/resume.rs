@@ -75,7 +75,7 @@ impl Worker<'_, '_> {
     }
 
     /// Stores `states`, which lie at `depth`, with a checksum of each one's moves. Those with the
-    /// cheapest and the dearest move go with them, so that a later run learns the range of costs.
+    /// cheapest and the costliest move go with them, so that a later run learns the range of costs.
     pub(super) fn save_sample(&self, depth: usize, states: Vec<Packed>) -> Result<()> {
         let with_checksum = |state| Ok((self.shared.problem.space.checksum(&state)?, state));
         let sample = states.into_iter().chain(self.expander.extremes()).map(with_checksum);

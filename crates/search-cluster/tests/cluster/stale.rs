@@ -82,7 +82,7 @@ fn a_large_job_is_tested_by_a_sample_of_each_layer() {
     let job = Job::new(folder.path(), "").threads(2);
     let search =
         |rule: &(dyn Fn(u8, u32) -> _ + Sync)| job.search(&large(rule), Query::new((0, 0), (7, 5)));
-    // One move in the whole job is dearer, and no sample at even steps need hold it.
+    // One move in the whole job is costlier, and no sample at even steps need hold it.
     let first = |depth, n| Some((n, 1 + u32::from((depth, n) == (5, 777))));
     for expanded in [504_002, 0] {
         let outcome = search(&first).unwrap();

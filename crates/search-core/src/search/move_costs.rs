@@ -5,7 +5,7 @@ use crate::vocabulary::stats::StopReason;
 
 #[derive(Clone, Copy)]
 pub struct MoveCosts<C> {
-    /// The cheapest and the dearest move of the present layer, and of the earlier ones.
+    /// The cheapest and the costliest move of the present layer, and of the earlier ones.
     layer: Option<(C, C)>,
     earlier: Option<(C, C)>,
     /// The layer's moves of cost one, which are counted and not noted.

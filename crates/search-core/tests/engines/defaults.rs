@@ -77,7 +77,7 @@ fn sums_tie_within_the_rounding_that_they_incurred_and_no_further() {
     let orders = Graph::parse("S>A:0.1 A>B:0.2 B>G:0.3 S>C:0.3 C>D:0.2 D>G:0.1");
     assert_eq!(count(&orders, S, G), 2);
 
-    // Each of 60 stages has a way that is dearer by a part in 10¹⁰ of the whole.
+    // Each of 60 stages has a way that is costlier by a part in 10¹⁰ of the whole.
     let stages = (0..60).map(|stage| 3 * stage).flat_map(|at| {
         [(at, at + 1, 0.1), (at + 1, at + 3, 0.1), (at, at + 2, 0.1), (at + 2, at + 3, 0.1 + 1e-9)]
     });
