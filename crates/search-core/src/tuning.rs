@@ -125,12 +125,12 @@ pub const BATCH: (usize, usize) = (256, 32 << 10);
 pub const SMALL_BATCH: (usize, usize) = (32, 2 << 10);
 /// The breadth-first expansions between two tests for a goal: the fewest if states are small (word
 /// ladders), and the most (locks).
-pub const CHUNK: (usize, usize) = (8, 64);
+pub const CHUNK: (usize, usize) = (12, 128);
 /// The breadth-first kernel wants room for this many states, at first and later (word ladders).
 pub const HEADROOM: (usize, usize) = (16, 64);
 /// If fewer than one successor in this many is new, a branch on that is predictable (locks). The
 /// second number is a margin, so that a short run proves nothing (word ladders).
-pub const FEW_NEW: (i64, i64) = (4, 96);
+pub const FEW_NEW: (i64, i64) = (3, 144);
 /// How many expansions ahead a space is told what is coming (word ladders).
 pub const PREFETCH_AHEAD: usize = 4;
 /// How many tied nodes are expanded together (15-puzzle, Dijkstra on the 11-puzzle).

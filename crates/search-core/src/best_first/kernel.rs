@@ -206,7 +206,7 @@ where
     ) -> Result<(), Interrupt> {
         for &Listed { key, .. } in &*batch {
             if !IS_RANKED {
-                search.registry.prefetch_match(key);
+                search.registry.prefetch_node(search.registry.guess(key));
             } else if let Some(taken) = search.registry.cells.get(key as usize) {
                 search.registry.prefetch_node(taken.saturating_sub(1));
             }

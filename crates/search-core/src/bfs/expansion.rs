@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::mem::needs_drop;
-use std::ops::Range;
 
 use crate::bfs::kernel::Kernel;
 use crate::bfs::tree::{Successor, Tree};
 use crate::memory::account::Host;
+use crate::memory::appender::keep_if;
 use crate::registry::layout::Codec;
 use crate::registry::node::{Id, NO_PARENT, Node};
 use crate::registry::table::Registry;
@@ -16,7 +16,7 @@ use crate::tuning::{BATCH, FEW_NEW, HEADROOM, PREFETCH_AHEAD};
 use crate::vocabulary::State;
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
-use crate::vocabulary::index::StateIndex;
+use crate::vocabulary::index::{NoIndex, StateIndex};
 use crate::vocabulary::space::StateSpace;
 use crate::vocabulary::visit::{expand, representative};
 
@@ -34,13 +34,10 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
         while let Some(start) = starts.get(self.seeded) {
             self.registry.prepare(index.as_ref(), monitor)?;
             let ranking = self.registry.ranking(index.as_ref())?;
-            self.store_at_once(
-                ranking,
-                representative(space, Cow::Borrowed(start)),
-                NO_PARENT,
-                is_goal,
-                monitor,
-            )?;
+            let start = representative(space, Cow::Borrowed(start));
+            let (start, is_goal) = self.successor(ranking, start, NO_PARENT, is_goal, monitor)?;
+            self.store_if_new(ranking, start, is_goal, monitor)?;
+            L::forget_pending(&mut self.registry.arena);
             self.seeded += 1;
             monitor.handle(1)?;
         }
@@ -73,15 +70,9 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
         while self.next < last {
             let end = self.next + monitor.grant(last - self.next)?;
             self.registry.prepare(index.as_ref(), monitor)?;
-            let is_large = self.registry.misses_cache(monitor.limits.tuning.cached_cells);
             let ranking = self.registry.ranking(index.as_ref())?;
-            // A start often has far more moves than other states.
-            if L::IS_PACKED
-                || is_large
-                || self.next == 0
-                || !self.run_kernel(space, ranking, end, monitor)?
-            {
-                self.expand_in_batches(space, ranking, end, is_goal, monitor)?;
+            if L::IS_PACKED || !self.run_kernel(space, ranking, end, monitor)? {
+                self.expand_plainly(space, ranking, end, is_goal, monitor)?;
             }
         }
         Ok(())
@@ -96,31 +87,42 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
         end: usize,
         monitor: &mut Monitor,
     ) -> Result<bool, Interrupt> {
-        let before = self.registry.len();
-        let headroom = (HEADROOM.0 + before / 2).min(HEADROOM.1).max(self.headroom);
-        let room = self.registry.make_room(headroom, &mut monitor.memory);
-        let room = room.min(before.saturating_add(monitor.states_left()));
-        if room < before + headroom {
-            return Ok(false);
-        }
-        let kernel =
-            Kernel { space, costs: &mut self.costs, parents: self.next..end, room, headroom };
-        let run = kernel.run(&mut self.registry, ranking, self.surplus > FEW_NEW.1);
+        let (before, parents) = (self.registry.len(), self.next..end);
+        let in_batches = self.registry.misses_cache(monitor.limits.tuning.cached_cells);
+        let run = if in_batches {
+            if !batch::is_small::<T>() || monitor.states_left() < BATCH.0 {
+                return Ok(false);
+            }
+            batch::reserve(&mut self.batch, true, &mut monitor.memory)?;
+            let room = self.batch.capacity();
+            let kernel = Kernel { space, costs: &mut self.costs, parents, room, headroom: room / 2 };
+            kernel.list::<L, true>(&self.registry, None::<&NoIndex>, &mut self.batch)
+        } else {
+            let headroom = (HEADROOM.0 + before / 2).min(HEADROOM.1).max(self.headroom);
+            let room = self.registry.make_room(headroom, &mut monitor.memory);
+            let room = room.min(before.saturating_add(monitor.states_left()));
+            if room < before + headroom {
+                return Ok(false);
+            }
+            let kernel = Kernel { space, costs: &mut self.costs, parents, room, headroom };
+            kernel.store(&mut self.registry, ranking, self.surplus > FEW_NEW.1)
+        };
         let new = self.registry.len() - before;
-        self.next += run.parents;
         self.surplus += run.generated as i64 - new as i64 * FEW_NEW.0 - self.surplus / 4;
-        self.costs.count(run.generated + run.gave_up.unwrap_or(0));
         self.headroom = run.gave_up.map_or(self.headroom, |moves| 2 * moves as usize);
         monitor.stored += new;
-        monitor.expanded += run.parents as u64;
+        monitor.expanded += (run.next - std::mem::replace(&mut self.next, run.next)) as u64;
         monitor.generated += run.generated;
         self.registry.weigh_from(before, &mut monitor.memory)?;
+        if in_batches {
+            self.flush(ranking, monitor)?;
+        }
         Ok(run.gave_up.is_none())
     }
 
     /// Expands the nodes up to `end`, or until the registry wants new cells.
     #[inline(never)]
-    fn expand_in_batches<S: StateSpace<State = T, Cost = C>>(
+    fn expand_plainly<S: StateSpace<State = T, Cost = C>>(
         &mut self,
         space: &S,
         ranking: Option<&impl StateIndex<T>>,
@@ -129,83 +131,42 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         let is_large = self.registry.misses_cache(monitor.limits.tuning.cached_cells);
-        let mut batch = std::mem::take(&mut self.batch);
-        // A tiny search makes no batch.
-        let mut result = if end == 1 {
-            Ok(())
-        } else {
-            batch::reserve(&mut batch, is_large, &mut monitor.memory).map_err(Into::into)
-        };
-        while result.is_ok() && self.next < end {
+        batch::reserve(&mut self.batch, is_large, &mut monitor.memory)?;
+        loop {
             let (parent, later) = (self.next as Id, self.next + PREFETCH_AHEAD);
             if later < self.registry.nodes.first.len() {
                 self.registry.plain(later as Id).inspect(|later| space.prefetch(later));
             }
-            let back = if batch::is_small::<T>() {
-                self.registry.state_before(parent).cloned()
-            } else {
-                None
-            };
             let (state, mut generated) = (self.registry.check_out(parent)?, 0);
-            result = expand(
-                space,
-                &state,
-                &mut generated,
-                #[inline(always)]
-                |_, next, cost| {
-                    self.costs.note(cost);
-                    if batch.len() == batch.capacity() {
-                        self.registry.restore(&state);
-                        if batch.is_empty() {
-                            return self.store_at_once(ranking, next, parent, is_goal, monitor);
-                        }
-                        self.flush(ranking, &mut batch, monitor)?;
-                    }
-                    if !L::IS_PACKED
-                        && needs_drop::<T>()
-                        && matches!(next, Cow::Borrowed(_))
-                        && self.holds(ranking, &next, &state)
-                    {
-                        return Ok(());
-                    }
-                    let is_back = back.as_ref() == Some(&*next);
-                    let bytes = L::pack(&mut self.registry.arena, &next, &mut monitor.memory)?;
-                    let successor = self.successor(ranking, bytes, next, parent, is_goal);
-                    self.registry.prefetch_cell(successor.key);
-                    batch::push_unless(&mut batch, is_back, successor);
-                    Ok(())
-                },
-            );
+            let result = expand(space, &state, &mut generated, #[inline(always)] |_, next, cost| {
+                self.costs.note(cost);
+                if self.batch.len() == self.batch.capacity() {
+                    self.registry.restore(&state);
+                    self.flush(ranking, monitor)?;
+                }
+                let is_lent = !L::IS_PACKED && needs_drop::<T>() && matches!(next, Cow::Borrowed(_));
+                if is_lent && self.holds(ranking, &next, &state) {
+                    return Ok(());
+                }
+                let (successor, is_goal) = self.successor(ranking, next, parent, is_goal, monitor)?;
+                if is_goal {
+                    self.listed_goal.get_or_insert(self.batch.len());
+                }
+                self.registry.prefetch_cell(successor.key);
+                self.batch.push(successor);
+                Ok(())
+            });
             self.registry.check_in(state);
             self.next += 1;
             self.costs.count(generated);
             monitor.count_expansion(generated);
-            if result.is_err() || self.next == end || batch::is_due(&batch, monitor.states_left()) {
-                if !batch.is_empty() {
-                    result = self.flush(ranking, &mut batch, monitor).and(result);
-                }
-                if self.registry.len() >= self.registry.room {
-                    break;
+            if result.is_err() || self.next == end || batch::is_due(&self.batch, monitor.states_left()) {
+                self.flush(ranking, monitor).and(result)?;
+                if self.next == end || self.registry.len() >= self.registry.room {
+                    return Ok(());
                 }
             }
         }
-        self.batch = batch;
-        result
-    }
-
-    #[inline(never)]
-    fn store_at_once(
-        &mut self,
-        ranking: Option<&impl StateIndex<T>>,
-        state: Cow<'_, T>,
-        parent: Id,
-        is_goal: &impl Fn(&T) -> bool,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        L::forget_pending(&mut self.registry.arena);
-        let bytes = L::pack(&mut self.registry.arena, &state, &mut monitor.memory)?;
-        let successor = self.successor(ranking, bytes, state, parent, is_goal);
-        self.store_if_new(ranking, successor, monitor)
     }
 
     /// Whether a lent successor of the checked-out `parent` is known, and need not be cloned.
@@ -218,33 +179,32 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
             .is_some_and(|place| !place.is_free())
     }
 
+    /// It also says whether the state is a goal, if that cannot be examined later.
     #[inline(always)]
     fn successor(
-        &self,
+        &mut self,
         ranking: Option<&impl StateIndex<T>>,
-        bytes: Range<usize>,
         state: Cow<'_, T>,
         parent: Id,
         is_goal: &impl Fn(&T) -> bool,
-    ) -> Successor<L::Pending<T>> {
+        monitor: &mut Monitor,
+    ) -> Result<(Successor<L::Pending<T>>, bool), Interrupt> {
+        let bytes = L::pack(&mut self.registry.arena, &state, &mut monitor.memory)?;
         let (pending, live) = L::make_pending(bytes, state);
-        let key =
-            Registry::<T, (), false, L>::key(ranking, L::pending(&self.registry.arena, &pending));
-        Successor { pending, key, parent, is_packed_goal: live.is_some_and(|live| is_goal(&live)) }
+        let key = Registry::<T, (), false, L>::key(ranking, L::pending(&self.registry.arena, &pending));
+        Ok((Successor::new(pending, key, parent), live.is_some_and(|live| is_goal(&live))))
     }
 
+    /// Stores the new states of the batch.
     #[inline(never)]
-    pub(super) fn flush(
-        &mut self,
-        ranking: Option<&impl StateIndex<T>>,
-        batch: &mut Vec<Successor<L::Pending<T>>>,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
+    fn flush(&mut self, ranking: Option<&impl StateIndex<T>>, monitor: &mut Monitor) -> Result<(), Interrupt> {
+        let (mut batch, goal) = (std::mem::take(&mut self.batch), self.listed_goal.take());
         if self.registry.misses_cache(monitor.limits.tuning.cached_cells) {
-            remove_likely_known(&self.registry, batch, 0);
+            remove_likely_known(&self.registry, &mut batch, 0);
         }
-        let result = batch.drain(..).try_for_each(|each| self.store_if_new(ranking, each, monitor));
+        let result = batch.drain(..).enumerate().try_for_each(|(at, each)| self.store_if_new(ranking, each, goal == Some(at), monitor));
         L::forget_pending(&mut self.registry.arena);
+        self.batch = batch;
         result
     }
 
@@ -252,7 +212,8 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
     pub(super) fn store_if_new(
         &mut self,
         ranking: Option<&impl StateIndex<T>>,
-        Successor { pending, key, parent, is_packed_goal }: Successor<L::Pending<T>>,
+        Successor { pending, key, parent, .. }: Successor<L::Pending<T>>,
+        is_packed_goal: bool,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         let registry = &mut self.registry;
@@ -280,17 +241,12 @@ pub fn remove_likely_known<T: State, L: Codec<T>>(
     batch: &mut Vec<Successor<L::Pending<T>>>,
     first: usize,
 ) {
-    let mut likely = [0; BATCH.0];
-    likely
-        .iter_mut()
-        .zip(&batch[first..])
-        .for_each(|(id, each)| *id = registry.prefetch_match(each.key));
+    for each in &mut batch[first..] {
+        each.likely = registry.guess(each.key);
+        registry.prefetch_node(each.likely);
+    }
     if batch::is_small::<T>() && !L::IS_PACKED {
-        batch::remove_if(batch, first, |at, each| {
-            L::are_equal(
-                registry.form(likely[at % BATCH.0]),
-                L::pending(&registry.arena, &each.pending),
-            )
-        });
+        let is_known = |each: &Successor<_>| L::are_equal(registry.form(each.likely), L::pending(&registry.arena, &each.pending));
+        keep_if(batch, first, |each| !is_known(each));
     }
 }

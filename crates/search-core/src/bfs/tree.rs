@@ -32,6 +32,8 @@ pub struct Tree<T, C, L: Layout = Plain> {
     pub(super) headroom: usize,
     /// The first goal stored, where states are packed and so cannot be examined later.
     pub packed_goal: Option<Id>,
+    /// The place in the batch of the first packed successor that is a goal.
+    pub(super) listed_goal: Option<usize>,
     pub costs: MoveCosts<C>,
     pub(super) batch: Vec<Successor<L::Pending<T>>>,
 }
@@ -41,7 +43,15 @@ pub struct Successor<P> {
     pub pending: P,
     pub key: u64,
     pub parent: Id,
-    pub is_packed_goal: bool,
+    /// The node that it most likely equals, once that is looked up.
+    pub likely: Id,
+}
+
+impl<P> Successor<P> {
+    #[inline]
+    pub fn new(pending: P, key: u64, parent: Id) -> Self {
+        Self { pending, key, parent, likely: 0 }
+    }
 }
 
 impl<T, C: Cost, L: Layout> Default for Tree<T, C, L> {
@@ -57,7 +67,7 @@ impl<T, C: Cost, L: Layout> Default for Tree<T, C, L> {
             surplus: 0,
             seeded: 0,
             headroom: 0,
-            packed_goal: None,
+            packed_goal: None, listed_goal: None,
             costs: MoveCosts::default(),
             batch: Vec::new(),
         }
@@ -99,14 +109,14 @@ impl<T, C: Cost, L: Layout> Tree<T, C, L> {
         !self.layer.is_empty()
     }
 
-    /// The end of the present chunk, or of a new one if that is done. A chunk is about a quarter of
+    /// The end of the present chunk, or of a new one if that is done. A chunk is about an eighth of
     /// the work so far, which bounds what is wasted after a goal has appeared. Chunks do not depend
     /// on pauses, so neither do results.
     #[inline]
     pub(super) fn chunk_end(&mut self) -> usize {
         if self.next >= self.chunk_end {
             let least = if is_small::<T>() { CHUNK.0 } else { 1 };
-            self.chunk_end = self.layer.end.min(self.next + (least + self.next / 4).min(CHUNK.1));
+            self.chunk_end = self.layer.end.min(self.next + (least + self.next / 8).min(CHUNK.1));
         }
         self.chunk_end
     }
@@ -123,8 +133,7 @@ impl<T, C: Cost, L: Layout> Tree<T, C, L> {
         while self.examined < nodes.len() {
             let (first, run) = (self.examined, nodes.run_from(self.examined));
             self.examined += run.len();
-            let mut forms =
-                run.iter().zip(first..).map(|(node, id)| L::stored(arena, id, &node.state));
+            let mut forms = run.iter().zip(first..).map(|(node, id)| L::stored(arena, id, &node.state));
             if let Some(at) = forms.position(&mut is_sought) {
                 return Some((first + at) as Id);
             }

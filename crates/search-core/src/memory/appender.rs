@@ -49,6 +49,23 @@ impl<'a, T> Appender<'a, T> {
     }
 }
 
+/// Keeps the items from `first` on that are wanted, in order. It keeps all that need a drop.
+#[inline]
+pub fn keep_if<T>(vector: &mut Vec<T>, first: usize, is_wanted: impl Fn(&T) -> bool) {
+    if needs_drop::<T>() {
+        return;
+    }
+    let (items, mut kept) = (&mut vector[first..], 0);
+    for at in 0..items.len() {
+        let (is_kept, start) = (is_wanted(&items[at]), items.as_mut_ptr());
+        // SAFETY: `kept <= at < len`. Neither the item that is overwritten nor the copy that stays
+        // behind needs a drop. Such a copy is shown to no one, unless `is_wanted` panics.
+        unsafe { start.add(kept).copy_from(start.add(at), 1) };
+        kept += usize::from(is_kept);
+    }
+    vector.truncate(first + kept);
+}
+
 impl<T> Drop for Appender<'_, T> {
     #[inline]
     fn drop(&mut self) {

@@ -6,7 +6,7 @@
 
 use crate::memory::words::{four_at, matching};
 
-const GROUP: usize = 4;
+pub const GROUP: usize = 4;
 
 /// Where a state is, or would go.
 #[derive(Clone, Copy)]
@@ -56,9 +56,9 @@ pub fn probe(cells: &[u32], hash: u64, is_sought: impl Fn(usize) -> bool) -> Pla
         let mut tagged = matching(group, !mask, tag);
         while tagged != 0 {
             let step = tagged.trailing_zeros() as usize % GROUP;
-            // An empty cell has the tag 0, and names no node.
+            // An empty cell has the tag 0, and gives an id that no node has.
             let taken = group[step] & mask;
-            if taken != 0 && is_sought(taken as usize - 1) {
+            if is_sought((taken as usize).wrapping_sub(1)) {
                 return Place { cell: at + step, mark: tag, taken };
             }
             tagged &= tagged - 1;

@@ -157,7 +157,7 @@ impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
         }
         // A rebuild costs far more than clearing cells that an earlier query left behind.
         let is_held =
-            |factor: &usize| size > tuning.cached_cells && size <= self.cells.capacity() / factor;
+            |factor: &usize| size > 4 * FIRST_CELLS && size <= self.cells.capacity() / factor;
         size * [4, 2].into_iter().find(is_held).unwrap_or(1)
     }
 

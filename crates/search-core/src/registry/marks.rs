@@ -40,13 +40,19 @@ impl<'a, const ARE_BYTES: bool> Marks<'a, ARE_BYTES> {
         Self { bytes, ranks }
     }
 
-    /// The mark of `rank`, which is 0 if clear; `None` if the rank is out of range.
+    /// The mark of `rank`, which is 0 if clear; `None` if the rank lies past the last byte.
     #[inline]
     pub fn get(&self, rank: usize) -> Option<u8> {
         if ARE_BYTES {
             return self.bytes.get(rank).copied();
         }
-        self.bytes.get(rank / 8).filter(|_| rank < self.ranks).map(|byte| byte & 1 << (rank % 8))
+        self.bytes.get(rank / 8).map(|&byte| (u32::from(byte) >> (rank % 8) & 1) as u8)
+    }
+
+    /// Whether a rank that `get` has taken is out of range all the same. Its mark is then clear.
+    #[inline]
+    pub fn is_past_end(&self, rank: usize) -> bool {
+        !ARE_BYTES && rank >= self.ranks
     }
 
     #[inline]

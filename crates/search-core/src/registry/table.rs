@@ -134,12 +134,10 @@ impl<T, D, const IDS: bool, L: Layout> Registry<T, D, IDS, L> {
         L::prefetch(&self.arena, id as usize);
     }
 
-    /// Prefetches the node that a probe for `hash` will most likely read, and gives its id.
+    /// The node that a probe for `hash` will most likely read.
     #[inline]
-    pub fn prefetch_match(&self, hash: u64) -> Id {
-        let id = guess(&self.cells, hash);
-        self.prefetch_node(id);
-        id
+    pub fn guess(&self, hash: u64) -> Id {
+        guess(&self.cells, hash)
     }
 
     /// Drops every node, and keeps the memory.

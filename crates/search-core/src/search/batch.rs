@@ -36,18 +36,6 @@ pub fn push_unless<M>(batch: &mut Vec<M>, is_known: bool, item: M) {
     batch.truncate(batch.len() - usize::from(is_known));
 }
 
-/// Removes the items from `first` on that are known, without a branch on that.
-#[inline]
-pub fn remove_if<M>(batch: &mut Vec<M>, first: usize, is_known: impl Fn(usize, &M) -> bool) {
-    let mut kept = first;
-    for at in first..batch.len() {
-        let is_kept = !is_known(at - first, &batch[at]);
-        batch.swap(kept, at);
-        kept += usize::from(is_kept);
-    }
-    batch.truncate(kept);
-}
-
 /// Whether copying or comparing two states is likely to cost less than a mispredicted branch.
 pub const fn is_small<T>() -> bool {
     !needs_drop::<T>() && size_of::<T>() <= SMALL_STATE
