@@ -13,6 +13,8 @@ pub struct Tuning {
     pub first_nodes: usize,
     /// A guided search with fewer states expands tied nodes one by one (15-puzzle).
     pub guided_ties: usize,
+    /// From this many entries on, A* does not sort every tie by its estimate (weighted maps, grids).
+    pub lax_ties: usize,
     /// A larger bucket of the open list is divided instead of sorted (weighted maps, 15-puzzle).
     pub sorted_entries: usize,
     /// Up to this many nodes are scanned for a bound when a search ends. A larger search renews
@@ -36,7 +38,8 @@ impl Tuning {
         byte_marks: if cfg!(debug_assertions) { 1 << 22 } else { 1 << 19 },
         first_nodes: 32,
         guided_ties: 1 << 18,
-        sorted_entries: 1024,
+        lax_ties: 4096,
+        sorted_entries: 16,
         scanned_nodes: 1 << 18,
         first_collection: 1024,
         step: 1 << 10,
@@ -50,6 +53,7 @@ impl Tuning {
         byte_marks: 0,
         first_nodes: 1,
         guided_ties: 0,
+        lax_ties: 16,
         sorted_entries: 2,
         scanned_nodes: 6,
         first_collection: 2,
@@ -154,11 +158,8 @@ pub const CENSUS_GROUP: usize = 32;
 
 /// The entries in one block of a bucket.
 pub const BLOCK: usize = 16;
-/// Up to this many entries are sorted by insertion, and more by counting in this many classes.
-pub const INSERTION_SORTED: usize = 12;
-pub const COUNTED_CLASSES: usize = 256;
-/// A new entry that would pass more sorted ones than this goes to the heap.
-pub const LONGEST_SHIFT: usize = 32;
+/// Ties are left unsorted only if they are one part in this many of the entries so far.
+pub const LAX_SHARE: usize = 32;
 /// The buckets of the outermost rung for each entry, and the most buckets of any rung.
 pub const BUCKETS: (usize, usize) = (8, 4096);
 /// The outermost rung spans this many times the spread of its first entries.

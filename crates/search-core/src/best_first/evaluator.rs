@@ -56,7 +56,7 @@ pub struct Weighted<E> {
 impl<S: StateSpace, E: Heuristic<S>> Evaluator<S> for Weighted<E> {
     type Priority = S::Cost;
 
-    #[inline]
+    #[inline(always)]
     fn estimate(&self, state: &S::State, context: Context<'_, S>) -> Option<S::Cost> {
         self.heuristic.estimate_with(state, context)
     }

@@ -5,8 +5,9 @@ use std::mem::needs_drop;
 
 use crate::best_first::evaluator::Evaluator;
 use crate::best_first::relax::{Expander, Move, SearchOf};
-use crate::best_first::search::Parent;
+use crate::best_first::search::{BestFirst, Parent};
 use crate::memory::account::Host;
+use crate::open_list::entry::Entry;
 use crate::registry::layout::Codec;
 use crate::registry::node::Id;
 use crate::search::engine::{Claim, Ending, Verdict};
@@ -116,7 +117,7 @@ where
             }
             Ok(())
         });
-        search.most_moves = search.most_moves.max(generated);
+        search.most_moves = search.most_moves.max(usize::try_from(generated).unwrap_or(usize::MAX));
         search.count_expansion(parent, generated, monitor);
         result
     }
@@ -179,7 +180,6 @@ where
             }
         };
         if takes_ties {
-            search.open.newest_first_below = parent.estimate;
             Self::select_ties(search, priority, monitor)?;
         }
         Ok(Some(parent))
@@ -202,25 +202,16 @@ where
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         monitor.memory.reserve(&mut search.selected, TIES)?;
-        for _ in 1..TIES {
-            let Some(next) = search.open.best().filter(|next| next.priority <= priority) else {
-                break;
-            };
-            search.prefetch_ahead(TIES);
-            if search.is_stale(next) {
-                search.open.pop();
-                continue;
-            } else if !E::IS_BLIND {
-                search
-                    .registry
-                    .node(next.id)
-                    .parent()
-                    .inspect(|&id| search.registry.prefetch_node(id));
+        let BestFirst { registry, open, pruning, selected, .. } = search;
+        for entry @ Entry { id, estimate, .. } in open.pop_ties(priority, TIES - 1) {
+            let node = registry.node_mut(id);
+            if !pruning.is_stale(node, entry) {
+                node.close();
+                selected.push(Parent { id, g: node.data, estimate });
+                node.parent().filter(|_| !E::IS_BLIND).inspect(|&id| registry.prefetch_node(id));
             }
-            let parent = search.close(next);
-            search.selected.push(parent);
         }
-        search.selected.reverse();
+        open.upcoming().take(TIES).for_each(|id| registry.prefetch_node(id));
         Ok(())
     }
 
@@ -339,6 +330,7 @@ where
             let (pruning, max_cost) = (&mut search.pruning, self.problem.max_cost);
             (pruning.objective, pruning.ceiling, pruning.max_cost) =
                 (O::OBJECTIVE, max_cost, max_cost);
+            search.open.may_be_lax = !E::IS_BLIND && self.evaluator.orders_by_f();
             pruning.needs_proof &= !O::MAXIMIZES;
             pruning.tracks_sums |= max_cost.is_some() || monitor.limits.depth != usize::MAX;
             pruning.is_on = O::MAXIMIZES || pruning.tracks_sums || pruning.incumbent.is_some();

@@ -1,16 +1,17 @@
 //! The best-first kernel, for states that are cheap to copy and searches that prune nothing.
 //!
-//! Room is made before each expansion, so a move needs no `Result` and no monitor. The kernel ends at
-//! a node that is a goal, meets a limit or breaks a rule. The plain loop then takes that node, and
-//! expanding it twice does no harm.
+//! It lists a node's moves in a batch, and then relaxes them in room that was made beforehand. It
+//! ends at a node that is a goal, meets a limit or breaks a rule. The plain loop then takes that
+//! node, and expanding it twice does no harm.
 
 use std::borrow::Cow;
-use std::hint::cold_path;
+use std::hint::{cold_path, select_unpredictable};
 
 use crate::best_first::evaluator::Evaluator;
 use crate::best_first::expansion::Selected;
 use crate::best_first::relax::{Expander, Move, SearchOf};
 use crate::best_first::search::Parent;
+use crate::memory::appender::Appender;
 use crate::memory::hints::prefetch;
 use crate::memory::pool::Block;
 use crate::open_list::entry::Entry;
@@ -18,7 +19,7 @@ use crate::registry::cells::{Place, probe};
 use crate::registry::layout::Codec;
 use crate::registry::node::{Id, Node};
 use crate::registry::table::Registry;
-use crate::search::batch::{is_small, push_unless};
+use crate::search::batch::is_small;
 use crate::search::monitor::Monitor;
 use crate::tuning::BATCH;
 use crate::vocabulary::context::EstimateContext;
@@ -41,6 +42,19 @@ struct Listed<S: StateSpace> {
     parent_estimate: S::Cost,
 }
 
+/// The kernel expands while there are fewer nodes than `until`, which leaves room for a full batch.
+struct Run<S: StateSpace> {
+    batch: Vec<Listed<S>>,
+    capacity: usize,
+    until: usize,
+}
+
+enum Fate<P, C> {
+    Opened(Entry<P, C>),
+    Dropped,
+    Rare,
+}
+
 impl<S, E, G, H, O> Expander<'_, S, E, G, H, O>
 where
     S: StateSpace,
@@ -58,178 +72,136 @@ where
         select: &mut impl FnMut(&mut SearchOf<S, E, L>, &mut Monitor) -> Selected<S>,
     ) -> Result<(), Interrupt> {
         let (before, tuning) = (search.registry.len(), monitor.limits.tuning);
-        if before < tuning.first_nodes || search.pruning.is_on || search.most_moves > BATCH.0 as u64
-        {
+        if before < tuning.first_nodes || search.pruning.is_on || search.most_moves > BATCH.0 {
             return Ok(());
         }
-        let in_batches = Self::misses_cache(search, tuning)
+        let overlaps = Self::misses_cache(search, tuning)
             || !E::IS_BLIND && search.registry.misses_cache(tuning.cached_cells);
-        let headroom = 2 * search.most_moves as usize + if in_batches { BATCH.0 / 4 } else { 1 };
-        let mut room = search
-            .registry
-            .make_room(headroom, &mut monitor.memory)
-            .min(before.saturating_add(monitor.states_left()));
+        let capacity = 2 * search.most_moves + if overlaps { BATCH.0 / 2 } else { 1 };
+        let mut room = search.registry.make_room(capacity, &mut monitor.memory);
         if !E::IS_BLIND {
-            room = room.min(search.estimates.make_room(headroom, &mut monitor.memory));
+            room = room.min(search.estimates.make_room(capacity, &mut monitor.memory));
         }
-        let next_scan =
-            if self.evaluator.orders_by_f() { usize::MAX } else { search.next_scan(monitor) };
-        let run = Run {
-            headroom,
-            until: room.saturating_sub(headroom).min(search.registry.room).min(next_scan),
+        let room = room.min(before.saturating_add(monitor.states_left())).saturating_sub(capacity);
+        let next_scan = if self.evaluator.orders_by_f() { usize::MAX } else { search.next_scan(monitor) };
+        let (until, batch) = (room.min(search.registry.room).min(next_scan), monitor.memory.retype(&mut search.batch));
+        let (mut run, hashed) = (Run { batch, capacity, until }, None::<&NoIndex>);
+        let result = match (search.registry.ranking(index)?, overlaps) {
+            _ if before >= until || monitor.memory.resize(&mut run.batch, capacity).is_err() => Ok(()),
+            (Some(index), true) if E::IS_BLIND => self.kernel::<L, true, true>(search, Some(index), &mut run, monitor, select),
+            (Some(index), _) => self.kernel::<L, false, true>(search, Some(index), &mut run, monitor, select),
+            (None, true) => self.kernel::<L, true, false>(search, hashed, &mut run, monitor, select),
+            (None, false) => self.kernel::<L, false, false>(search, hashed, &mut run, monitor, select),
         };
-        let (mut batch, hashed) = (monitor.memory.retype(&mut search.batch), None::<&NoIndex>);
-        let result = match (
-            search.registry.ranking(index)?,
-            in_batches && monitor.memory.resize(&mut batch, headroom).is_ok(),
-        ) {
-            _ if before >= run.until => Ok(()),
-            (Some(index), true) if E::IS_BLIND => {
-                self.kernel::<L, true, true>(search, Some(index), run, &mut batch, monitor, select)
-            }
-            (Some(index), _) => {
-                self.kernel::<L, true, false>(search, Some(index), run, &mut batch, monitor, select)
-            }
-            (None, false) => {
-                self.kernel::<L, false, false>(search, hashed, run, &mut batch, monitor, select)
-            }
-            (None, true) => {
-                self.kernel::<L, false, true>(search, hashed, run, &mut batch, monitor, select)
-            }
-        };
-        search.batch = Block::from_vec(batch);
+        search.batch = Block::from_vec(run.batch);
         monitor.stored += search.registry.len() - before;
-        if !E::IS_BLIND {
-            monitor.evaluated += (search.registry.len() - before) as u64;
-        }
+        monitor.evaluated += if E::IS_BLIND { 0 } else { (search.registry.len() - before) as u64 };
         result
     }
 
-    /// With `BATCHES`, the moves of the selected nodes wait together, so that their cache misses overlap.
+    /// With `OVERLAPS`, the moves of the selected nodes wait together, so that their cache misses overlap.
     #[inline(never)]
-    fn kernel<L: Codec<S::State>, const IS_RANKED: bool, const BATCHES: bool>(
+    fn kernel<L: Codec<S::State>, const OVERLAPS: bool, const IS_RANKED: bool>(
         &self,
         search: &mut SearchOf<S, E, L>,
         index: Option<&impl StateIndex<S::State>>,
-        run: Run,
-        batch: &mut Vec<Listed<S>>,
+        Run { batch, capacity, until }: &mut Run<S>,
         monitor: &mut Monitor,
         select: &mut impl FnMut(&mut SearchOf<S, E, L>, &mut Monitor) -> Selected<S>,
     ) -> Result<(), Interrupt> {
-        let ranking =
-            if IS_RANKED { Some(index.expect("a ranked registry has an index")) } else { None };
-        while monitor.granted() > 0
-            && search.registry.nodes.first.len() < run.until
-            && let Some(parent) = select(search, monitor)?
-        {
-            let node = &search.registry.nodes.first[parent.id as usize];
-            let state = L::as_state(L::stored(&search.registry.arena, 0, &node.state));
-            let Some(from) = &state.filter(|state| !self.problem.is_goal(state)).cloned() else {
-                monitor.memory.push(&mut search.selected, parent)?;
-                break;
-            };
-            // A guided search makes few moves that are known, but for the one back to the parent.
-            let skips_back = BATCHES && !E::IS_BLIND && is_small::<S::State>();
-            let back =
-                if skips_back { search.registry.state_before(parent.id).cloned() } else { None };
-            let (mut generated, mut is_rare, waiting) = (0, false, batch.len());
-            let result = expand(
-                self.space,
-                from,
-                &mut generated,
-                #[inline(always)]
-                |action, next, cost| {
-                    let next = next.into_owned();
-                    let key = Registry::<_, (), true, L>::key(
-                        ranking,
-                        L::form(&search.registry.arena, 0..0, &next),
-                    );
-                    let (Some(g), false) = (parent.g.checked_add(cost), is_rare) else {
-                        cold_path();
-                        is_rare = true;
-                        return Ok(());
-                    };
-                    let listed = Listed {
-                        state: next,
-                        action,
-                        g,
-                        key,
-                        parent: parent.id,
-                        parent_estimate: parent.estimate,
-                    };
-                    if !BATCHES {
-                        match self.try_relax::<L, IS_RANKED>(
-                            search,
-                            Some(from),
-                            &listed,
-                            run.until + run.headroom,
-                            monitor,
-                        ) {
-                            Fate::Opened(entry) => search.open.push(entry, monitor)?,
-                            Fate::Dropped => {}
-                            Fate::Rare => is_rare = true,
-                        }
-                    } else if batch.len() < run.headroom {
-                        if IS_RANKED {
-                            prefetch(&search.registry.cells, key as usize)
-                        } else {
-                            search.registry.prefetch_cell(key)
-                        }
-                        push_unless(batch, back.as_ref() == Some(&listed.state), listed);
-                    } else {
-                        is_rare = true;
-                    }
-                    Ok(())
-                },
-            );
-            if is_rare && result.is_ok() {
-                batch.truncate(waiting);
-                monitor.memory.push(&mut search.selected, parent)?;
+        let ranking = IS_RANKED.then(|| index.expect("a ranked registry has an index"));
+        while search.registry.nodes.first.len() < *until {
+            let mut is_due = false;
+            let mut out = Appender::split(batch, *capacity).1;
+            loop {
+                let Some(parent) = (if monitor.granted() > 0 { select(search, monitor)? } else { None }) else {
+                    is_due = true;
+                    break;
+                };
+                let Some(generated) = self.list::<L, OVERLAPS>(&search.registry, ranking, parent, &mut out) else {
+                    monitor.memory.push(&mut search.selected, parent)?;
+                    is_due = true;
+                    break;
+                };
+                search.count_expansion(parent, generated, monitor);
+                if !OVERLAPS || search.selected.is_empty() || out.items().len() >= BATCH.0 / 2 {
+                    break;
+                }
+            }
+            drop(out);
+            for &Listed { key, .. } in batch.iter().filter(|_| OVERLAPS) {
+                let Registry { cells, .. } = &search.registry;
+                let id = match ranking {
+                    Some(_) => cells.get(key as usize).map_or(0, |cell| cell.saturating_sub(1)),
+                    None => search.registry.guess(key),
+                };
+                search.registry.prefetch_node(id);
+                if !E::IS_BLIND {
+                    prefetch(&search.estimates.first, id as usize);
+                }
+            }
+            for listed in &*batch {
+                match self.try_relax::<L, IS_RANKED>(search, listed, monitor) {
+                    Fate::Opened(entry) => search.open.push(entry, monitor)?,
+                    Fate::Dropped => {}
+                    Fate::Rare => self.relax_rare(search, ranking, listed, monitor)?,
+                }
+            }
+            batch.clear();
+            if is_due {
                 break;
             }
-            search.count_expansion(parent, generated, monitor);
-            result.inspect_err(|_| batch.clear())?;
-            if BATCHES && (search.selected.is_empty() || batch.len() >= BATCH.0 / 4) {
-                self.flush::<L, IS_RANKED>(search, ranking, batch, monitor)?;
-            }
         }
-        if BATCHES { self.flush::<L, IS_RANKED>(search, ranking, batch, monitor) } else { Ok(()) }
-    }
-
-    #[inline(never)]
-    fn flush<L: Codec<S::State>, const IS_RANKED: bool>(
-        &self,
-        search: &mut SearchOf<S, E, L>,
-        ranking: Option<&impl StateIndex<S::State>>,
-        batch: &mut Vec<Listed<S>>,
-        monitor: &mut Monitor,
-    ) -> Result<(), Interrupt> {
-        for &Listed { key, .. } in &*batch {
-            if !IS_RANKED {
-                search.registry.prefetch_node(search.registry.guess(key));
-            } else if let Some(taken) = search.registry.cells.get(key as usize) {
-                search.registry.prefetch_node(taken.saturating_sub(1));
-            }
-        }
-        for listed in &*batch {
-            match self.try_relax::<L, IS_RANKED>(search, None, listed, usize::MAX, monitor) {
-                Fate::Opened(entry) => search.open.push(entry, monitor)?,
-                Fate::Dropped => {}
-                Fate::Rare => self.relax_rare(search, ranking, listed, monitor)?,
-            }
-        }
-        batch.clear();
         Ok(())
     }
 
-    /// `store`, for a move that breaks no rule and fits within `room` nodes.
+    /// Lists the moves of `parent` that may be of use, and counts all. `None` if it is not for the kernel.
+    #[inline(always)]
+    fn list<L: Codec<S::State>, const OVERLAPS: bool>(
+        &self,
+        registry: &Registry<S::State, S::Cost, true, L>,
+        ranking: Option<&impl StateIndex<S::State>>,
+        parent: Parent<S::Cost>,
+        out: &mut Appender<'_, Listed<S>>,
+    ) -> Option<u64> {
+        let (cells, nodes) = (&registry.cells[..], &registry.nodes.first[..]);
+        let state_of = |id: Id| L::as_state(L::stored(&registry.arena, 0, &nodes.get(id as usize)?.state));
+        let from = state_of(parent.id).filter(|state| !self.problem.is_goal(state))?;
+        // A guided search makes few moves that are known, but for the one back to the parent.
+        let skips_back = OVERLAPS && !E::IS_BLIND && is_small::<S::State>();
+        let back = if skips_back { nodes[parent.id as usize].parent().and_then(state_of) } else { None };
+        let (mut generated, mut is_rare) = (0, false);
+        let result = expand(self.space, from, &mut generated, #[inline(always)] |action, next, cost| {
+            let state = next.into_owned();
+            let key = Registry::<_, (), true, L>::key(ranking, L::form(&registry.arena, 0..0, &state));
+            let (g, is_back) = (parent.g.checked_add(cost), back == Some(&state));
+            if OVERLAPS && ranking.is_some() {
+                prefetch(cells, key as usize);
+            } else if OVERLAPS {
+                registry.prefetch_cell(select_unpredictable(is_back, 0, key));
+            } else if ranking.is_some() && !cfg!(debug_assertions) {
+                let known = cells.get(key as usize).and_then(|&cell| nodes.get((cell as usize).wrapping_sub(1)));
+                if known.zip(g).is_some_and(|(known, g)| g >= known.data) {
+                    return Ok(());
+                }
+            }
+            let (Some(g), false) = (g, out.is_full()) else {
+                cold_path();
+                is_rare = true;
+                return Ok(());
+            };
+            out.push_if(!is_back, Listed { state, action, g, key, parent: parent.id, parent_estimate: parent.estimate });
+            Ok(())
+        });
+        (!is_rare && result.is_ok()).then_some(generated)
+    }
+
+    /// `store`, for a move that breaks no rule and has room.
     #[inline(always)]
     fn try_relax<L: Codec<S::State>, const IS_RANKED: bool>(
         &self,
         search: &mut SearchOf<S, E, L>,
-        from: Option<&S::State>,
         &Listed { ref state, ref action, g, key, parent, parent_estimate }: &Listed<S>,
-        room: usize,
         monitor: &mut Monitor,
     ) -> Fate<E::Priority, S::Cost> {
         let Registry { nodes, cells, arena, .. } = &mut search.registry;
@@ -240,7 +212,7 @@ where
             true => Place { cell: key as usize, mark: 0, taken: cells[key as usize] },
             false => probe(cells, key, |id| state_of(id) == Some(state)),
         };
-        let (id, h) = if let Some(id) = place.id() {
+        let (id, h, f) = if let Some(id) = place.id() {
             if cfg!(debug_assertions) && state_of(id as usize) != Some(state) {
                 return Fate::Rare;
             }
@@ -249,57 +221,39 @@ where
                 return Fate::Dropped;
             }
             let h = if E::IS_BLIND { S::Cost::ZERO } else { estimates[id as usize] };
-            let Some(f) = g.checked_add(h) else { return Fate::Rare };
-            if !E::REOPENS && node.is_closed() {
-                search.pruning.drop(f);
-                return Fate::Dropped;
-            }
+            let Some(f) = g.checked_add(h).filter(|_| E::REOPENS || !node.is_closed()) else { return Fate::Rare };
             monitor.reopened += u64::from(node.is_closed());
             node.reopen(parent, g);
-            (id, h)
-        } else if nodes.len() >= room {
-            return Fate::Rare;
+            (id, h, f)
         } else {
-            let context =
-                from.or_else(|| state_of(parent as usize)).map_or(EstimateContext::NONE, |from| {
-                    after_move::<S>(from, parent_estimate, action)
-                });
-            // A borrow that a heuristic passes on would keep every listed move out of registers.
-            let (estimate, id) =
-                (self.evaluator.estimate(&state.clone(), context), nodes.len() as Id);
-            let Some(mut node) = L::in_node(state.clone()).map(|state| Node::new(state, parent, g))
-            else {
-                return Fate::Rare;
-            };
-            let h = match estimate {
-                Some(h) if h.is_valid() && g.checked_add(h).is_some() => Some(h),
-                Some(h) if !h.is_valid() || !is_infinite(h) => return Fate::Rare,
+            let context = state_of(parent as usize).map_or(EstimateContext::NONE, |from| after_move::<S>(from, parent_estimate, action));
+            let (estimate, id) = (self.evaluator.estimate(state, context), nodes.len() as Id);
+            let rated = match estimate.map(|h| (h, g.checked_add(h))) {
+                Some((h, Some(f))) if h.is_valid() => Some((h, f)),
+                Some((h, _)) if !h.is_valid() || !is_infinite(h) => return Fate::Rare,
                 _ => None,
             };
-            if h.is_none() {
+            let Some(mut node) = L::in_node(state.clone()).map(|state| Node::new(state, parent, g)) else { return Fate::Rare };
+            if rated.is_none() {
                 node.make_dead_end(id, S::Cost::ZERO);
             }
             place.fill(cells, id);
             nodes.push(node);
             if !E::IS_BLIND {
-                estimates.push(h.unwrap_or(S::Cost::ZERO));
+                estimates.push(rated.map_or(S::Cost::ZERO, |(h, _)| h));
             }
-            let Some(h) = h else { return Fate::Dropped };
+            let Some((h, f)) = rated else { return Fate::Dropped };
             if !E::IS_BLIND && search.nearest.is_none_or(|(lowest, _)| h < lowest) {
                 cold_path();
                 search.nearest = Some((h, id));
             }
-            (id, h)
+            (id, h, f)
         };
         self.space.prefetch(state);
-        Fate::Opened(Entry {
-            priority: self.evaluator.priority(state, g, h, g.checked_add(h).unwrap_or(g)),
-            estimate: h,
-            id,
-        })
+        Fate::Opened(Entry { priority: self.evaluator.priority(state, g, h, f), estimate: h, id })
     }
 
-    /// Such a move stores no node: it overflows or breaks a rule.
+    /// Such a move stores no node: it overflows, breaks a rule, or is a greedy search's way to a closed one.
     #[cold]
     #[inline(never)]
     fn relax_rare<L: Codec<S::State>>(
@@ -310,24 +264,7 @@ where
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         let parent = Parent { id: listed.parent, g: listed.g, estimate: listed.parent_estimate };
-        let step = Move {
-            action: Some(&listed.action),
-            ..Move::new(parent, Cow::Borrowed(&listed.state), S::Cost::ZERO)
-        };
-        self.relax(search, ranking, step, monitor).map(drop)
+        let step = Move::new(parent, Cow::Borrowed(&listed.state), S::Cost::ZERO);
+        self.relax(search, ranking, Move { action: Some(&listed.action), ..step }, monitor).map(drop)
     }
-}
-
-enum Fate<P, C> {
-    Opened(Entry<P, C>),
-    Dropped,
-    Rare,
-}
-
-/// The kernel expands while there are fewer nodes than `until`, which leaves `headroom` for the moves
-/// of one node or batch.
-#[derive(Clone, Copy)]
-struct Run {
-    headroom: usize,
-    until: usize,
 }

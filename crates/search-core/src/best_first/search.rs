@@ -10,7 +10,7 @@ use crate::open_list::entry::Entry;
 use crate::open_list::list::OpenList;
 use crate::registry::fronts::Fronts;
 use crate::registry::layout::{Codec, Layout, Plain};
-use crate::registry::node::{Id, NO_PARENT};
+use crate::registry::node::{Id, NO_PARENT, Node};
 use crate::registry::table::Registry;
 use crate::search::engine::Run;
 use crate::search::monitor::Monitor;
@@ -46,7 +46,7 @@ pub struct BestFirst<T, C, L: Layout = Plain, P = C> {
     pub is_seeded: bool,
     scan: Scan<C>,
     /// The most moves that any state has had, and the memory of the kernel's batch of them.
-    pub most_moves: u64,
+    pub most_moves: usize,
     pub batch: Block,
 }
 
@@ -115,7 +115,14 @@ impl<C: Cost> Pruning<C> {
         self.incumbent.is_none_or(|best| self.objective.beats(f, best))
     }
 
-    /// Whether a node that is about to be expanded is still of use.
+    /// Whether an entry of the open list is of no use. A cheaper way to a node adds another entry, so
+    /// the one that comes second finds it closed.
+    #[inline(always)]
+    pub fn is_stale<K, P>(&mut self, node: &Node<K, C>, entry: Entry<P, C>) -> bool {
+        let f = || self.objective.total(node.data, entry.estimate);
+        node.is_closed() || self.is_on && f().is_some_and(|f| !self.keeps(entry.id, f))
+    }
+
     fn keeps(&mut self, id: Id, f: C) -> bool {
         let max = if self.hidden == Some(StopReason::Depth) { self.ceiling } else { self.max_cost };
         let limit = self.sums.get(id as usize).zip(max);
@@ -151,24 +158,12 @@ impl<T, C: Cost, L: Layout, P: Cost> BestFirst<T, C, L, P> {
             let Some(best) = self.open.peek(|id| !registry.node(id).is_closed(), monitor)? else {
                 return Ok(None);
             };
-            if !self.is_stale(best) {
+            if !self.pruning.is_stale(registry.node(best.id), best) {
                 return Ok(Some(best));
             }
             self.open.pop();
             monitor.handle(1)?;
         }
-    }
-
-    /// A cheaper way to a node adds another entry, so the one that comes second finds it closed.
-    #[inline(always)]
-    pub fn is_stale(&mut self, Entry { estimate, id, .. }: Entry<P, C>) -> bool {
-        let (node, pruning) = (self.registry.node(id), &mut self.pruning);
-        node.is_closed()
-            || pruning.is_on
-                && pruning
-                    .objective
-                    .total(node.data, estimate)
-                    .is_some_and(|f| !pruning.keeps(id, f))
     }
 
     /// Closes the node that `peek` gave.
@@ -214,7 +209,7 @@ impl<T, C: Cost, L: Layout, P: Cost> BestFirst<T, C, L, P> {
     /// Starts loading the node that is likely to be selected `count` nodes from now.
     #[inline]
     pub fn prefetch_ahead(&self, count: usize) {
-        self.open.upcoming(count).inspect(|&id| self.registry.prefetch_node(id));
+        self.open.upcoming().nth(count).inspect(|&id| self.registry.prefetch_node(id));
     }
 
     #[inline]

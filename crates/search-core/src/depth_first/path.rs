@@ -109,7 +109,7 @@ impl<T: State, M: Cost> CurrentPath<T, M> {
     /// Whether a step at `depth` needs neither a longer path nor a copy of a marked step.
     #[inline]
     pub fn is_ready_for(&self, depth: usize) -> bool {
-        self.shared <= depth && depth < self.steps.len()
+        self.shared.max(1) <= depth && depth < self.steps.len()
     }
 
     /// As `truncate`, for a depth that the path is ready for.

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 use std::hint::cold_path;
-use std::mem::needs_drop;
+use std::mem::{needs_drop, take};
 
 use crate::depth_first::path::CurrentPath;
 use crate::depth_first::rules::{Beyond, Bound, Fate, Pending, Rules};
@@ -133,15 +133,10 @@ where
             *lowest = Some(h);
             path.mark();
         }
-        let (mut crowded, mut generated) = (first + MANY_SIBLINGS, 0);
+        let mut crowded = first + MANY_SIBLINGS;
         let parent = Pending { state: path.state(depth as usize), g, h, depth, history };
-        let result = self.expand(
-            path,
-            &parent,
-            bound,
-            &mut generated,
-            &mut monitor.evaluated,
-            |fate, cost| {
+        let before = path.state(depth.saturating_sub(1) as usize);
+        let (generated, skipped, result) = self.expand(&parent, before, bound, |fate, cost| {
                 match fate {
                     Fate::Pruned => {}
                     Fate::Within(node) => stack.push(node, &mut monitor.memory)?,
@@ -161,35 +156,30 @@ where
             best_last(&mut stack.pending[first..], O::OBJECTIVE);
         }
         monitor.count_expansion(generated);
+        monitor.evaluated += generated - skipped;
         search.most_moves = search.most_moves.max(usize::try_from(generated).unwrap_or(usize::MAX));
         result
     }
 
-    /// Hands `take` the fate and the cost of each move from `parent`, the end of the path.
+    /// Hands `take` the fate and the cost of each move from `parent`, which came from `before`. Gives
+    /// the number of moves, and of those that it did not evaluate.
     #[inline(always)]
     fn expand(
         &self,
-        path: &CurrentPath<S::State, S::Cost>,
         parent: &Pending<&S::State, S::Cost>,
+        before: &S::State,
         bound: &Bound<S::Cost>,
-        generated: &mut u64,
-        evaluated: &mut u64,
         mut take: impl FnMut(Fate<S::State, S::Cost>, S::Cost) -> Result<(), Interrupt>,
-    ) -> Result<(), Interrupt> {
-        let before = path.state(parent.depth.saturating_sub(1) as usize);
-        expand(
-            self.space,
-            parent.state,
-            generated,
-            #[inline(always)]
-            |action, next, cost| match self.history(parent, before, &action, &next) {
-                Some(history) => {
-                    *evaluated += 1;
-                    take(self.judge(bound, parent, history, action, next, cost), cost)
-                }
-                None => Ok(()),
-            },
-        )
+    ) -> (u64, u64, Result<(), Interrupt>) {
+        let (mut generated, mut skipped) = (0, 0);
+        let result = expand(self.space, parent.state, &mut generated, #[inline(always)] |action, next, cost| {
+            let Some(history) = self.history(parent, before, &action, &next) else {
+                skipped += 1;
+                return Ok(());
+            };
+            take(self.judge(bound, parent, history, action, next, cost), cost)
+        });
+        (generated, skipped, result)
     }
 
     /// Does as `descend` for as long as nothing must grow and no limit is due. A call, even one that
@@ -197,92 +187,60 @@ where
     /// `descend`, which may then ask for one state's moves again.
     #[inline(never)]
     fn kernel(&self, search: &mut Search<S>, monitor: &mut Monitor) {
-        let DepthFirst {
-            path,
-            stack: Stack { pending: stack, beyond, .. },
-            bound,
-            lowest,
-            most_moves,
-            ..
-        } = search;
-        let (Some(lowest), true) = (*lowest, *most_moves < MANY_SIBLINGS) else { return };
-        if monitor.memory.reserve(stack, *most_moves).is_err() {
+        let (Some(lowest), next_bound) = (search.lowest, search.stack.beyond.next_bound) else { return };
+        if search.most_moves >= MANY_SIBLINGS || !IMPROVES && next_bound.is_none() {
             return;
         }
-        let (bound, next_bound) = (
-            Bound {
-                value: if IMPROVES { bound.value } else { bound.value.or(Some(S::Cost::ZERO)) },
-                ..*bound
-            },
-            beyond.next_bound,
-        );
-        if !IMPROVES && next_bound.is_none() {
-            return;
-        }
-        let (mut pending, room) = (std::mem::take(stack), *most_moves);
-        let (mut turns, mut generated, mut evaluated) = (monitor.granted(), 0, 0);
-        while turns > 0
-            && pending.capacity() - pending.len() >= room
-            && let Some(next) = pending.last()
-            && path.is_ready_for(next.depth as usize)
-            && next.h >= lowest
-            && !self.is_arrival(&bound, next)
-            && let Some(node) = pending.pop()
-        {
+        let value = if IMPROVES { search.bound.value } else { search.bound.value.or(Some(S::Cost::ZERO)) };
+        let bound = Bound { value, ..search.bound };
+        // Locals stay in registers, and fields do not.
+        let (mut path, mut pending) = (take(&mut search.path), take(&mut search.stack.pending));
+        let (mut turns, mut generated, mut skipped) = (monitor.granted(), 0, 0);
+        while let Some(node) = pending.pop_if(|next| {
+            turns > 0 && path.is_ready_for(next.depth as usize) && next.h >= lowest && !self.is_arrival(&bound, next)
+        }) {
             if Self::is_outdated(&bound, &node) {
                 continue;
             }
-            path.back_up(node.depth as usize);
-            let slot = match path.vacancy::<CYCLES>(&node.state) {
+            let (Pending { state, g, h, depth, history }, first) = (node, pending.len());
+            path.back_up(depth as usize);
+            let slot = match path.vacancy::<CYCLES>(&state) {
                 Ok(slot) => slot,
-                Err(g) if O::MAXIMIZES && node.g > g => {
-                    pending.push(node);
+                Err(earlier) if O::MAXIMIZES && g > earlier => {
+                    pending.push(Pending { state, g, h, depth, history });
                     break;
                 }
                 Err(_) => continue,
             };
-            let Pending { state, g, h, depth, history } = node;
-            path.push::<CYCLES>(state.clone(), g, slot);
-            // Branch and bound gains by not reading the state back from the path.
-            let state = if IMPROVES { &state } else { path.state(depth as usize) };
-            let (parent, first) = (Pending { state, g, h, depth, history }, pending.len());
-            let (mut moves, mut estimates, mut is_rare) = (0, 0, false);
-            let result = self.expand(
-                path,
-                &parent,
-                &bound,
-                &mut moves,
-                &mut estimates,
-                #[inline(always)]
-                |fate, _| {
-                    match fate {
-                        Fate::Within(node) if pending.len() < pending.capacity() => {
-                            pending.push(node)
-                        }
-                        Fate::Beyond(f) if next_bound.is_some_and(|least| f >= least) => {}
-                        Fate::Pruned => {}
-                        _ => {
-                            cold_path();
-                            is_rare = true;
-                        }
+            let (parent, mut is_rare) = (Pending { state: &state, g, h, depth, history }, false);
+            let (moves, unrated, result) = self.expand(&parent, path.state(depth as usize - 1), &bound, #[inline(always)] |fate, _| {
+                match fate {
+                    Fate::Within(node) if pending.len() < pending.capacity() => pending.push(node),
+                    Fate::Beyond(f) if next_bound.is_some_and(|least| f >= least) => {}
+                    Fate::Pruned => {}
+                    _ => {
+                        cold_path();
+                        is_rare = true;
                     }
-                    Ok(())
-                },
-            );
+                }
+                Ok(())
+            });
             if is_rare || result.is_err() || moves >= MANY_SIBLINGS as u64 {
                 pending.truncate(first);
-                pending.push(Pending { state: parent.state.clone(), g, h, depth, history });
+                pending.push(Pending { state, g, h, depth, history });
                 break;
             }
+            // It joins the path last, so that no move waits for the hash.
+            path.push::<CYCLES>(state, g, slot);
             if IMPROVES {
                 best_last(&mut pending[first..], O::OBJECTIVE);
             }
-            (turns, generated, evaluated) = (turns - 1, generated + moves, evaluated + estimates);
+            (turns, generated, skipped) = (turns - 1, generated + moves, skipped + unrated);
         }
-        *stack = pending;
+        (search.path, search.stack.pending) = (path, pending);
         monitor.expanded += monitor.granted() - turns;
         monitor.generated += generated;
-        monitor.evaluated += evaluated;
+        monitor.evaluated += generated - skipped;
     }
 
     /// Makes room for the next node, which is deeper than any before. False if it is not to be followed.

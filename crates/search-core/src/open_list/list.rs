@@ -1,5 +1,5 @@
 //! The open list, a ladder queue (Tang, Goh and Thng 2005). Entries leave by priority, then by
-//! estimate, and then the older first.
+//! estimate unless the list is lax, and then the older first.
 //!
 //! Most lie unsorted in buckets. When a bucket's turn comes it is sorted if it is small, and else
 //! divided into a finer rung of buckets. A heap takes what neither way suits: costs that have no
@@ -13,9 +13,8 @@ use crate::memory::appender::Appender;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::open_list::entry::Entry;
 use crate::open_list::rung::Rung;
-use crate::open_list::sort::{range, sink, sort};
 use crate::open_list::stacks::{Stack, Stacks};
-use crate::tuning::{BLOCK, BUCKET_SPAN, BUCKETS, INSERTION_SORTED, LONGEST_SHIFT};
+use crate::tuning::{BLOCK, BUCKET_SPAN, BUCKETS, LAX_SHARE};
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Interrupt;
 use crate::vocabulary::stats::StopReason;
@@ -26,6 +25,8 @@ pub struct OpenList<P, C> {
     heap: BinaryHeap<Entry<P, C>>,
     /// No entry in a bucket precedes this one, and it precedes none in `sorted` or `heap`.
     threshold: Entry<P, C>,
+    /// Any higher priority belongs in the outer rung.
+    horizon: P,
     /// It divides by priority, and its last bucket takes all that lies beyond it.
     outer: Rung<P, C>,
     /// Each divides a bucket of the rung before it.
@@ -33,8 +34,12 @@ pub struct OpenList<P, C> {
     buckets: Vec<Stack>,
     stacks: Stacks<Entry<P, C>>,
     job: Job<P, C>,
-    /// New entries with a lower estimate than this go before their ties, which is quicker.
-    pub newest_first_below: C,
+    /// Whether ties in priority may go out of the order of their estimates, where that is quicker.
+    /// It suits a large A* search: only among the ties of its last f does that order save work.
+    pub may_be_lax: bool,
+    is_lax: bool,
+    /// How many entries have been loaded.
+    loaded: usize,
 }
 
 /// What is being done with the entries of one bucket. It may take more than one slice.
@@ -54,12 +59,13 @@ impl<P: Cost, C: Cost> Default for OpenList<P, C> {
             sorted,
             heap,
             threshold: Entry::BLANK,
+            horizon: P::ZERO,
             outer: Rung::WHOLE,
             inner,
             buckets,
             stacks,
             job: Job::Serving,
-            newest_first_below: C::ZERO,
+            may_be_lax: false, is_lax: false, loaded: 0,
         }
     }
 }
@@ -76,22 +82,12 @@ impl<P: Cost, C: Cost> Reusable for OpenList<P, C> {
 impl<P: Cost, C: Cost> OpenList<P, C> {
     #[inline(always)]
     pub fn push(&mut self, entry: Entry<P, C>, host: &mut impl Host) -> Result<(), StopReason> {
-        if entry.precedes(&self.threshold) {
-            return self.push_near(entry.priority, entry.estimate, entry.id, host);
-        }
-        let bucket = if self.inner.is_empty() {
-            self.outer.bucket_of(entry.priority)
+        if entry.priority > self.horizon {
+            self.push_into(self.outer.bucket_of(entry.priority), entry, host.memory())
+        } else if self.is_lax && entry.precedes(&self.threshold) && self.sorted.last().is_none_or(|best| entry.priority <= best.priority) {
+            host.memory().push(&mut self.sorted, entry)
         } else {
-            self.inner_bucket(&entry)
-        };
-        self.push_into(bucket, entry, host.memory())
-    }
-
-    #[inline(always)]
-    fn inner_bucket(&self, entry: &Entry<P, C>) -> usize {
-        match self.inner.partition_point(|rung| entry.precedes(&rung.worst)).checked_sub(1) {
-            Some(finest) => self.inner[finest].bucket(entry),
-            None => self.outer.bucket_of(entry.priority),
+            self.push_near(entry.priority, entry.estimate, entry.id, host)
         }
     }
 
@@ -115,6 +111,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
     ) -> Result<Option<Entry<P, C>>, Interrupt> {
         if self.best().is_none() {
             self.refill(is_wanted, host)?;
+            self.horizon = self.inner.first().map_or(self.threshold, |rung| rung.worst).priority;
         }
         Ok(self.sorted.last().map(|&Entry { priority, estimate, id }| Entry {
             priority,
@@ -129,10 +126,17 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         self.sorted.pop();
     }
 
-    /// The id that is likely to come after `count` others.
+    /// Removes up to `most` entries of this priority that are at hand, and gives them, the best last.
     #[inline]
-    pub fn upcoming(&self, count: usize) -> Option<u32> {
-        self.sorted.get(self.sorted.len().wrapping_sub(count + 1)).map(|entry| entry.id)
+    pub fn pop_ties(&mut self, priority: P, most: usize) -> impl Iterator<Item = Entry<P, C>> {
+        let ties = self.sorted.iter().rev().take(most).take_while(|next| next.priority <= priority);
+        self.sorted.drain(self.sorted.len() - ties.count()..)
+    }
+
+    /// The ids that are likely to come next.
+    #[inline]
+    pub fn upcoming(&self) -> impl Iterator<Item = u32> {
+        self.sorted.iter().rev().map(|entry| entry.id)
     }
 
     pub fn clear(&mut self, memory: &mut Memory) {
@@ -141,7 +145,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         self.inner.clear();
         self.buckets.clear();
         self.stacks.clear(memory);
-        self.newest_first_below = C::ZERO;
+        (self.horizon, self.is_lax, self.loaded) = (P::ZERO, false, 0);
         (self.threshold, self.outer, self.job) = (Entry::BLANK, Rung::WHOLE, Job::Serving);
     }
 
@@ -156,7 +160,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
             cold_path();
             memory.push(&mut self.buckets, Stack::default())?;
         }
-        *self.stacks.push(&mut self.buckets[bucket], &Entry::BLANK, memory)? = entry;
+        *self.stacks.push(&mut self.buckets[bucket], || Entry::BLANK, memory)? = entry;
         Ok(())
     }
 
@@ -170,16 +174,17 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         host: &mut impl Host,
     ) -> Result<(), StopReason> {
         let entry = Entry { priority, estimate, id };
-        let is_first = estimate < self.newest_first_below;
-        let goes_first = |other: &Entry<P, C>| {
-            if is_first { other.precedes(&entry) } else { !entry.precedes(other) }
-        };
-        let reach = self.sorted.len().checked_sub(LONGEST_SHIFT.min(host.tuning().sorted_entries));
-        if reach.is_some_and(|at| goes_first(&self.sorted[at])) {
+        if !entry.precedes(&self.threshold) {
+            let finest = self.inner.partition_point(|rung| entry.precedes(&rung.worst)).checked_sub(1);
+            let bucket = finest.map_or(self.outer.bucket_of(priority), |at| self.inner[at].bucket(&entry));
+            return self.push_into(bucket, entry, host.memory());
+        }
+        let reach = self.sorted.len().checked_sub(2 * host.tuning().sorted_entries);
+        if reach.is_some_and(|at| !entry.precedes(&self.sorted[at])) {
             return host.memory().push_heap(&mut self.heap, entry);
         }
         host.memory().push(&mut self.sorted, Entry::BLANK)?;
-        sink(&mut self.sorted, entry, goes_first);
+        sink(&mut self.sorted, entry, |other| !entry.precedes(other));
         Ok(())
     }
 
@@ -236,33 +241,38 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         is_wanted: impl Fn(u32) -> bool,
         host: &mut impl Host,
     ) -> Result<(), Interrupt> {
-        let count = self.sorted.len() + rest.len as usize;
-        let is_small = count <= host.tuning().sorted_entries;
-        host.memory()
-            .reserve(&mut self.sorted, if is_small { 2 * count } else { rest.len as usize })?;
-        while rest.len > 0 && is_small {
+        let (count, tuning) = (self.sorted.len() + rest.len as usize, host.tuning());
+        let is_one_step = count <= tuning.step;
+        host.memory().reserve(&mut self.sorted, rest.len as usize)?;
+        while rest.len > 0 && is_one_step {
             self.take_block(&mut rest, &is_wanted);
         }
         // To look at the nodes of a large bucket would miss the cache.
         while rest.len > 0 {
             let before = self.sorted.len();
             self.take_block(&mut rest, |_| true);
-            let so_far =
-                if before == 0 { (self.sorted[0], self.sorted[0]) } else { (best, self.threshold) };
+            let so_far = if before == 0 { (self.sorted[0], self.sorted[0]) } else { (best, self.threshold) };
             (best, self.threshold) = range(&self.sorted[before..], so_far);
             self.job = Job::Loading(rest, best);
             host.handle(BLOCK)?;
         }
-        self.job = Job::Serving;
+        (self.job, self.loaded) = (Job::Serving, self.loaded + count);
+        self.is_lax = self.may_be_lax && self.loaded >= tuning.lax_ties;
         let Some(&first) = self.sorted.first() else { return host.handle(count) };
-        if is_small && self.outer.last > 0 {
+        let is_few = self.sorted.len() <= tuning.sorted_entries;
+        let may_skip = self.is_lax && is_one_step && count * LAX_SHARE <= self.loaded;
+        if may_skip && self.sorted.iter().all(|entry| entry.priority == first.priority) {
+            let estimates = self.sorted.iter().map(|entry| entry.estimate);
+            self.threshold = Entry { estimate: estimates.fold(C::ZERO, |a, b| if a > b { a } else { b }), ..first };
+            return Ok(());
+        } else if is_few && self.outer.last > 0 {
             self.sort();
             return Ok(());
-        } else if is_small {
+        } else if is_one_step {
             (best, self.threshold) = range(&self.sorted, (first, first));
         }
         if best.precedes(&self.threshold) {
-            self.divide(best, is_small, host.memory())?;
+            self.divide(best, is_few, host.memory())?;
         }
         Ok(())
     }
@@ -275,20 +285,14 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         }
     }
 
-    /// Sorts a small bucket, which has as much room again for scratch.
+    /// An insertion sort. The standard one may panic if a cost type lies about its order.
     #[inline]
     fn sort(&mut self) {
-        let count = self.sorted.len();
-        if count > INSERTION_SORTED {
-            self.sorted.extend_from_within(..);
+        for next in 1..self.sorted.len() {
+            let entry = self.sorted[next];
+            sink(&mut self.sorted[..=next], entry, |below| below.precedes(&entry));
         }
-        let (entries, scratch) = self.sorted.split_at_mut(count);
-        if sort(entries, scratch) {
-            self.threshold = entries[0];
-        } else {
-            (self.threshold, self.job) = (range(entries, (entries[0], entries[0])).1, Job::ToHeap);
-        }
-        self.sorted.truncate(count);
+        self.threshold = self.sorted[0];
     }
 
     /// Makes a rung for the loaded entries, which lie between `best` and the threshold.
@@ -296,7 +300,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
     fn divide(
         &mut self,
         best: Entry<P, C>,
-        is_small: bool,
+        is_few: bool,
         memory: &mut Memory,
     ) -> Result<(), StopReason> {
         let is_outer = self.outer.last == 0
@@ -309,7 +313,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
             } else {
                 BUCKETS.1 / 4
             });
-        match Rung::new(best, self.threshold, span, first..end).filter(|_| is_outer || !is_small) {
+        match Rung::new(best, self.threshold, span, first..end).filter(|_| is_outer || !is_few) {
             Some(rung) => {
                 memory.reserve(&mut self.buckets, end - first)?;
                 self.buckets.resize(end, Stack::default());
@@ -320,7 +324,7 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
                 }
                 (self.job, self.threshold) = (Job::ToBuckets, best);
             }
-            None if is_small => self.sort(),
+            None if is_few => self.sort(),
             None => self.job = Job::ToHeap,
         }
         Ok(())
@@ -342,6 +346,27 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         self.job = Job::Serving;
         Ok(())
     }
+}
+
+/// The best and the worst of `entries` and those so far.
+#[inline]
+fn range<P: Cost, C: Cost>(entries: &[Entry<P, C>], (mut best, mut worst): (Entry<P, C>, Entry<P, C>)) -> (Entry<P, C>, Entry<P, C>) {
+    for &entry in entries {
+        best = if entry.precedes(&best) { entry } else { best };
+        worst = if worst.precedes(&entry) { entry } else { worst };
+    }
+    (best, worst)
+}
+
+/// One step of an insertion sort. `entry` takes the last place, and sinks past what `goes_first`.
+#[inline(always)]
+fn sink<E: Copy>(entries: &mut [E], entry: E, goes_first: impl Fn(&E) -> bool) {
+    let mut at = entries.len() - 1;
+    while at > 0 && goes_first(&entries[at - 1]) {
+        entries[at] = entries[at - 1];
+        at -= 1;
+    }
+    entries[at] = entry;
 }
 
 #[cfg(test)]

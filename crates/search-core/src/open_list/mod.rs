@@ -3,5 +3,4 @@
 pub mod entry;
 pub mod list;
 mod rung;
-mod sort;
 mod stacks;

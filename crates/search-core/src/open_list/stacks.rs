@@ -14,6 +14,8 @@ pub struct Stack {
     pub len: u32,
 }
 
+/// The link shares a cache line with the first items.
+#[repr(C)]
 struct Block<E> {
     below: u32,
     items: [E; BLOCK],
@@ -43,7 +45,7 @@ impl<E: Copy> Stacks<E> {
     pub fn push(
         &mut self,
         stack: &mut Stack,
-        blank: &E,
+        blank: impl FnOnce() -> E,
         memory: &mut Memory,
     ) -> Result<&mut E, StopReason> {
         let at = stack.len as usize % BLOCK;
@@ -76,10 +78,10 @@ impl<E: Copy> Stacks<E> {
     }
 
     #[inline(never)]
-    fn add_block(&mut self, blank: &E, memory: &mut Memory) -> Result<(), StopReason> {
+    fn add_block(&mut self, blank: impl FnOnce() -> E, memory: &mut Memory) -> Result<(), StopReason> {
         // Then no stack's length can overflow.
         u32::try_from((self.blocks.len() + 1) * BLOCK).map_err(|_| StopReason::OutOfIds)?;
-        self.blocks.push(Block { below: 0, items: [*blank; BLOCK] }, memory)?;
+        self.blocks.push(Block { below: 0, items: [blank(); BLOCK] }, memory)?;
         self.free = Stack { top: self.blocks.len() as u32 - 1, len: 1 };
         Ok(())
     }
