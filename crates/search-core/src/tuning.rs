@@ -174,6 +174,8 @@ pub const FIRST_WIDTH: usize = 16;
 /// For each unit of width, the layers that a widening pass may go without a better priority, and
 /// the layers that it may go in all.
 pub const LAYERS_PER_WIDTH: (usize, usize) = (8, 1024);
+/// Under dominance, a beam that has met no state twice looks for one in this many of its nodes (knapsacks).
+pub const SAMPLED_NODES: usize = 8;
 
 // Pattern tables.
 
@@ -210,10 +212,9 @@ pub mod threads {
     pub const SHARE_BYTES: usize = 256 << 10;
     /// The shares of a round for each thread, so that a slow share holds up little.
     pub const SHARES: usize = 4;
-    /// The most nodes that a best-first search expands in a round.
-    pub const BEST_FIRST_ROUND: usize = 256;
-    /// With fewer it takes them one by one.
-    pub const SMALLEST_ROUND: usize = 3;
+    /// The most states that threads expand ahead of a best-first search in one round, and the most
+    /// bytes of successors that they keep.
+    pub const LOOKAHEAD: (u64, usize) = (512, 2 << 20);
     /// The most nodes that a layered search expands in a round.
     pub const LAYER_ROUND: usize = 8192;
     /// A round is at most one part in this many of the expansions so far.
@@ -224,6 +225,8 @@ pub mod threads {
     pub const CACHE_MISSES: usize = 16;
     /// Where a move takes this long, storing it is a small part of the work.
     pub const COSTLY_MOVE: Duration = Duration::from_nanos(150);
+    /// The same for a lookahead, which stores each new state twice.
+    pub const LOOKAHEAD_MOVE: Duration = Duration::from_nanos(400);
     /// How long depth-first threads work between two looks at the limits.
     pub const DEPTH_FIRST_ROUND: Duration = Duration::from_millis(2);
     /// The top of a depth-first search is split this many levels down at the most.

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 use crate::best_first::improving::Pass;
 use crate::best_first::search::BestFirst;
 use crate::memory::account::Memory;
+use crate::memory::defaults::impl_default;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::open_list::entry::Entry;
 use crate::registry::layout::{Codec, Layout};
@@ -83,19 +84,19 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
         Ok(Some(states))
     }
 
+    /// Whether it has begun to drop its dead branches, and still does.
+    pub fn is_collecting(&self) -> bool {
+        self.survivors > 0 && !self.has_met_again
+    }
+
     /// Makes just the room that the next layer needs. While dead branches are dropped the kept nodes
     /// grow slowly, so doubling would mostly be waste.
     pub fn make_room(&mut self, monitor: &mut Monitor) {
-        let Self { kept, candidates, .. } = self;
-        if self.survivors > 0 && !self.has_met_again && kept.selected.is_empty() {
-            let (on_fronts, memory) = (candidates.fronts.len(), &mut monitor.memory);
-            let open = if on_fronts > 0 { on_fronts } else { candidates.registry.len() };
-            let nodes = kept.registry.len() + open.min(self.width);
-            kept.registry.nodes.reserve_tightly(nodes, memory);
-            kept.estimates.reserve_tightly(nodes, memory);
-            if on_fronts > 0 {
-                kept.fronts.reserve_tightly(nodes, memory);
-            }
+        if self.is_collecting() && self.kept.selected.is_empty() {
+            let on_fronts = self.candidates.fronts.len;
+            let open = if on_fronts > 0 { on_fronts } else { self.candidates.registry.len() };
+            let nodes = self.kept.registry.len() + open.min(self.width);
+            self.kept.registry.nodes.reserve_tightly(nodes, &mut monitor.memory);
         }
     }
 
@@ -110,38 +111,23 @@ impl<T: State, C: Cost, L: Codec<T>> BeamPass<T, C, L> {
         self.best.clear();
     }
 
-    /// Drops the kept nodes that lead to nothing still in use, once they have grown by a third. A tour or a
+    /// Drops the kept nodes that lead to nothing still in use, once they have grown by a fifth. A tour or a
     /// knapsack then takes the memory of a few layers. Ids then change, so it empties the fronts.
     pub fn drop_dead_branches(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         let Self { kept, goal, .. } = self;
         let count = kept.registry.len();
         let is_due = count
-            >= monitor.limits.tuning.first_collection.max(self.survivors + self.survivors / 3);
-        if self.has_met_again
-            || !is_due
-            || L::IS_PACKED
-            || !kept.registry.nodes.is_contiguous()
-            || !kept.estimates.is_contiguous()
-        {
+            >= monitor.limits.tuning.first_collection.max(self.survivors + self.survivors / 5);
+        if self.has_met_again || !is_due || L::IS_PACKED || !kept.registry.nodes.is_contiguous() {
             return Ok(());
         }
-        let layer = kept.selected.iter_mut().map(|parent| &mut parent.id);
-        let marked = kept.nearest.iter_mut().chain(&mut kept.latest).map(|(_, id)| id);
-        let mut roots = Vec::new();
-        for root in layer
-            .chain(marked)
-            .chain(goal.iter_mut().map(|goal| &mut goal.parent))
-            .filter(|id| **id != NO_PARENT)
-        {
-            monitor.memory.push(&mut roots, root)?;
-        }
-        let new_ids =
-            kept.registry.keep_ancestors(roots.iter().map(|root| **root), &mut monitor.memory)?;
-        roots.iter_mut().for_each(|root| **root = new_ids[**root as usize]);
-        monitor.memory.free(roots);
-        let mut is_kept = new_ids.iter().map(|&id| id != NO_PARENT);
-        kept.estimates.first.retain(|_| is_kept.next() == Some(true));
-        monitor.memory.free(new_ids);
+        let show_roots = |show: &mut dyn FnMut(&mut Id)| {
+            let layer = kept.selected.iter_mut().map(|parent| &mut parent.id);
+            let marked = kept.nearest.iter_mut().chain(&mut kept.latest).map(|(_, id)| id);
+            let roots = layer.chain(marked).chain(goal.iter_mut().map(|goal| &mut goal.parent));
+            roots.filter(|id| **id != NO_PARENT).for_each(show);
+        };
+        kept.registry.keep_ancestors(show_roots, &mut monitor.memory)?;
         self.survivors = kept.registry.len();
         kept.fronts.clear(&mut monitor.memory);
         monitor.forget(count - self.survivors);
@@ -172,28 +158,10 @@ impl<T: State, C: Cost, L: Codec<T>> Pass<T, C> for BeamPass<T, C, L> {
     }
 }
 
-impl<T, C: Cost, L: Layout> Default for BeamPass<T, C, L> {
-    fn default() -> Self {
-        let (width, is_widening, kept, candidates, best, goal, is_goal_news) = Default::default();
-        let (is_choosing, is_too_narrow, depth, record, has_met_again, survivors) =
-            Default::default();
-        Self {
-            width,
-            is_widening,
-            kept,
-            candidates,
-            best,
-            goal,
-            is_goal_news,
-            is_choosing,
-            is_too_narrow,
-            depth,
-            record,
-            has_met_again,
-            survivors,
-        }
-    }
-}
+impl_default!([T, C: Cost, L: Layout] BeamPass<T, C, L> {
+    width is_widening kept candidates best goal is_goal_news is_choosing is_too_narrow depth record
+    has_met_again survivors
+});
 
 impl<T, C: Cost, L: Layout> Reusable for BeamPass<T, C, L> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {

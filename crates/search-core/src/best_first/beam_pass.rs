@@ -14,7 +14,7 @@ use crate::registry::node::{Id, NO_PARENT};
 use crate::search::batch::is_small;
 use crate::search::monitor::Monitor;
 use crate::search::replay::Replay;
-use crate::tuning::{LAYERS_PER_WIDTH, PREFETCH_AHEAD};
+use crate::tuning::{LAYERS_PER_WIDTH, PREFETCH_AHEAD, SAMPLED_NODES};
 use crate::vocabulary::context::EstimateContext;
 use crate::vocabulary::cost::{Cost, Sum, is_infinite};
 use crate::vocabulary::error::Interrupt;
@@ -253,7 +253,7 @@ where
             return Ok(());
         }
         let count = |pass: &PassOf<S, L>| {
-            if O::MAXIMIZES { pass.candidates.fronts.len() } else { pass.candidates.registry.len() }
+            if O::MAXIMIZES { pass.candidates.fronts.len } else { pass.candidates.registry.len() }
         };
         let (before, priority) = (count(pass), place.map_or(0.0, |(.., priority)| priority));
         self.with(Known { estimate: Some(estimate), priority }).relax(
@@ -316,10 +316,15 @@ where
         pass.drop_dead_branches(monitor)?;
         // The new layer joins the fronts only now, since its states were compared as candidates.
         if Self::uses_fronts(monitor) {
-            let kept = &mut pass.kept;
-            for id in kept.fronts.pushed()..kept.registry.len() {
-                let hash = self.hash_key(&*kept.registry.view(id as Id)?);
-                kept.fronts.push(hash, &mut monitor.memory)?;
+            // While no state has been met twice, a sample is enough to show the first that is.
+            let (step, kept) =
+                (if pass.is_collecting() { SAMPLED_NODES } else { 1 }, &mut pass.kept);
+            let first =
+                if kept.fronts.len == 0 { 0 } else { kept.registry.len() - kept.selected.len() };
+            for id in (first.next_multiple_of(step) as Id..kept.registry.len() as Id).step_by(step)
+            {
+                let front = self.front_of(kept, &*kept.registry.view(id)?, None)?.0;
+                Self::join(kept, front, id, monitor)?;
             }
         }
 
@@ -352,15 +357,16 @@ where
         let step = Move::new(parent, candidates.registry.view(id)?, S::Cost::ZERO);
         let rules = self.with(Known { estimate: Some(estimate), priority });
         let entry = match Self::uses_fronts(monitor) {
-            true => rules.store_off_front(kept, self.hash_key(&step.state), step, monitor)?,
+            true => rules.store_on_front(kept, step, false, monitor)?,
             false => rules.store(kept, HASHED, step, monitor)?,
         };
+        // No kept node is asked for its estimate again.
+        kept.estimates.first.clear();
         if let Some(Entry { id, .. }) = entry {
             kept.registry.node_mut(id).close();
             monitor.memory.push(&mut kept.selected, Parent { id, g, estimate })?;
         }
-        pass.has_met_again |=
-            monitor.reopened > reopened || kept.fronts.len() < kept.fronts.pushed();
+        pass.has_met_again |= monitor.reopened > reopened || kept.fronts.removed > 0;
         let progress = if O::HAS_SCORE { priority } else { estimate.magnitude().unwrap_or(0.0) };
         if pass.record.is_none_or(|(record, _)| progress < record) {
             pass.record = Some((progress, pass.depth));

@@ -6,6 +6,7 @@ use crate::best_first::evaluator::Known;
 use crate::best_first::relax::{Expander, Move};
 use crate::best_first::search::{BestFirst, Parent};
 use crate::memory::account::Host;
+use crate::memory::defaults::impl_default;
 use crate::memory::pool::BufferPool;
 use crate::registry::layout::{Codec, Layout};
 use crate::registry::node::Id;
@@ -82,16 +83,7 @@ struct Ends {
     has_nonzero: bool,
 }
 
-impl<C> Default for Notes<C> {
-    fn default() -> Self {
-        Self {
-            best: None,
-            is_backward_turn: false,
-            targets: Ends::default(),
-            starts: Ends::default(),
-        }
-    }
-}
+impl_default!([C] Notes<C> { best is_backward_turn targets starts });
 
 #[derive(Clone, Copy)]
 struct Meeting<C> {

@@ -159,27 +159,3 @@ impl<P: Cost, C> Known<P, C> {
         Self { estimate: None, priority: P::ZERO }
     }
 }
-
-/// An evaluator with the estimate that another thread has worked out for one successor.
-#[cfg(feature = "parallel")]
-pub struct Rated<'a, E, C> {
-    pub evaluator: &'a E,
-    pub estimate: Option<C>,
-}
-
-#[cfg(feature = "parallel")]
-impl<S: StateSpace, E: Evaluator<S>> Evaluator<S> for Rated<'_, E, S::Cost> {
-    type Priority = E::Priority;
-    const IS_BLIND: bool = E::IS_BLIND;
-    const ASKS_HEURISTIC: bool = false;
-
-    #[inline]
-    fn estimate(&self, _: &S::State, _: Context<'_, S>) -> Option<S::Cost> {
-        self.estimate
-    }
-
-    #[inline]
-    fn priority(&self, state: &S::State, g: S::Cost, h: S::Cost, f: S::Cost) -> E::Priority {
-        self.evaluator.priority(state, g, h, f)
-    }
-}

@@ -98,10 +98,7 @@ where
         first_moves: &mut FirstMoves<S>,
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
-        if let Err(interrupt) = monitor.grant_at(|| search.selected_f?.magnitude()) {
-            monitor.memory.push(&mut search.selected, parent)?;
-            return Err(interrupt);
-        }
+        search.grant(parent, monitor)?;
         let (ranking, mut generated) = (search.registry.ranking(index)?, 0);
         let result = expand(self.space, state, &mut generated, |action, next, cost| {
             let (step, count) = (
@@ -223,10 +220,7 @@ where
         monitor: &mut Monitor,
     ) -> Selected<S> {
         self.seed(search, monitor)?;
-        let ranked_from = self
-            .space
-            .state_index()
-            .map_or(usize::MAX, |index| nodes_worth_ranking(index.count(), false));
+        let ranked_from = self.ranked_from();
         self.expand_nodes(
             search,
             first_moves,
@@ -234,6 +228,13 @@ where
             #[inline(always)]
             |search, monitor| self.select(search, ranked_from, monitor),
         )
+    }
+
+    /// The number of nodes from which any engine's registry is ranked.
+    pub fn ranked_from(&self) -> usize {
+        self.space
+            .state_index()
+            .map_or(usize::MAX, |index| nodes_worth_ranking(index.count(), false))
     }
 
     /// Searches to the end, and says what that proves.

@@ -1,5 +1,6 @@
 //! What the improving engines share: passes that each look for a path better than the best so far.
 
+use crate::memory::defaults::impl_default;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::search::engine::{Claim, Ending, Run, Verdict};
 use crate::search::monitor::Monitor;
@@ -143,12 +144,8 @@ impl<T: State, C: Cost, P: Pass<T, C>> Improving<T, C, P> {
     }
 }
 
-impl<T, C, P: Default> Default for Improving<T, C, P> {
-    fn default() -> Self {
-        let incumbent = Incumbent { best: None, is_news: false };
-        Self { pass: P::default(), passes_done: 0, incumbent, bound: None, closest: None }
-    }
-}
+impl_default!([T, C, P: Default] Improving<T, C, P> { pass passes_done incumbent bound closest });
+impl_default!([T, C] Incumbent<T, C> { best is_news });
 
 impl<T, C, P: Reusable> Reusable for Improving<T, C, P> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {

@@ -83,15 +83,29 @@ where
             room = room.min(search.estimates.make_room(capacity, &mut monitor.memory));
         }
         let room = room.min(before.saturating_add(monitor.states_left())).saturating_sub(capacity);
-        let next_scan = if self.evaluator.orders_by_f() { usize::MAX } else { search.next_scan(monitor) };
-        let (until, batch) = (room.min(search.registry.room).min(next_scan), monitor.memory.retype(&mut search.batch));
+        let next_scan =
+            if self.evaluator.orders_by_f() { usize::MAX } else { search.next_scan(monitor) };
+        let (until, batch) = (
+            room.min(search.registry.room).min(next_scan),
+            monitor.memory.retype(&mut search.batch),
+        );
         let (mut run, hashed) = (Run { batch, capacity, until }, None::<&NoIndex>);
         let result = match (search.registry.ranking(index)?, overlaps) {
-            _ if before >= until || monitor.memory.resize(&mut run.batch, capacity).is_err() => Ok(()),
-            (Some(index), true) if E::IS_BLIND => self.kernel::<L, true, true>(search, Some(index), &mut run, monitor, select),
-            (Some(index), _) => self.kernel::<L, false, true>(search, Some(index), &mut run, monitor, select),
-            (None, true) => self.kernel::<L, true, false>(search, hashed, &mut run, monitor, select),
-            (None, false) => self.kernel::<L, false, false>(search, hashed, &mut run, monitor, select),
+            _ if before >= until || monitor.memory.resize(&mut run.batch, capacity).is_err() => {
+                Ok(())
+            }
+            (Some(index), true) if E::IS_BLIND => {
+                self.kernel::<L, true, true>(search, Some(index), &mut run, monitor, select)
+            }
+            (Some(index), _) => {
+                self.kernel::<L, false, true>(search, Some(index), &mut run, monitor, select)
+            }
+            (None, true) => {
+                self.kernel::<L, true, false>(search, hashed, &mut run, monitor, select)
+            }
+            (None, false) => {
+                self.kernel::<L, false, false>(search, hashed, &mut run, monitor, select)
+            }
         };
         search.batch = Block::from_vec(run.batch);
         monitor.stored += search.registry.len() - before;
@@ -114,11 +128,15 @@ where
             let mut is_due = false;
             let mut out = Appender::split(batch, *capacity).1;
             loop {
-                let Some(parent) = (if monitor.granted() > 0 { select(search, monitor)? } else { None }) else {
+                let Some(parent) =
+                    (if monitor.granted() > 0 { select(search, monitor)? } else { None })
+                else {
                     is_due = true;
                     break;
                 };
-                let Some(generated) = self.list::<L, OVERLAPS>(&search.registry, ranking, parent, &mut out) else {
+                let Some(generated) =
+                    self.list::<L, OVERLAPS>(&search.registry, ranking, parent, &mut out)
+                else {
                     monitor.memory.push(&mut search.selected, parent)?;
                     is_due = true;
                     break;
@@ -165,34 +183,57 @@ where
         out: &mut Appender<'_, Listed<S>>,
     ) -> Option<u64> {
         let (cells, nodes) = (&registry.cells[..], &registry.nodes.first[..]);
-        let state_of = |id: Id| L::as_state(L::stored(&registry.arena, 0, &nodes.get(id as usize)?.state));
+        let state_of =
+            |id: Id| L::as_state(L::stored(&registry.arena, 0, &nodes.get(id as usize)?.state));
         let from = state_of(parent.id).filter(|state| !self.problem.is_goal(state))?;
         // A guided search makes few moves that are known, but for the one back to the parent.
         let skips_back = OVERLAPS && !E::IS_BLIND && is_small::<S::State>();
-        let back = if skips_back { nodes[parent.id as usize].parent().and_then(state_of) } else { None };
+        let back =
+            if skips_back { nodes[parent.id as usize].parent().and_then(state_of) } else { None };
         let (mut generated, mut is_rare) = (0, false);
-        let result = expand(self.space, from, &mut generated, #[inline(always)] |action, next, cost| {
-            let state = next.into_owned();
-            let key = Registry::<_, (), true, L>::key(ranking, L::form(&registry.arena, 0..0, &state));
-            let (g, is_back) = (parent.g.checked_add(cost), back == Some(&state));
-            if OVERLAPS && ranking.is_some() {
-                prefetch(cells, key as usize);
-            } else if OVERLAPS {
-                registry.prefetch_cell(select_unpredictable(is_back, 0, key));
-            } else if ranking.is_some() && !cfg!(debug_assertions) {
-                let known = cells.get(key as usize).and_then(|&cell| nodes.get((cell as usize).wrapping_sub(1)));
-                if known.zip(g).is_some_and(|(known, g)| g >= known.data) {
-                    return Ok(());
+        let result = expand(
+            self.space,
+            from,
+            &mut generated,
+            #[inline(always)]
+            |action, next, cost| {
+                let state = next.into_owned();
+                let key = Registry::<_, (), true, L>::key(
+                    ranking,
+                    L::form(&registry.arena, 0..0, &state),
+                );
+                let (g, is_back) = (parent.g.checked_add(cost), back == Some(&state));
+                if OVERLAPS && ranking.is_some() {
+                    prefetch(cells, key as usize);
+                } else if OVERLAPS {
+                    registry.prefetch_cell(select_unpredictable(is_back, 0, key));
+                } else if ranking.is_some() && !cfg!(debug_assertions) {
+                    let known = cells
+                        .get(key as usize)
+                        .and_then(|&cell| nodes.get((cell as usize).wrapping_sub(1)));
+                    if known.zip(g).is_some_and(|(known, g)| g >= known.data) {
+                        return Ok(());
+                    }
                 }
-            }
-            let (Some(g), false) = (g, out.is_full()) else {
-                cold_path();
-                is_rare = true;
-                return Ok(());
-            };
-            out.push_if(!is_back, Listed { state, action, g, key, parent: parent.id, parent_estimate: parent.estimate });
-            Ok(())
-        });
+                let (Some(g), false) = (g, out.is_full()) else {
+                    cold_path();
+                    is_rare = true;
+                    return Ok(());
+                };
+                out.push_if(
+                    !is_back,
+                    Listed {
+                        state,
+                        action,
+                        g,
+                        key,
+                        parent: parent.id,
+                        parent_estimate: parent.estimate,
+                    },
+                );
+                Ok(())
+            },
+        );
         (!is_rare && result.is_ok()).then_some(generated)
     }
 
@@ -221,19 +262,26 @@ where
                 return Fate::Dropped;
             }
             let h = if E::IS_BLIND { S::Cost::ZERO } else { estimates[id as usize] };
-            let Some(f) = g.checked_add(h).filter(|_| E::REOPENS || !node.is_closed()) else { return Fate::Rare };
+            let Some(f) = g.checked_add(h).filter(|_| E::REOPENS || !node.is_closed()) else {
+                return Fate::Rare;
+            };
             monitor.reopened += u64::from(node.is_closed());
             node.reopen(parent, g);
             (id, h, f)
         } else {
-            let context = state_of(parent as usize).map_or(EstimateContext::NONE, |from| after_move::<S>(from, parent_estimate, action));
+            let context = state_of(parent as usize).map_or(EstimateContext::NONE, |from| {
+                after_move::<S>(from, parent_estimate, action)
+            });
             let (estimate, id) = (self.evaluator.estimate(state, context), nodes.len() as Id);
             let rated = match estimate.map(|h| (h, g.checked_add(h))) {
                 Some((h, Some(f))) if h.is_valid() => Some((h, f)),
                 Some((h, _)) if !h.is_valid() || !is_infinite(h) => return Fate::Rare,
                 _ => None,
             };
-            let Some(mut node) = L::in_node(state.clone()).map(|state| Node::new(state, parent, g)) else { return Fate::Rare };
+            let Some(mut node) = L::in_node(state.clone()).map(|state| Node::new(state, parent, g))
+            else {
+                return Fate::Rare;
+            };
             if rated.is_none() {
                 node.make_dead_end(id, S::Cost::ZERO);
             }
@@ -265,6 +313,7 @@ where
     ) -> Result<(), Interrupt> {
         let parent = Parent { id: listed.parent, g: listed.g, estimate: listed.parent_estimate };
         let step = Move::new(parent, Cow::Borrowed(&listed.state), S::Cost::ZERO);
-        self.relax(search, ranking, Move { action: Some(&listed.action), ..step }, monitor).map(drop)
+        self.relax(search, ranking, Move { action: Some(&listed.action), ..step }, monitor)
+            .map(drop)
     }
 }

@@ -13,6 +13,8 @@ pub mod greedy;
 pub mod improving;
 pub mod kernel;
 #[cfg(feature = "parallel")]
+pub mod lookahead;
+#[cfg(feature = "parallel")]
 pub mod parallel;
 pub mod relax;
 pub mod search;

@@ -1,22 +1,20 @@
 //! Best-first search and beam search on many threads.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 
 use crate::best_first::astar::{AStar, Dijkstra, top_gain};
 use crate::best_first::beam::{Beam, beam_rules};
-use crate::best_first::evaluator::{Blind, Evaluator, Gains, Rated, Weighted};
+use crate::best_first::evaluator::{Blind, Evaluator, Gains, Weighted};
+use crate::best_first::lookahead::{Foreseen, Lookahead};
 use crate::best_first::relax::{Expander, Move};
 use crate::best_first::search::BestFirst;
-use crate::registry::node::Id;
 use crate::search::engine::{OutcomeOf, Verdict, run_whole};
 use crate::search::first_moves::FirstMoves;
 use crate::search::monitor::Monitor;
-use crate::search::workers::Workers;
-use crate::tuning::TIES;
-use crate::tuning::threads::{BEST_FIRST_ROUND, ROUND_SHARE, SMALLEST_ROUND};
+use crate::search::workers::{Workers, while_small, would_gain};
+use crate::tuning::threads::{COSTLY_MOVE, LOOKAHEAD, LOOKAHEAD_MOVE, ROUND_SHARE};
 use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::{Error, Interrupt};
+use crate::vocabulary::error::Error;
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::guide::Guide;
 use crate::vocabulary::heuristic::after_move;
@@ -28,9 +26,8 @@ use crate::vocabulary::visit::expand;
 impl AStar {
     /// As [`search`](Self::search), for a space whose moves or estimates take microseconds.
     ///
-    /// It expands up to 256 of the best nodes at once, on the current rayon pool wherever there is
-    /// enough work to share. So it may expand more states than `search`, and find another path of
-    /// the same cost. That path is the same on any number of threads.
+    /// It finds the same path, with the same counts. Wherever there is enough work to share, the
+    /// current rayon pool expands the states that are likely to come next, some of them in vain.
     pub fn par_search<S, G, H, O>(
         &mut self,
         space: &S,
@@ -47,7 +44,7 @@ impl AStar {
                 (|| problem.guide.toward(space, problem.targets.as_slice()), engine.weight);
             if O::MAXIMIZES {
                 let top = top_gain::<S>(&heuristic(), &problem.starts);
-                return search_in_rounds(
+                return search_on_threads(
                     search,
                     space,
                     problem,
@@ -55,7 +52,7 @@ impl AStar {
                     monitor,
                 );
             }
-            search_in_rounds(
+            search_on_threads(
                 search,
                 space,
                 problem,
@@ -79,13 +76,13 @@ impl Dijkstra {
         O: AnyOptions<S::State, S::Cost> + WithoutScore + Minimizing + Sync,
     {
         run_whole(self, space, query.without_heuristic(), |_, search, problem, monitor| {
-            search_in_rounds(search, space, problem, || Blind, monitor)
+            search_on_threads(search, space, problem, || Blind, monitor)
         })
     }
 }
 
-/// Each thread makes its own evaluator, since a heuristic need not be `Sync`.
-fn search_in_rounds<S, G, H, O, E>(
+/// Searches as on one thread, with a lookahead while that would gain.
+fn search_on_threads<S, G, H, O, E>(
     search: &mut BestFirst<S::State, S::Cost>,
     space: &S,
     problem: &ProblemOf<S, G, H, O>,
@@ -99,141 +96,65 @@ where
     O: AnyOptions<S::State, S::Cost> + Sync,
     E: Evaluator<S, Priority = S::Cost>,
 {
-    let (rules, index) =
-        (Expander { space, problem, evaluator: new_evaluator() }, space.state_index());
-    let (mut workers, mut rounds) =
-        (Workers::<_>::default(), Rounds { size: 1, reopened: 0, nearest: None, progress: 0 });
-    let mut run = || loop {
-        rules.seed(search, monitor)?;
-        let is_shared = Cell::new(false);
-        let goal = rules.expand_nodes(
-            search,
-            &mut FirstMoves::default(),
-            monitor,
-            |search, monitor| {
-                if search.selected.is_empty() {
-                    let size = rounds.next_size(search.nearest.map(|(_, id)| id), monitor);
-                    if size < SMALLEST_ROUND {
-                        return rules.select(search, 0, monitor);
-                    }
-                    select_round(&rules, search, size, monitor)?;
-                    let count = search.selected.len();
-                    is_shared.set(
-                        count > 1
-                            && monitor.allowed(count) == count
-                            && workers.would_gain(count, false, monitor),
-                    );
-                }
-                Ok(if is_shared.get() { None } else { search.selected.pop() })
-            },
-        )?;
-        if !is_shared.get() {
-            return Ok(goal);
-        }
-        monitor.grant_at(|| search.selected_f?.magnitude())?;
-        let (count, held) = (search.selected.len(), &*search);
-        workers.share_out(count, monitor, |share| {
-            let (index, rules) =
-                (space.state_index(), Expander { space, problem, evaluator: new_evaluator() });
-            share.fill(|at, generated, share| {
-                let parent = held.selected[count - 1 - at];
-                let state = held.registry.state(parent.id);
-                expand(space, state, generated, |action, next, cost| {
-                    let step = Move::new(parent, next, cost);
-                    if !rules.has_as_good(held, index.as_ref(), &step, &step.state)? {
-                        let estimate = rules.evaluator.estimate(
-                            &step.state,
-                            after_move::<S>(state, parent.estimate, &action),
-                        );
-                        share.push((step.state.into_owned(), cost, estimate));
-                    }
-                    Ok(())
-                })
-            });
-        })?;
-        workers.collect(|_, done| {
-            let Some(parent) = search.selected.pop() else { return Ok(()) };
-            let Some((successors, generated)) = done else {
-                return rules
-                    .visit(search, index.as_ref(), parent, &mut FirstMoves::default(), monitor)
-                    .map(drop);
-            };
-            search.count_expansion(parent, generated, monitor);
-            let (ranking, mut result) = (search.registry.ranking(index.as_ref())?, Ok(()));
-            for (next, cost, estimate) in successors {
-                monitor.evaluated += u64::from(!E::IS_BLIND);
-                let rated = rules.with(Rated { evaluator: &rules.evaluator, estimate });
-                result = result.and_then(|()| {
-                    rated
-                        .relax(search, ranking, Move::new(parent, Cow::Owned(next), cost), monitor)
-                        .map(drop)
-                });
-            }
-            if O::MAXIMIZES {
-                rules.check_gains(search, parent.id, &result, monitor)?;
-            }
-            result
-        })?;
-    };
-    let ended = run();
-    rules.verdict(search, ended, monitor)
-}
-
-/// The size of a round does not depend on the threads.
-struct Rounds {
-    size: usize,
-    reopened: u64,
-    /// The node with the lowest estimate, and the expansions before it turned up.
-    nearest: Option<Id>,
-    progress: u64,
-}
-
-impl Rounds {
-    /// Rounds shrink where taking nodes out of turn makes the search reopen them. They stay small
-    /// while estimates are falling, since the search may be on its way straight to a goal.
-    #[inline]
-    fn next_size(&mut self, nearest: Option<Id>, monitor: &Monitor) -> usize {
-        if std::mem::replace(&mut self.nearest, nearest) != nearest {
-            self.progress = monitor.expanded;
-        }
-        let wasted = monitor.reopened - std::mem::replace(&mut self.reopened, monitor.reopened);
-        let size = if wasted * ROUND_SHARE > self.size as u64 {
-            self.size / 2
-        } else {
-            self.size + self.size / 8 + 1
+    let new_rules = || Expander { space, problem, evaluator: new_evaluator() };
+    let (own, index, mut lookahead) = (new_rules(), space.state_index(), Lookahead::new());
+    let knowing = |estimate| own.with(Foreseen { evaluator: &own.evaluator, estimate });
+    let rules = knowing(None);
+    // Expands the best open node, unless it is a goal or there is none, which ends the search.
+    let mut step = |search: &mut BestFirst<_, _>, count, monitor: &mut Monitor| {
+        rules.prepare(search, index.as_ref(), monitor)?;
+        let Some(parent) = rules.select(search, rules.ranked_from(), monitor)? else {
+            return Ok(Some(None));
         };
-        self.size = size
-            .min(((monitor.expanded - self.progress) / ROUND_SHARE) as usize)
-            .clamp(1, BEST_FIRST_ROUND);
-        if monitor.limits.tuning.forces_threads { self.size + 2 } else { self.size }
-    }
-}
-
-/// Selects the best open nodes, up to the first goal. A goal counts only if it is the best of all.
-#[inline(never)]
-fn select_round<S: StateSpace, E, G: Goal<S::State>, H, O: AnyOptions<S::State, S::Cost>>(
-    rules: &Expander<'_, S, E, G, H, O>,
-    search: &mut BestFirst<S::State, S::Cost>,
-    size: usize,
-    monitor: &mut Monitor,
-) -> Result<(), Interrupt> {
-    while search.selected.len() < size
-        && let Some(best) = search.peek(monitor)?
-    {
-        let is_goal = !O::MAXIMIZES && rules.problem.is_goal(search.registry.state(best.id));
-        if search.selected.is_empty() {
-            search.selected_f = None;
-        } else if is_goal {
-            break;
+        if !O::MAXIMIZES && problem.is_goal(search.registry.state(parent.id)) {
+            return Ok(Some(Some(parent)));
         }
-        search.prefetch_ahead(TIES);
-        search.select_too(best, &mut monitor.memory)?;
-        if is_goal {
-            break;
+        search.grant(parent, monitor)?;
+        let moves = lookahead
+            .successors(search, parent, count, monitor, |round| new_rules().look_ahead(round));
+        let Some(moves) = moves else {
+            return rules
+                .visit(search, index.as_ref(), parent, &mut FirstMoves::default(), monitor)
+                .map(|_| None);
+        };
+        search.count_expansion(parent, moves.len() as u64, monitor);
+        let ranking = search.registry.ranking(index.as_ref())?;
+        let result = moves.into_iter().try_for_each(|(next, cost, estimate)| {
+            knowing(estimate)
+                .relax(search, ranking, Move::new(parent, Cow::Owned(next), cost), monitor)
+                .map(drop)
+        });
+        if O::MAXIMIZES {
+            rules.check_gains(search, parent.id, &result, monitor)?;
+        }
+        result.map(|()| None)
+    };
+    let fewest = if monitor.limits.tuning.forces_threads { 3 } else { ROUND_SHARE };
+    let (mut time_alone, mut rest, mut next_rest) = (0.0, 0_u32, 1_u32);
+    loop {
+        let share = (monitor.expanded / ROUND_SHARE).max(fewest);
+        let count = share.min(LOOKAHEAD.0) as usize;
+        let began = monitor.stats().time;
+        let time_each =
+            |monitor: &Monitor| (monitor.stats().time - began).as_secs_f64() / share as f64;
+        if !search.is_seeded || rest > 0 || !would_gain(count, LOOKAHEAD_MOVE, monitor) {
+            if let Some(ending) =
+                while_small(monitor, share, |monitor| rules.solve(search, monitor))?
+            {
+                return Ok(ending);
+            }
+            (time_alone, rest) = (time_each(monitor), rest.saturating_sub(1));
+        } else if let Some(ended) =
+            (0..share).find_map(|_| step(search, count, monitor).transpose())
+        {
+            return rules.verdict(search, ended, monitor);
+        } else if time_each(monitor) > time_alone && !monitor.limits.tuning.forces_threads {
+            // Too much of what the threads worked out was not needed, so it goes on alone for a while.
+            (rest, next_rest) = (next_rest, next_rest.saturating_mul(4));
+        } else {
+            next_rest = next_rest.div_ceil(2);
         }
     }
-    search.selected.reverse();
-    Ok(())
 }
 
 impl Beam {
@@ -255,7 +176,7 @@ impl Beam {
             engine.run(run, &rules, monitor, |pass, monitor| {
                 monitor.grant(1)?;
                 let count = workers.layer_round(monitor).min(pass.kept.selected.len());
-                if !workers.would_gain(count, false, monitor) {
+                if !would_gain(count, COSTLY_MOVE, monitor) {
                     return (0..count).try_for_each(|_| rules.expand_next(pass, monitor));
                 }
                 let held = &*pass;

@@ -104,7 +104,7 @@ where
         monitor: &mut Monitor,
     ) -> Opened<S, E> {
         if Self::uses_fronts(monitor) {
-            return self.store_on_front(search, step, monitor);
+            return self.store_on_front(search, step, true, monitor);
         }
         L::forget_pending(&mut search.registry.arena);
         let bytes = L::pack(&mut search.registry.arena, &step.state, &mut monitor.memory)?;
@@ -176,8 +176,8 @@ where
         self.space.prefetch(state);
         let estimate = match twin {
             _ if E::IS_BLIND => S::Cost::ZERO,
-            Some(twin) => search.estimates[twin as usize],
-            None => {
+            Some(twin) if E::ASKS_HEURISTIC => search.estimates[twin as usize],
+            _ => {
                 monitor.evaluated += u64::from(E::ASKS_HEURISTIC);
                 let last = step.action.and_then(|action| {
                     Some((step.from.or_else(|| search.registry.plain(parent.id))?, action))

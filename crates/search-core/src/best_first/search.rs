@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::memory::account::{Host, Memory};
+use crate::memory::defaults::impl_default;
 use crate::memory::pool::{Block, Exchange, Reusable};
 use crate::memory::segmented::Segmented;
 use crate::open_list::entry::Entry;
@@ -193,23 +194,14 @@ impl<T, C: Cost, L: Layout, P: Cost> BestFirst<T, C, L, P> {
         Ok(self.peek(monitor)?.map(|best| (self.close(best), best.priority)))
     }
 
-    /// Closes the node that `peek` gave, and adds it to the selected ones.
+    /// Checks the limits before `parent` is expanded. If one is met, the node stays selected.
     #[inline]
-    pub fn select_too(
-        &mut self,
-        entry: Entry<P, C>,
-        memory: &mut Memory,
-    ) -> Result<(), StopReason> {
-        let (parent, objective) = (self.close(entry), self.pruning.objective);
-        self.selected_f =
-            objective.best([self.selected_f, objective.total(parent.g, parent.estimate)]);
-        memory.push(&mut self.selected, parent)
-    }
-
-    /// Starts loading the node that is likely to be selected `count` nodes from now.
-    #[inline]
-    pub fn prefetch_ahead(&self, count: usize) {
-        self.open.upcoming().nth(count).inspect(|&id| self.registry.prefetch_node(id));
+    pub fn grant(&mut self, parent: Parent<C>, monitor: &mut Monitor) -> Result<(), Interrupt> {
+        let Err(interrupt) = monitor.grant_at(|| self.selected_f?.magnitude()) else {
+            return Ok(());
+        };
+        monitor.memory.push(&mut self.selected, parent)?;
+        Err(interrupt)
     }
 
     #[inline]
@@ -279,7 +271,8 @@ impl<T, C: Cost, L: Layout, P: Cost> BestFirst<T, C, L, P> {
         self.open.clear(&mut monitor.memory);
         self.selected.clear();
         self.overflowed.clear();
-        (self.selected_f, self.nearest, self.latest, self.scan) = (None, None, None, Scan::NONE);
+        (self.selected_f, self.nearest, self.latest, self.scan) =
+            (None, None, None, Scan::default());
         (self.pruning.hidden, self.pruning.dropped, self.seeded, self.is_seeded) =
             (None, None, 0, false);
     }
@@ -333,61 +326,15 @@ impl<T: State, C: Cost, L: Codec<T>, P: Cost> BestFirst<T, C, L, P> {
     }
 }
 
-impl<C> Scan<C> {
-    const NONE: Self = Self { nodes: 0, bound: None, next: 0, best: None };
-}
-
-impl<T, C: Cost, L: Layout, P: Cost> Default for BestFirst<T, C, L, P> {
-    #[inline]
-    fn default() -> Self {
-        let (registry, estimates, fronts, open, selected, overflowed, batch) = Default::default();
-        let (selected_f, nearest, latest, best_goal, seeded, is_seeded, most_moves) =
-            Default::default();
-        let (
-            objective,
-            is_on,
-            ceiling,
-            max_cost,
-            incumbent,
-            depths,
-            sums,
-            tracks_sums,
-            hidden,
-            dropped,
-        ) = Default::default();
-        let pruning = Pruning {
-            objective,
-            is_on,
-            ceiling,
-            max_cost,
-            incumbent,
-            needs_proof: true,
-            depths,
-            sums,
-            tracks_sums,
-            hidden,
-            dropped,
-        };
-        Self {
-            registry,
-            estimates,
-            fronts,
-            open,
-            selected,
-            selected_f,
-            nearest,
-            latest,
-            pruning,
-            best_goal,
-            overflowed,
-            seeded,
-            is_seeded,
-            scan: Scan::NONE,
-            most_moves,
-            batch,
-        }
-    }
-}
+impl_default!([T, C: Cost, L: Layout, P: Cost] BestFirst<T, C, L, P> {
+    registry estimates fronts open selected selected_f nearest latest pruning best_goal overflowed
+    seeded is_seeded scan most_moves batch
+});
+impl_default!([C] Pruning<C> {
+    objective is_on ceiling max_cost incumbent depths sums tracks_sums hidden dropped;
+    needs_proof: true
+});
+impl_default!([C] Scan<C> { nodes bound next best });
 
 impl<T, C: Cost, L: Layout, P: Cost> Reusable for BestFirst<T, C, L, P> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {

@@ -71,7 +71,8 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
             let end = self.next + monitor.grant(last - self.next)?;
             self.registry.prepare(index.as_ref(), monitor)?;
             let ranking = self.registry.ranking(index.as_ref())?;
-            if L::IS_PACKED || !self.run_kernel(space, ranking, end, monitor)? {
+            // A start often has far more moves than other states.
+            if L::IS_PACKED || self.next == 0 || !self.run_kernel(space, ranking, end, monitor)? {
                 self.expand_plainly(space, ranking, end, is_goal, monitor)?;
             }
         }
@@ -94,8 +95,9 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
                 return Ok(false);
             }
             batch::reserve(&mut self.batch, true, &mut monitor.memory)?;
-            let room = self.batch.capacity();
-            let kernel = Kernel { space, costs: &mut self.costs, parents, room, headroom: room / 2 };
+            let room = self.batch.capacity().min(BATCH.0);
+            let kernel =
+                Kernel { space, costs: &mut self.costs, parents, room, headroom: room / 2 };
             kernel.list::<L, true>(&self.registry, None::<&NoIndex>, &mut self.batch)
         } else {
             let headroom = (HEADROOM.0 + before / 2).min(HEADROOM.1).max(self.headroom);
@@ -131,36 +133,53 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
         monitor: &mut Monitor,
     ) -> Result<(), Interrupt> {
         let is_large = self.registry.misses_cache(monitor.limits.tuning.cached_cells);
-        batch::reserve(&mut self.batch, is_large, &mut monitor.memory)?;
+        // A tiny search makes no batch.
+        if end > 1 {
+            batch::reserve(&mut self.batch, is_large, &mut monitor.memory)?;
+        }
         loop {
             let (parent, later) = (self.next as Id, self.next + PREFETCH_AHEAD);
             if later < self.registry.nodes.first.len() {
                 self.registry.plain(later as Id).inspect(|later| space.prefetch(later));
             }
             let (state, mut generated) = (self.registry.check_out(parent)?, 0);
-            let result = expand(space, &state, &mut generated, #[inline(always)] |_, next, cost| {
-                self.costs.note(cost);
-                if self.batch.len() == self.batch.capacity() {
-                    self.registry.restore(&state);
-                    self.flush(ranking, monitor)?;
-                }
-                let is_lent = !L::IS_PACKED && needs_drop::<T>() && matches!(next, Cow::Borrowed(_));
-                if is_lent && self.holds(ranking, &next, &state) {
-                    return Ok(());
-                }
-                let (successor, is_goal) = self.successor(ranking, next, parent, is_goal, monitor)?;
-                if is_goal {
-                    self.listed_goal.get_or_insert(self.batch.len());
-                }
-                self.registry.prefetch_cell(successor.key);
-                self.batch.push(successor);
-                Ok(())
-            });
+            let result = expand(
+                space,
+                &state,
+                &mut generated,
+                #[inline(always)]
+                |_, next, cost| {
+                    self.costs.note(cost);
+                    let is_full = self.batch.len() == self.batch.capacity();
+                    if is_full {
+                        self.registry.restore(&state);
+                        self.flush(ranking, monitor)?;
+                    }
+                    let is_lent =
+                        !L::IS_PACKED && needs_drop::<T>() && matches!(next, Cow::Borrowed(_));
+                    if is_lent && self.holds(ranking, &next, &state) {
+                        return Ok(());
+                    }
+                    let (successor, is_goal) =
+                        self.successor(ranking, next, parent, is_goal, monitor)?;
+                    if is_full {
+                        return self.store_if_new(ranking, successor, is_goal, monitor);
+                    } else if is_goal {
+                        self.listed_goal.get_or_insert(self.batch.len());
+                    }
+                    self.registry.prefetch_cell(successor.key);
+                    self.batch.push(successor);
+                    Ok(())
+                },
+            );
             self.registry.check_in(state);
             self.next += 1;
             self.costs.count(generated);
             monitor.count_expansion(generated);
-            if result.is_err() || self.next == end || batch::is_due(&self.batch, monitor.states_left()) {
+            if result.is_err()
+                || self.next == end
+                || batch::is_due(&self.batch, monitor.states_left())
+            {
                 self.flush(ranking, monitor).and(result)?;
                 if self.next == end || self.registry.len() >= self.registry.room {
                     return Ok(());
@@ -191,18 +210,26 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
     ) -> Result<(Successor<L::Pending<T>>, bool), Interrupt> {
         let bytes = L::pack(&mut self.registry.arena, &state, &mut monitor.memory)?;
         let (pending, live) = L::make_pending(bytes, state);
-        let key = Registry::<T, (), false, L>::key(ranking, L::pending(&self.registry.arena, &pending));
+        let key =
+            Registry::<T, (), false, L>::key(ranking, L::pending(&self.registry.arena, &pending));
         Ok((Successor::new(pending, key, parent), live.is_some_and(|live| is_goal(&live))))
     }
 
     /// Stores the new states of the batch.
     #[inline(never)]
-    fn flush(&mut self, ranking: Option<&impl StateIndex<T>>, monitor: &mut Monitor) -> Result<(), Interrupt> {
+    fn flush(
+        &mut self,
+        ranking: Option<&impl StateIndex<T>>,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
         let (mut batch, goal) = (std::mem::take(&mut self.batch), self.listed_goal.take());
         if self.registry.misses_cache(monitor.limits.tuning.cached_cells) {
             remove_likely_known(&self.registry, &mut batch, 0);
         }
-        let result = batch.drain(..).enumerate().try_for_each(|(at, each)| self.store_if_new(ranking, each, goal == Some(at), monitor));
+        let result = batch
+            .drain(..)
+            .enumerate()
+            .try_for_each(|(at, each)| self.store_if_new(ranking, each, goal == Some(at), monitor));
         L::forget_pending(&mut self.registry.arena);
         self.batch = batch;
         result
@@ -246,7 +273,9 @@ pub fn remove_likely_known<T: State, L: Codec<T>>(
         registry.prefetch_node(each.likely);
     }
     if batch::is_small::<T>() && !L::IS_PACKED {
-        let is_known = |each: &Successor<_>| L::are_equal(registry.form(each.likely), L::pending(&registry.arena, &each.pending));
+        let is_known = |each: &Successor<_>| {
+            L::are_equal(registry.form(each.likely), L::pending(&registry.arena, &each.pending))
+        };
         keep_if(batch, first, |each| !is_known(each));
     }
 }

@@ -70,24 +70,42 @@ impl<S: StateSpace> Kernel<'_, S> {
         batch: &mut Vec<Successor<L::Pending<S::State>>>,
     ) -> Expanded {
         let (arena, out) = (&registry.arena, Appender::split(batch, self.room).1);
-        self.each_successor::<L, _>(arena, &registry.nodes.first, out, #[inline(always)] |state, parent, back, out| {
-            let ((key, is_known), state) = look_at(state, #[inline(always)] |state| {
-                let form = L::form(arena, 0..0, state);
-                let key = Seen::<S, L>::key(ranking, form);
-                if !PREFETCHES {
-                    return (key, registry.locate(ranking.is_some(), key, form).is_some_and(|place| !place.is_free()));
+        self.each_successor::<L, _>(
+            arena,
+            &registry.nodes.first,
+            out,
+            #[inline(always)]
+            |state, parent, back, out| {
+                let ((key, is_known), state) = look_at(
+                    state,
+                    #[inline(always)]
+                    |state| {
+                        let form = L::form(arena, 0..0, state);
+                        let key = Seen::<S, L>::key(ranking, form);
+                        if !PREFETCHES {
+                            return (
+                                key,
+                                registry
+                                    .locate(ranking.is_some(), key, form)
+                                    .is_some_and(|place| !place.is_free()),
+                            );
+                        }
+                        registry.prefetch_cell(select_unpredictable(back == Some(state), 0, key));
+                        (key, back == Some(state))
+                    },
+                );
+                if out.is_full() {
+                    cold_path();
+                    return false;
+                } else if !(needs_drop::<S::State>() && is_known) {
+                    out.push_if(
+                        !is_known,
+                        Successor::new(L::make_pending(0..0, state).0, key, parent),
+                    );
                 }
-                registry.prefetch_cell(select_unpredictable(back == Some(state), 0, key));
-                (key, back == Some(state))
-            });
-            if out.is_full() {
-                cold_path();
-                return false;
-            } else if !(needs_drop::<S::State>() && is_known) {
-                out.push_if(!is_known, Successor::new(L::make_pending(0..0, state).0, key, parent));
-            }
-            true
-        })
+                true
+            },
+        )
     }
 
     #[inline(never)]
@@ -96,21 +114,36 @@ impl<S: StateSpace> Kernel<'_, S> {
         // This spares each probe the same test.
         assert!(cells.len() >= GROUP);
         let (earlier, nodes) = Appender::split(&mut registry.nodes.first, self.room);
-        self.each_successor::<L, _>(arena, earlier, nodes, #[inline(always)] |state, parent, _, nodes| {
-            let known = nodes.items();
-            let (place, state) = look_at(state, #[inline(always)] |state| {
-                let form = L::form(arena, 0..0, state);
-                probe(cells, L::hash(form), |id| {
-                    known.get(id).is_some_and(|node| L::are_equal(L::stored(arena, id, &node.state), form))
-                })
-            });
-            if place.is_free() {
-                let Some(state) = L::in_node(state.into_owned()).filter(|_| !nodes.is_full()) else { return false };
-                place.fill(cells, known.len() as Id);
-                nodes.push_if(true, Node::new(state, parent, ()));
-            }
-            true
-        })
+        self.each_successor::<L, _>(
+            arena,
+            earlier,
+            nodes,
+            #[inline(always)]
+            |state, parent, _, nodes| {
+                let known = nodes.items();
+                let (place, state) = look_at(
+                    state,
+                    #[inline(always)]
+                    |state| {
+                        let form = L::form(arena, 0..0, state);
+                        probe(cells, L::hash(form), |id| {
+                            known.get(id).is_some_and(|node| {
+                                L::are_equal(L::stored(arena, id, &node.state), form)
+                            })
+                        })
+                    },
+                );
+                if place.is_free() {
+                    let Some(state) = L::in_node(state.into_owned()).filter(|_| !nodes.is_full())
+                    else {
+                        return false;
+                    };
+                    place.fill(cells, known.len() as Id);
+                    nodes.push_if(true, Node::new(state, parent, ()));
+                }
+                true
+            },
+        )
     }
 
     /// Unless few states are new, a branch on that would often be mispredicted. So without
@@ -123,29 +156,35 @@ impl<S: StateSpace> Kernel<'_, S> {
     ) -> Expanded {
         let mut marks = Marks::<ARE_BYTES>::new(&mut registry.cells, registry.ranks.unwrap_or(0));
         let (earlier, nodes) = Appender::split(&mut registry.nodes.first, self.room);
-        self.each_successor::<L, _>(&registry.arena, earlier, nodes, #[inline(always)] |state, parent, _, nodes| {
-            let ((rank, byte), state) = look_at(state, |it| (index.rank(it), byte_for(it)));
-            let Some(mark) = marks.get(rank) else {
-                cold_path();
-                return false;
-            };
-            if cfg!(debug_assertions) && ARE_BYTES && mark != 0 && mark != byte {
-                return false;
-            } else if BRANCHES || needs_drop::<S::State>() {
-                if mark != 0 {
-                    return true;
+        self.each_successor::<L, _>(
+            &registry.arena,
+            earlier,
+            nodes,
+            #[inline(always)]
+            |state, parent, _, nodes| {
+                let ((rank, byte), state) = look_at(state, |it| (index.rank(it), byte_for(it)));
+                let Some(mark) = marks.get(rank) else {
+                    cold_path();
+                    return false;
+                };
+                if cfg!(debug_assertions) && ARE_BYTES && mark != 0 && mark != byte {
+                    return false;
+                } else if BRANCHES || needs_drop::<S::State>() {
+                    if mark != 0 {
+                        return true;
+                    }
+                    cold_path();
                 }
-                cold_path();
-            }
-            if nodes.is_full() || marks.is_past_end(rank) {
-                cold_path();
-                return false;
-            }
-            let Some(state) = L::in_node(state.into_owned()) else { return false };
-            marks.set(rank, byte);
-            nodes.push_if(mark == 0, Node::new(state, parent, ()));
-            true
-        })
+                if nodes.is_full() || marks.is_past_end(rank) {
+                    cold_path();
+                    return false;
+                }
+                let Some(state) = L::in_node(state.into_owned()) else { return false };
+                marks.set(rank, byte);
+                nodes.push_if(mark == 0, Node::new(state, parent, ()));
+                true
+            },
+        )
     }
 
     /// `take` gets a successor, its parent and the state before that. It says whether it could take it.
@@ -160,19 +199,26 @@ impl<S: StateSpace> Kernel<'_, S> {
         let Self { space, costs, parents, room, headroom } = self;
         let state_of = |id: usize| L::as_state(L::stored(arena, id, &nodes.get(id)?.state));
         let (mut parent, mut generated, mut gave_up) = (parents.start, 0, Some(0));
-        let (within, most) = (&nodes[..parents.end.min(nodes.len())], room.saturating_sub(headroom));
+        let (within, most) =
+            (&nodes[..parents.end.min(nodes.len())], room.saturating_sub(headroom));
         while let Some((node, state)) = within.get(parent).zip(state_of(parent)) {
             state_of(parent + PREFETCH_AHEAD).inspect(|later| space.prefetch(later));
             let back = node.parent().and_then(|id| state_of(id as usize));
             let (mut total, mut is_rare) = (generated, false);
-            let result = expand(space, state, &mut total, #[inline(always)] |_, next, cost| {
-                costs.note(cost);
-                if !take(next, parent as Id, back, &mut out) {
-                    cold_path();
-                    is_rare = true;
-                }
-                Ok(())
-            });
+            let result = expand(
+                space,
+                state,
+                &mut total,
+                #[inline(always)]
+                |_, next, cost| {
+                    costs.note(cost);
+                    if !take(next, parent as Id, back, &mut out) {
+                        cold_path();
+                        is_rare = true;
+                    }
+                    Ok(())
+                },
+            );
             gave_up = (is_rare || result.is_err()).then_some(total - generated);
             if gave_up.is_some() {
                 break;

@@ -1,5 +1,7 @@
 //! Breadth-first search on many threads.
 
+use std::time::Duration;
+
 use crate::bfs::engine::{Bfs, breadth_first};
 use crate::bfs::expansion::remove_likely_known;
 use crate::bfs::kernel::{Expanded, Kernel};
@@ -9,8 +11,11 @@ use crate::search::batch::is_small;
 use crate::search::engine::{OutcomeOf, run_whole};
 use crate::search::monitor::Monitor;
 use crate::search::move_costs::MoveCosts;
-use crate::search::workers::{Share, Workers};
-use crate::tuning::{BATCH, threads::CACHE_MISSES};
+use crate::search::workers::{Share, Workers, would_gain};
+use crate::tuning::{
+    BATCH,
+    threads::{CACHE_MISSES, COSTLY_MOVE},
+};
 use crate::vocabulary::error::{Error, Interrupt};
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::index::NoIndex;
@@ -58,7 +63,7 @@ pub fn grow_on_threads<S: StateSpace<State: Send + Sync, Cost: Send + Sync> + Sy
     // Only lookups that miss the cache are slow enough to share, if moves are cheap.
     let in_batches =
         is_small::<S::State>() && tree.registry.misses_cache(monitor.limits.tuning.cached_cells);
-    if !workers.would_gain(count, in_batches, monitor) {
+    if !would_gain(count, if in_batches { Duration::ZERO } else { COSTLY_MOVE }, monitor) {
         return tree.expand_up_to(first + count, space, &|_| false, monitor);
     }
     let (registry, ranks) = (&tree.registry, tree.registry.ranks);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::memory::account::Memory;
+use crate::memory::defaults::impl_default;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::registry::layout::{Codec, Layout, Plain};
 use crate::registry::node::Id;
@@ -54,25 +55,10 @@ impl<P> Successor<P> {
     }
 }
 
-impl<T, C: Cost, L: Layout> Default for Tree<T, C, L> {
-    #[inline]
-    fn default() -> Self {
-        Self {
-            registry: Registry::default(),
-            layer: 0..0,
-            depth: 0,
-            next: 0,
-            chunk_end: 0,
-            examined: 0,
-            surplus: 0,
-            seeded: 0,
-            headroom: 0,
-            packed_goal: None, listed_goal: None,
-            costs: MoveCosts::default(),
-            batch: Vec::new(),
-        }
-    }
-}
+impl_default!([T, C: Cost, L: Layout] Tree<T, C, L> {
+    registry layer depth next chunk_end examined seeded surplus headroom packed_goal listed_goal
+    costs batch
+});
 
 impl<T, C: Cost, L: Layout> Reusable for Tree<T, C, L> {
     #[inline]
@@ -133,7 +119,8 @@ impl<T, C: Cost, L: Layout> Tree<T, C, L> {
         while self.examined < nodes.len() {
             let (first, run) = (self.examined, nodes.run_from(self.examined));
             self.examined += run.len();
-            let mut forms = run.iter().zip(first..).map(|(node, id)| L::stored(arena, id, &node.state));
+            let mut forms =
+                run.iter().zip(first..).map(|(node, id)| L::stored(arena, id, &node.state));
             if let Some(at) = forms.position(&mut is_sought) {
                 return Some((first + at) as Id);
             }

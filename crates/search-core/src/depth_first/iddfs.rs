@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use crate::depth_first::rules::Rules;
 use crate::depth_first::search::DepthFirst;
+use crate::memory::defaults::impl_default;
 use crate::memory::pool::{BufferPool, Exchange, Reusable};
 use crate::search::engine::{
     Advance, Algorithm, Claim, Ending, Run, RunOf, Settings, Verdict, entry_points,
@@ -118,16 +119,19 @@ impl<S: StateSpace> StateSpace for UnitCosts<'_, '_, S> {
     #[inline(always)]
     fn successors(&self, state: &S::State, out: &mut impl Moves<Self>) {
         let (mut costs, mut count) = (self.costs.borrow_mut(), 0);
-        let mut moves = out.adapt_cow::<S>(#[inline(always)] |out, action, next, cost| {
-            if !cost.is_valid() {
-                let (state, neighbour, cost) = (name(state), name(&next), name(&cost));
-                out.abort(Error::InvalidCost { state, neighbour, cost });
-            } else if !is_infinite(cost) {
-                costs.note(cost);
-                count += 1;
-                out.push_cow(action, next, 1);
-            }
-        });
+        let mut moves = out.adapt_cow::<S>(
+            #[inline(always)]
+            |out, action, next, cost| {
+                if !cost.is_valid() {
+                    let (state, neighbour, cost) = (name(state), name(&next), name(&cost));
+                    out.abort(Error::InvalidCost { state, neighbour, cost });
+                } else if !is_infinite(cost) {
+                    costs.note(cost);
+                    count += 1;
+                    out.push_cow(action, next, 1);
+                }
+            },
+        );
         self.space.successors(state, &mut moves);
         drop(moves);
         costs.count(count);
@@ -149,11 +153,7 @@ pub struct Counting<T, C> {
     costs: MoveCosts<C>,
 }
 
-impl<T, C: Cost> Default for Counting<T, C> {
-    fn default() -> Self {
-        Self { search: DepthFirst::default(), costs: MoveCosts::default() }
-    }
-}
+impl_default!([T, C: Cost] Counting<T, C> { search costs });
 
 impl<T, C: Cost> Reusable for Counting<T, C> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {

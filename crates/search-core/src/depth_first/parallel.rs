@@ -5,31 +5,15 @@ use crate::depth_first::ida_star::{IdaStar, deepen};
 use crate::depth_first::search::DepthFirst;
 use crate::depth_first::subtrees::Job;
 use crate::search::engine::{OutcomeOf, run_whole};
-use crate::search::monitor::{Monitor, Slice};
+use crate::search::monitor::Monitor;
+use crate::search::workers::while_small;
 use crate::vocabulary::cost::Cost;
-use crate::vocabulary::error::{Error, Interrupt};
+use crate::vocabulary::error::Error;
 use crate::vocabulary::goal::Goal;
 use crate::vocabulary::guide::Guide;
 use crate::vocabulary::options::{AnyOptions, Minimizing, WithoutDominance, WithoutScore};
 use crate::vocabulary::query::Query;
 use crate::vocabulary::space::StateSpace;
-
-/// Runs `work` on this thread, for as long as a search may be too small to share. `None` if there
-/// is more to do.
-fn while_small<R>(
-    monitor: &mut Monitor,
-    expansions: u64,
-    work: impl FnOnce(&mut Monitor) -> Result<R, Interrupt>,
-) -> Result<Option<R>, Interrupt> {
-    let expansions = if rayon::current_num_threads() == 1 { u64::MAX } else { expansions };
-    monitor.begin(Slice { expansions, ..Slice::WHOLE });
-    let result = work(monitor);
-    monitor.begin(Slice::WHOLE);
-    match result {
-        Err(Interrupt::Pause) => Ok(None),
-        other => other.map(Some),
-    }
-}
 
 impl IdaStar {
     /// As [`search`](Self::search), on the current rayon pool once iterations are large enough to gain.

@@ -1,6 +1,7 @@
 //! The path of a depth-first search, with a constant-time test for being on it.
 
 use crate::memory::account::{Memory, extend_path};
+use crate::memory::defaults::impl_default;
 use crate::memory::owned::Owned;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::registry::hash::hash_of;
@@ -30,18 +31,7 @@ pub struct Step<T, M> {
     slot: u32,
 }
 
-impl<T, M> Default for CurrentPath<T, M> {
-    fn default() -> Self {
-        Self {
-            steps: Vec::new(),
-            owned: Owned::default(),
-            len: 0,
-            slots: Vec::new(),
-            shared: 0,
-            left: Vec::new(),
-        }
-    }
-}
+impl_default!([T, M] CurrentPath<T, M> { steps owned len slots shared left });
 
 impl<T, M> Reusable for CurrentPath<T, M> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {

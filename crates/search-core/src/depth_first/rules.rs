@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Debug;
 use std::hint::cold_path;
 
+use crate::memory::defaults::impl_default;
 use crate::vocabulary::context::EstimateContext;
 use crate::vocabulary::cost::{Cost, is_infinite};
 use crate::vocabulary::error::{Error, Fault};
@@ -163,11 +164,8 @@ pub struct Beyond<M> {
     pub overflow: Option<Fault>,
 }
 
-impl<M> Default for Beyond<M> {
-    fn default() -> Self {
-        Self { next_bound: None, unfinished: None, overflow: None }
-    }
-}
+impl_default!([M] Beyond<M> { next_bound unfinished overflow });
+impl_default!([M] Bound<M> { value admits_ties max_cost });
 
 impl<M: Cost> Beyond<M> {
     /// Deals with a move to `state` for which `g` + `price` + `h` has no value.

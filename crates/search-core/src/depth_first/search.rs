@@ -11,6 +11,7 @@ use crate::depth_first::rules::{Beyond, Bound, Fate, Pending, Rules};
 use crate::depth_first::siblings::{best_last, drop_repeats};
 use crate::depth_first::transpositions::Transpositions;
 use crate::memory::account::{Host, Memory, extend_path};
+use crate::memory::defaults::impl_default;
 use crate::memory::owned::Owned;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::search::engine::Run;
@@ -137,21 +138,20 @@ where
         let parent = Pending { state: path.state(depth as usize), g, h, depth, history };
         let before = path.state(depth.saturating_sub(1) as usize);
         let (generated, skipped, result) = self.expand(&parent, before, bound, |fate, cost| {
-                match fate {
-                    Fate::Pruned => {}
-                    Fate::Within(node) => stack.push(node, &mut monitor.memory)?,
-                    Fate::Beyond(f) => stack.beyond.next_bound = least(stack.beyond.next_bound, f),
-                    // A return to the path leads nowhere new, whatever it costs.
-                    Fate::NoSum(next, _)
-                        if !O::MAXIMIZES && path.states().any(|earlier| *earlier == next) => {}
-                    Fate::NoSum(next, h) => stack.beyond.refuse(O::OBJECTIVE, &next, g, cost, h)?,
-                }
-                if stack.pending.len() == crowded {
-                    crowded = drop_repeats(&mut stack.pending, first, O::OBJECTIVE)?;
-                }
-                Ok(())
-            },
-        );
+            match fate {
+                Fate::Pruned => {}
+                Fate::Within(node) => stack.push(node, &mut monitor.memory)?,
+                Fate::Beyond(f) => stack.beyond.next_bound = least(stack.beyond.next_bound, f),
+                // A return to the path leads nowhere new, whatever it costs.
+                Fate::NoSum(next, _)
+                    if !O::MAXIMIZES && path.states().any(|earlier| *earlier == next) => {}
+                Fate::NoSum(next, h) => stack.beyond.refuse(O::OBJECTIVE, &next, g, cost, h)?,
+            }
+            if stack.pending.len() == crowded {
+                crowded = drop_repeats(&mut stack.pending, first, O::OBJECTIVE)?;
+            }
+            Ok(())
+        });
         if IMPROVES {
             best_last(&mut stack.pending[first..], O::OBJECTIVE);
         }
@@ -172,13 +172,19 @@ where
         mut take: impl FnMut(Fate<S::State, S::Cost>, S::Cost) -> Result<(), Interrupt>,
     ) -> (u64, u64, Result<(), Interrupt>) {
         let (mut generated, mut skipped) = (0, 0);
-        let result = expand(self.space, parent.state, &mut generated, #[inline(always)] |action, next, cost| {
-            let Some(history) = self.history(parent, before, &action, &next) else {
-                skipped += 1;
-                return Ok(());
-            };
-            take(self.judge(bound, parent, history, action, next, cost), cost)
-        });
+        let result = expand(
+            self.space,
+            parent.state,
+            &mut generated,
+            #[inline(always)]
+            |action, next, cost| {
+                let Some(history) = self.history(parent, before, &action, &next) else {
+                    skipped += 1;
+                    return Ok(());
+                };
+                take(self.judge(bound, parent, history, action, next, cost), cost)
+            },
+        );
         (generated, skipped, result)
     }
 
@@ -187,17 +193,23 @@ where
     /// `descend`, which may then ask for one state's moves again.
     #[inline(never)]
     fn kernel(&self, search: &mut Search<S>, monitor: &mut Monitor) {
-        let (Some(lowest), next_bound) = (search.lowest, search.stack.beyond.next_bound) else { return };
+        let (Some(lowest), next_bound) = (search.lowest, search.stack.beyond.next_bound) else {
+            return;
+        };
         if search.most_moves >= MANY_SIBLINGS || !IMPROVES && next_bound.is_none() {
             return;
         }
-        let value = if IMPROVES { search.bound.value } else { search.bound.value.or(Some(S::Cost::ZERO)) };
+        let value =
+            if IMPROVES { search.bound.value } else { search.bound.value.or(Some(S::Cost::ZERO)) };
         let bound = Bound { value, ..search.bound };
         // Locals stay in registers, and fields do not.
         let (mut path, mut pending) = (take(&mut search.path), take(&mut search.stack.pending));
         let (mut turns, mut generated, mut skipped) = (monitor.granted(), 0, 0);
         while let Some(node) = pending.pop_if(|next| {
-            turns > 0 && path.is_ready_for(next.depth as usize) && next.h >= lowest && !self.is_arrival(&bound, next)
+            turns > 0
+                && path.is_ready_for(next.depth as usize)
+                && next.h >= lowest
+                && !self.is_arrival(&bound, next)
         }) {
             if Self::is_outdated(&bound, &node) {
                 continue;
@@ -213,18 +225,26 @@ where
                 Err(_) => continue,
             };
             let (parent, mut is_rare) = (Pending { state: &state, g, h, depth, history }, false);
-            let (moves, unrated, result) = self.expand(&parent, path.state(depth as usize - 1), &bound, #[inline(always)] |fate, _| {
-                match fate {
-                    Fate::Within(node) if pending.len() < pending.capacity() => pending.push(node),
-                    Fate::Beyond(f) if next_bound.is_some_and(|least| f >= least) => {}
-                    Fate::Pruned => {}
-                    _ => {
-                        cold_path();
-                        is_rare = true;
+            let (moves, unrated, result) = self.expand(
+                &parent,
+                path.state(depth as usize - 1),
+                &bound,
+                #[inline(always)]
+                |fate, _| {
+                    match fate {
+                        Fate::Within(node) if pending.len() < pending.capacity() => {
+                            pending.push(node)
+                        }
+                        Fate::Beyond(f) if next_bound.is_some_and(|least| f >= least) => {}
+                        Fate::Pruned => {}
+                        _ => {
+                            cold_path();
+                            is_rare = true;
+                        }
                     }
-                }
-                Ok(())
-            });
+                    Ok(())
+                },
+            );
             if is_rare || result.is_err() || moves >= MANY_SIBLINGS as u64 {
                 pending.truncate(first);
                 pending.push(Pending { state, g, h, depth, history });
@@ -334,21 +354,8 @@ impl<T: State, M: Cost> DepthFirst<T, M> {
     }
 }
 
-impl<T, M> Default for DepthFirst<T, M> {
-    fn default() -> Self {
-        let (path, table, pending, beyond, owned) = Default::default();
-        let bound = Bound { value: None, admits_ties: false, max_cost: None };
-        Self {
-            path,
-            stack: Stack { pending, beyond, owned, highest: 0 },
-            bound,
-            table,
-            starts_left: 0,
-            lowest: None,
-            most_moves: 0,
-        }
-    }
-}
+impl_default!([T, M] DepthFirst<T, M> { path stack bound table starts_left lowest most_moves });
+impl_default!([T, M] Stack<T, M> { pending beyond owned highest });
 
 impl<T, M> Reusable for DepthFirst<T, M> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use crate::depth_first::path::CurrentPath;
 use crate::depth_first::rules::Pending;
 use crate::memory::account::{Host, Memory};
+use crate::memory::defaults::impl_default;
 use crate::memory::owned::Owned;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::registry::hash::hash_of;
@@ -49,21 +50,9 @@ struct Entry<T, M> {
     covers: Option<u32>,
 }
 
-impl<T, M> Default for Transpositions<T, M> {
-    fn default() -> Self {
-        let (entries, capacity, size, used, owned, iteration, has_histories) = Default::default();
-        Self {
-            entries,
-            capacity,
-            size,
-            used,
-            owned,
-            iteration,
-            has_histories,
-            has_free_cycles: false,
-        }
-    }
-}
+impl_default!([T, M] Transpositions<T, M> {
+    entries capacity size used owned iteration has_histories has_free_cycles
+});
 
 impl<T, M> Reusable for Transpositions<T, M> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {

@@ -3,6 +3,7 @@
 use super::evaluator::{Evaluator, LazySpace};
 use super::queues::Queues;
 use super::tree::{Node, Tree};
+use crate::registry::fronts::Place;
 use crate::search::engine::OutcomeOf;
 use crate::search::monitor::Monitor;
 use crate::vocabulary::cost::{Cost, is_infinite};
@@ -138,8 +139,9 @@ struct Run<'a, S: LazySpace, G, E: Evaluator<S>> {
 impl<S: LazySpace, G: Goal<S::State>, E: Evaluator<S>> Run<'_, S, G, E> {
     fn find_goal(&mut self) -> Result<Option<u32>, Interrupt> {
         for state in self.problem.starts.iter().cloned() {
+            let place = self.tree.find(&state).0;
             let start = Node { state, parent: None, depth: 0, cost: S::Cost::ZERO, data: None };
-            if let Some(goal) = self.visit(start)? {
+            if let Some(goal) = self.visit(start, place)? {
                 return Ok(Some(goal));
             }
         }
@@ -154,11 +156,12 @@ impl<S: LazySpace, G: Goal<S::State>, E: Evaluator<S>> Run<'_, S, G, E> {
             }
             let (cost, depth) = (from.cost.checked_add(price), from.depth + 1);
             // Under a limit, a better way to a known state may be the only one that stays within it.
-            let is_as_good = |old: &Node<_, _, _>| match self.problem.max_cost {
-                Some(_) => cost.is_none_or(|cost| old.cost <= cost),
-                None => self.monitor.limits.depth().is_none() || old.depth <= depth,
+            let is_as_good = |old: &Node<_, _, _>| {
+                (self.problem.max_cost.is_none() || cost.is_none_or(|cost| old.cost <= cost))
+                    && (self.monitor.limits.depth().is_none() || old.depth <= depth)
             };
-            if is_infinite(price) || self.tree.find(&state).is_some_and(is_as_good) {
+            let (place, known) = self.tree.find(&state);
+            if is_infinite(price) || known.iter().any(|&id| is_as_good(&self.tree[id])) {
                 duplicates = duplicates.wrapping_add(1);
                 if duplicates.is_multiple_of(1024) {
                     self.monitor.poll()?;
@@ -170,7 +173,7 @@ impl<S: LazySpace, G: Goal<S::State>, E: Evaluator<S>> Run<'_, S, G, E> {
                 continue;
             };
             let node = Node { state, parent: Some(parent), depth, cost, data: None };
-            if let Some(goal) = self.visit(node)? {
+            if let Some(goal) = self.visit(node, place)? {
                 return Ok(Some(goal));
             }
         }
@@ -181,6 +184,7 @@ impl<S: LazySpace, G: Goal<S::State>, E: Evaluator<S>> Run<'_, S, G, E> {
     fn visit(
         &mut self,
         mut node: Node<S::State, S::Cost, E::Data>,
+        place: Place,
     ) -> Result<Option<u32>, Interrupt> {
         if node.depth as usize > self.monitor.limits.depth {
             self.cut = Some(StopReason::Depth.into());
@@ -192,7 +196,7 @@ impl<S: LazySpace, G: Goal<S::State>, E: Evaluator<S>> Run<'_, S, G, E> {
         }
         self.monitor.store()?;
         if self.problem.is_goal(&node.state) {
-            return Ok(Some(self.tree.add(node, &mut self.monitor.memory)?));
+            return Ok(Some(self.tree.add(node, place, &mut self.monitor.memory)?));
         }
         self.monitor.grant(1)?;
         self.monitor.evaluated += 1;
@@ -204,7 +208,7 @@ impl<S: LazySpace, G: Goal<S::State>, E: Evaluator<S>> Run<'_, S, G, E> {
         memory.release(self.evaluator_bytes.saturating_sub(bytes));
         memory.charge(bytes.saturating_sub(self.evaluator_bytes))?;
         self.evaluator_bytes = bytes;
-        let id = self.tree.add(node, memory)?;
+        let id = self.tree.add(node, place, memory)?;
         // A dead end counts too, or a run of them would pass every limit.
         self.monitor.expanded += 1;
         if self.tree[id].data.is_some() {

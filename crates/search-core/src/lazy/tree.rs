@@ -1,13 +1,15 @@
 //! The states that a lazy search has reached.
 
-use std::hash::{BuildHasher, Hash};
+use std::convert::Infallible;
 use std::iter::successors;
 use std::ops::Index;
 
 use crate::memory::account::Memory;
 use crate::memory::owned::Owned;
+use crate::registry::fronts::{Fronts, Place};
+use crate::registry::hash::hash_of;
+use crate::vocabulary::State;
 use crate::vocabulary::stats::StopReason;
-use crate::vocabulary::{HASHER, State};
 
 pub struct Node<T, C, D> {
     pub state: T,
@@ -18,59 +20,35 @@ pub struct Node<T, C, D> {
     pub data: Option<D>,
 }
 
-/// A node in the chain of its hash bucket.
-struct Link<N> {
-    node: N,
-    hash: u32,
-    next: Option<u32>,
-}
-
 /// Nodes, numbered in the order in which they came, with duplicate detection.
 pub struct Tree<T, C, D> {
-    links: Vec<Link<Node<T, C, D>>>,
-    /// The first node of each chain. There are at least as many chains as nodes.
-    buckets: Vec<Option<u32>>,
+    nodes: Vec<Node<T, C, D>>,
+    by_state: Fronts,
     owned: Owned,
-}
-
-fn hash(state: &impl Hash) -> u32 {
-    BuildHasher::hash_one(&HASHER, state) as u32
 }
 
 impl<T: State, C, D> Tree<T, C, D> {
     pub fn new() -> Self {
-        Self { links: Vec::new(), buckets: Vec::new(), owned: Owned::default() }
+        Self { nodes: Vec::new(), by_state: Fronts::default(), owned: Owned::default() }
     }
 
-    /// The latest node of `state`.
-    pub fn find(&self, state: &T) -> Option<&Node<T, C, D>> {
-        let hash = hash(state);
-        let link = |id: u32| &self.links[id as usize];
-        let first = self.buckets.get(self.bucket(hash)).copied().flatten().map(link);
-        let mut chain = successors(first, |before| before.next.map(link));
-        chain.find(|link| link.hash == hash && link.node.state == *state).map(|link| &link.node)
+    /// The nodes of `state`, and the place for another.
+    pub fn find(&self, state: &T) -> (Place, &[u32]) {
+        let is_its = |id| Ok::<_, Infallible>(self[id].state == *state);
+        let Ok(found) = self.by_state.find(hash_of(state) as u32, is_its);
+        found
     }
 
-    pub fn add(&mut self, node: Node<T, C, D>, memory: &mut Memory) -> Result<u32, StopReason> {
-        let id = i32::try_from(self.links.len()).map_err(|_| StopReason::OutOfIds)? as u32;
-        if self.links.len() == self.buckets.len() {
-            let larger = memory.filled((2 * self.buckets.len()).max(16), None)?;
-            memory.free(std::mem::replace(&mut self.buckets, larger));
-            (0..id).for_each(|earlier| self.chain(earlier));
-        }
+    pub fn add(
+        &mut self,
+        node: Node<T, C, D>,
+        place: Place,
+        memory: &mut Memory,
+    ) -> Result<u32, StopReason> {
+        let id = i32::try_from(self.nodes.len() + 1).map_err(|_| StopReason::OutOfIds)? as u32 - 1;
         self.owned.add(&node.state, memory)?;
-        memory.push(&mut self.links, Link { hash: hash(&node.state), node, next: None })?;
-        self.chain(id);
-        Ok(id)
-    }
-
-    fn bucket(&self, hash: u32) -> usize {
-        hash as usize & self.buckets.len().saturating_sub(1)
-    }
-
-    fn chain(&mut self, id: u32) {
-        let bucket = self.bucket(self.links[id as usize].hash);
-        self.links[id as usize].next = self.buckets[bucket].replace(id);
+        memory.push(&mut self.nodes, node)?;
+        self.by_state.insert(place, id, |_| true, memory).map(|()| id)
     }
 
     /// The states from a start to the node.
@@ -86,6 +64,6 @@ impl<T, C, D> Index<u32> for Tree<T, C, D> {
     type Output = Node<T, C, D>;
 
     fn index(&self, id: u32) -> &Self::Output {
-        &self.links[id as usize].node
+        &self.nodes[id as usize]
     }
 }

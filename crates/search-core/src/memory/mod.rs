@@ -2,6 +2,7 @@
 
 pub mod account;
 pub mod appender;
+pub mod defaults;
 pub mod hints;
 pub mod owned;
 pub mod pool;

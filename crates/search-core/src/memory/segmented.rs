@@ -7,6 +7,7 @@ use std::hint::cold_path;
 use std::ops::{Index, IndexMut};
 
 use crate::memory::account::Memory;
+use crate::memory::defaults::impl_default;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::vocabulary::stats::StopReason;
 
@@ -18,11 +19,7 @@ pub struct Segmented<T> {
     later_len: usize,
 }
 
-impl<T> Default for Segmented<T> {
-    fn default() -> Self {
-        Self { first: Vec::new(), later: Vec::new(), later_len: 0 }
-    }
-}
+impl_default!([T] Segmented<T> { first later later_len });
 
 impl<T> Reusable for Segmented<T> {
     #[inline]
@@ -52,6 +49,12 @@ impl<T> Segmented<T> {
     #[inline]
     pub fn run_from(&self, at: usize) -> &[T] {
         if at < self.first.len() { &self.first[at..] } else { self.later_run(at) }
+    }
+
+    /// As `run_from`, for an item that exists.
+    #[inline(always)]
+    pub fn run_from_mut(&mut self, at: usize) -> &mut [T] {
+        if at < self.first.len() { &mut self.first[at..] } else { self.later_run_mut(at) }
     }
 
     #[inline]
@@ -109,7 +112,7 @@ impl<T> Segmented<T> {
     pub fn reserve_tightly(&mut self, len: usize, memory: &mut Memory) {
         if len > self.first.capacity() && self.is_contiguous() && memory.can_move(&self.first) {
             // If it fails, a later push reports that.
-            let _ = memory.resize(&mut self.first, len + len / 8);
+            let _ = memory.resize(&mut self.first, len + len / 16);
         }
     }
 
@@ -175,13 +178,13 @@ impl<T> Segmented<T> {
     }
 
     #[inline(always)]
-    fn later_mut(&mut self, at: usize) -> &mut T {
+    fn later_run_mut(&mut self, at: usize) -> &mut [T] {
         cold_path();
         let mut place = at.wrapping_sub(self.first.len());
         for segment in &mut self.later {
             match place.checked_sub(segment.len()) {
                 Some(rest) => place = rest,
-                None => return &mut segment[place],
+                None => return &mut segment[place..],
             }
         }
         unreachable!("no item has this number")
@@ -200,7 +203,7 @@ impl<T> Index<usize> for Segmented<T> {
 impl<T> IndexMut<usize> for Segmented<T> {
     #[inline(always)]
     fn index_mut(&mut self, at: usize) -> &mut T {
-        if at < self.first.len() { &mut self.first[at] } else { self.later_mut(at) }
+        if at < self.first.len() { &mut self.first[at] } else { &mut self.later_run_mut(at)[0] }
     }
 }
 

@@ -10,6 +10,7 @@ use std::hint::cold_path;
 
 use crate::memory::account::{Host, Memory};
 use crate::memory::appender::Appender;
+use crate::memory::defaults::impl_default;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::open_list::entry::Entry;
 use crate::open_list::rung::Rung;
@@ -52,23 +53,10 @@ enum Job<P, C> {
     ToHeap,
 }
 
-impl<P: Cost, C: Cost> Default for OpenList<P, C> {
-    fn default() -> Self {
-        let (sorted, heap, inner, buckets, stacks) = Default::default();
-        Self {
-            sorted,
-            heap,
-            threshold: Entry::BLANK,
-            horizon: P::ZERO,
-            outer: Rung::WHOLE,
-            inner,
-            buckets,
-            stacks,
-            job: Job::Serving,
-            may_be_lax: false, is_lax: false, loaded: 0,
-        }
-    }
-}
+impl_default!([P: Cost, C: Cost] OpenList<P, C> {
+    sorted heap inner buckets stacks may_be_lax is_lax loaded; threshold: Entry::BLANK,
+    horizon: P::ZERO, outer: Rung::WHOLE, job: Job::Serving
+});
 
 impl<P: Cost, C: Cost> Reusable for OpenList<P, C> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
@@ -84,7 +72,10 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
     pub fn push(&mut self, entry: Entry<P, C>, host: &mut impl Host) -> Result<(), StopReason> {
         if entry.priority > self.horizon {
             self.push_into(self.outer.bucket_of(entry.priority), entry, host.memory())
-        } else if self.is_lax && entry.precedes(&self.threshold) && self.sorted.last().is_none_or(|best| entry.priority <= best.priority) {
+        } else if self.is_lax
+            && entry.precedes(&self.threshold)
+            && self.sorted.last().is_none_or(|best| entry.priority <= best.priority)
+        {
             host.memory().push(&mut self.sorted, entry)
         } else {
             self.push_near(entry.priority, entry.estimate, entry.id, host)
@@ -139,6 +130,16 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         self.sorted.iter().rev().map(|entry| entry.id)
     }
 
+    /// All the entries, in roughly the order of their turns.
+    #[cfg(feature = "parallel")]
+    pub fn soon(&self) -> impl Iterator<Item = Entry<P, C>> {
+        let rungs = self.inner.iter().rev().chain([&self.outer]);
+        let buckets = rungs.filter_map(|rung| self.buckets.get(rung.current..=rung.last)).flatten();
+        let unsorted =
+            buckets.filter(|bucket| bucket.len > 0).flat_map(|&bucket| self.stacks.iter(bucket));
+        self.sorted.iter().rev().chain(&self.heap).chain(unsorted).copied()
+    }
+
     pub fn clear(&mut self, memory: &mut Memory) {
         self.sorted.clear();
         self.heap.clear();
@@ -175,8 +176,10 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
     ) -> Result<(), StopReason> {
         let entry = Entry { priority, estimate, id };
         if !entry.precedes(&self.threshold) {
-            let finest = self.inner.partition_point(|rung| entry.precedes(&rung.worst)).checked_sub(1);
-            let bucket = finest.map_or(self.outer.bucket_of(priority), |at| self.inner[at].bucket(&entry));
+            let finest =
+                self.inner.partition_point(|rung| entry.precedes(&rung.worst)).checked_sub(1);
+            let bucket =
+                finest.map_or(self.outer.bucket_of(priority), |at| self.inner[at].bucket(&entry));
             return self.push_into(bucket, entry, host.memory());
         }
         let reach = self.sorted.len().checked_sub(2 * host.tuning().sorted_entries);
@@ -251,7 +254,8 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         while rest.len > 0 {
             let before = self.sorted.len();
             self.take_block(&mut rest, |_| true);
-            let so_far = if before == 0 { (self.sorted[0], self.sorted[0]) } else { (best, self.threshold) };
+            let so_far =
+                if before == 0 { (self.sorted[0], self.sorted[0]) } else { (best, self.threshold) };
             (best, self.threshold) = range(&self.sorted[before..], so_far);
             self.job = Job::Loading(rest, best);
             host.handle(BLOCK)?;
@@ -263,7 +267,10 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
         let may_skip = self.is_lax && is_one_step && count * LAX_SHARE <= self.loaded;
         if may_skip && self.sorted.iter().all(|entry| entry.priority == first.priority) {
             let estimates = self.sorted.iter().map(|entry| entry.estimate);
-            self.threshold = Entry { estimate: estimates.fold(C::ZERO, |a, b| if a > b { a } else { b }), ..first };
+            self.threshold = Entry {
+                estimate: estimates.fold(C::ZERO, |a, b| if a > b { a } else { b }),
+                ..first
+            };
             return Ok(());
         } else if is_few && self.outer.last > 0 {
             self.sort();
@@ -307,12 +314,12 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
             && self.inner.is_empty()
             && best.priority < self.threshold.priority;
         let (first, span) = if is_outer { (0, BUCKET_SPAN) } else { (self.buckets.len(), 1.0) };
-        let end = first
-            + self.sorted.len().saturating_mul(BUCKETS.0).min(if is_outer {
-                BUCKETS.1
-            } else {
-                BUCKETS.1 / 4
-            });
+        let count = if is_outer {
+            self.sorted.len().saturating_mul(BUCKETS.0)
+        } else {
+            self.sorted.len() / 4 + 2
+        };
+        let end = first + count.min(BUCKETS.1);
         match Rung::new(best, self.threshold, span, first..end).filter(|_| is_outer || !is_few) {
             Some(rung) => {
                 memory.reserve(&mut self.buckets, end - first)?;
@@ -350,7 +357,10 @@ impl<P: Cost, C: Cost> OpenList<P, C> {
 
 /// The best and the worst of `entries` and those so far.
 #[inline]
-fn range<P: Cost, C: Cost>(entries: &[Entry<P, C>], (mut best, mut worst): (Entry<P, C>, Entry<P, C>)) -> (Entry<P, C>, Entry<P, C>) {
+fn range<P: Cost, C: Cost>(
+    entries: &[Entry<P, C>],
+    (mut best, mut worst): (Entry<P, C>, Entry<P, C>),
+) -> (Entry<P, C>, Entry<P, C>) {
     for &entry in entries {
         best = if entry.precedes(&best) { entry } else { best };
         worst = if worst.precedes(&entry) { entry } else { worst };

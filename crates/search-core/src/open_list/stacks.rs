@@ -1,6 +1,7 @@
 //! Many stacks in one arena of blocks.
 
 use crate::memory::account::Memory;
+use crate::memory::defaults::impl_default;
 use crate::memory::hints::prefetch;
 use crate::memory::pool::{Exchange, Reusable};
 use crate::memory::segmented::Segmented;
@@ -27,11 +28,7 @@ pub struct Stacks<E> {
     free: Stack,
 }
 
-impl<E> Default for Stacks<E> {
-    fn default() -> Self {
-        Self { blocks: Segmented::default(), free: Stack::default() }
-    }
-}
+impl_default!([E] Stacks<E> { blocks free });
 
 impl<E> Reusable for Stacks<E> {
     fn buffers(&mut self, exchange: &mut Exchange<'_>) {
@@ -72,13 +69,26 @@ impl<E: Copy> Stacks<E> {
         &self.blocks[top as usize].items[..count]
     }
 
+    #[cfg(feature = "parallel")]
+    pub fn iter(&self, Stack { top, len }: Stack) -> impl Iterator<Item = &E> {
+        let blocks = std::iter::successors(self.blocks.get(top as usize), |block| {
+            self.blocks.get(block.below as usize)
+        });
+        let unused = (len as usize).next_multiple_of(BLOCK) - len as usize;
+        blocks.flat_map(|block| block.items.iter().rev()).skip(unused).take(len as usize)
+    }
+
     pub fn clear(&mut self, memory: &mut Memory) {
         self.blocks.clear(memory);
         self.free = Stack::default();
     }
 
     #[inline(never)]
-    fn add_block(&mut self, blank: impl FnOnce() -> E, memory: &mut Memory) -> Result<(), StopReason> {
+    fn add_block(
+        &mut self,
+        blank: impl FnOnce() -> E,
+        memory: &mut Memory,
+    ) -> Result<(), StopReason> {
         // Then no stack's length can overflow.
         u32::try_from((self.blocks.len() + 1) * BLOCK).map_err(|_| StopReason::OutOfIds)?;
         self.blocks.push(Block { below: 0, items: [blank(); BLOCK] }, memory)?;

@@ -111,7 +111,7 @@ impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
             ranked_from = self.try_ranking(index.count(), tuning, host.memory());
         }
         if self.ranks.is_none() && self.len() >= hashed_load(self.size).0 {
-            let size = self.next_size(tuning, host.memory());
+            let size = self.next_size(host.memory());
             if self.size == 0 {
                 self.replace_cells(size, host.memory())?;
             } else if self.pays_to_grow(size, host.memory()) {
@@ -146,7 +146,7 @@ impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
         usize::MAX
     }
 
-    fn next_size(&self, tuning: &Tuning, memory: &Memory) -> usize {
+    fn next_size(&self, memory: &Memory) -> usize {
         let mut size = FIRST_CELLS;
         while hashed_load(size).0 <= self.len() {
             size = size.saturating_mul(hashed_load(size).1);

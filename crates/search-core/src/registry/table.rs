@@ -9,6 +9,7 @@ use std::borrow::Cow;
 use std::mem::needs_drop;
 
 use crate::memory::account::{Memory, extend_path};
+use crate::memory::defaults::impl_default;
 use crate::memory::hints::prefetch;
 use crate::memory::owned::Owned;
 use crate::memory::pool::{Exchange, Reusable};
@@ -17,7 +18,7 @@ use crate::memory::words::as_bytes;
 use crate::registry::cells::{Place, guess, home, probe};
 use crate::registry::layout::{Codec, Layout, Plain};
 use crate::registry::marks;
-use crate::registry::node::{Id, NO_PARENT, Node};
+use crate::registry::node::{Id, Node};
 use crate::vocabulary::State;
 use crate::vocabulary::error::{Error, Fault, Interrupt};
 use crate::vocabulary::index::StateIndex;
@@ -47,25 +48,9 @@ pub struct Registry<T, D, const IDS: bool, L: Layout = Plain> {
     lent: Option<Id>,
 }
 
-impl<T, D, const IDS: bool, L: Layout> Default for Registry<T, D, IDS, L> {
-    #[inline]
-    fn default() -> Self {
-        Self {
-            nodes: Segmented::default(),
-            arena: L::Arena::default(),
-            owned: Owned::default(),
-            cells: Vec::new(),
-            ranks: None,
-            marks_are_bytes: false,
-            size: 0,
-            rebuilt: None,
-            room: 0,
-            full: 0,
-            spare: None,
-            lent: None,
-        }
-    }
-}
+impl_default!([T, D, const IDS: bool, L: Layout] Registry<T, D, IDS, L> {
+    nodes arena owned cells ranks marks_are_bytes size rebuilt room full spare lent
+});
 
 impl<T, D, const IDS: bool, L: Layout> Reusable for Registry<T, D, IDS, L> {
     #[inline]
@@ -149,32 +134,37 @@ impl<T, D, const IDS: bool, L: Layout> Registry<T, D, IDS, L> {
         self.restart(0);
     }
 
-    /// Keeps only `roots` and their ancestors, and gives each old id's new one, or `NO_PARENT`. The
-    /// states must be plain and contiguous, and every parent older than its children.
+    /// Keeps only the roots that `show_roots` shows and their ancestors, and renumbers the roots. The
+    /// states must be plain and contiguous.
     pub fn keep_ancestors(
         &mut self,
-        roots: impl Iterator<Item = Id>,
+        mut show_roots: impl FnMut(&mut dyn FnMut(&mut Id)),
         memory: &mut Memory,
-    ) -> Result<Vec<Id>, StopReason> {
-        let mut new_ids = memory.filled(self.len(), NO_PARENT)?;
-        for root in roots {
-            _ = self
-                .ancestry(root)
-                .all(|id| std::mem::replace(&mut new_ids[id as usize], 0) == NO_PARENT);
-        }
-        let (mut old, mut new) = (0, 0);
-        self.nodes.first.retain_mut(|node| {
-            old += 1;
-            let is_kept = new_ids[old - 1] != NO_PARENT;
-            if is_kept {
-                (new_ids[old - 1], new) = (new, new + 1);
-                node.parent().inspect(|&parent| node.set_parent(new_ids[parent as usize]));
-            }
-            is_kept
+    ) -> Result<(), StopReason> {
+        // For each 32 ids, a bit for those that are kept, and how many are kept before them.
+        let (mut groups, count) = (memory.filled(self.len().div_ceil(32), (0_u32, 0))?, self.len());
+        let bit = |id: Id| 1 << (id % 32);
+        show_roots(&mut |root| {
+            _ = self.ancestry(*root).all(|id| {
+                let bits = &mut groups[id as usize / 32].0;
+                std::mem::replace(bits, *bits | bit(id)) & bit(id) == 0
+            });
         });
-        self.owned.remove(old - self.len(), memory);
+        (1..groups.len())
+            .for_each(|at| groups[at].1 = groups[at - 1].1 + groups[at - 1].0.count_ones());
+        let new_id = |id: Id| {
+            groups[id as usize / 32].1 + (groups[id as usize / 32].0 & (bit(id) - 1)).count_ones()
+        };
+        let mut are_kept = (0..count).map(|id| groups[id / 32].0 & bit(id as Id) != 0);
+        self.nodes.first.retain(|_| are_kept.next() == Some(true));
+        for node in &mut self.nodes.first {
+            node.parent().inspect(|&parent| node.set_parent(new_id(parent)));
+        }
+        show_roots(&mut |root| *root = new_id(*root));
+        memory.free(groups);
+        self.owned.remove(count - self.len(), memory);
         self.restart(self.size);
-        Ok(new_ids)
+        Ok(())
     }
 
     /// Empties the cells, for a rebuild with `size` of them.
@@ -265,7 +255,7 @@ impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
 
     /// `out`, the checked-out state, if it belongs to the node `id`.
     #[inline(always)]
-    pub fn stand_in<'a>(&self, id: Id, out: Option<&'a T>) -> Option<&'a T> {
+    fn stand_in<'a>(&self, id: Id, out: Option<&'a T>) -> Option<&'a T> {
         if needs_drop::<T>() && !L::IS_PACKED && self.lent == Some(id) { out } else { None }
     }
 
@@ -333,6 +323,12 @@ impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
             Some(state) => Ok(Cow::Borrowed(state)),
             None => L::unpack(self.form(id), None).map(Cow::Owned),
         }
+    }
+
+    /// As `view`, given the state that is checked out.
+    #[inline(always)]
+    pub fn view_beside<'a>(&'a self, out: Option<&'a T>, id: Id) -> Result<Cow<'a, T>, Fault> {
+        self.stand_in(id, out).map_or_else(|| self.view(id), |state| Ok(Cow::Borrowed(state)))
     }
 
     /// The states of these nodes, but for any that cannot be unpacked.

@@ -29,13 +29,6 @@ pub fn is_due<M>(batch: &Vec<M>, states_left: usize) -> bool {
     needs_drop::<M>() || batch.len() >= states_left.min(batch.capacity() / 2)
 }
 
-/// Appends `item` unless it `is_known`, without a branch on that.
-#[inline]
-pub fn push_unless<M>(batch: &mut Vec<M>, is_known: bool, item: M) {
-    batch.push(item);
-    batch.truncate(batch.len() - usize::from(is_known));
-}
-
 /// Whether copying or comparing two states is likely to cost less than a mispredicted branch.
 pub const fn is_small<T>() -> bool {
     !needs_drop::<T>() && size_of::<T>() <= SMALL_STATE

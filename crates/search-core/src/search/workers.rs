@@ -6,19 +6,53 @@
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use crate::search::monitor::Monitor;
-use crate::tuning::threads::{
-    COSTLY_MOVE, LAYER_ROUND, ROUND_SHARE, SHARE_BYTES, SHARES, SHORTEST_ROUND,
-};
+use crate::memory::defaults::impl_default;
+use crate::search::monitor::{Monitor, Slice};
+use crate::tuning::threads::{LAYER_ROUND, ROUND_SHARE, SHARE_BYTES, SHARES, SHORTEST_ROUND};
 use crate::vocabulary::error::Interrupt;
+
+/// Runs `work` on this thread, for as long as a search may be too small to share. `None` if there
+/// is more to do.
+pub fn while_small<R>(
+    monitor: &mut Monitor,
+    expansions: u64,
+    work: impl FnOnce(&mut Monitor) -> Result<R, Interrupt>,
+) -> Result<Option<R>, Interrupt> {
+    let expansions = if rayon::current_num_threads() == 1 { u64::MAX } else { expansions };
+    monitor.begin(Slice { expansions, ..Slice::WHOLE });
+    let result = work(monitor);
+    monitor.begin(Slice::WHOLE);
+    match result {
+        Err(Interrupt::Pause) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Runs `work` on up to `most` threads at once, this one among them.
+pub fn on_threads(most: usize, work: impl Fn() + Sync) {
+    rayon::in_place_scope(|scope| {
+        (1..rayon::current_num_threads().min(most)).for_each(|_| scope.spawn(|_| work()));
+        work();
+    });
+}
+
+/// Whether threads should expand a round of `count` nodes. It must outlast their waking, and a move
+/// must take as long as `costly`, so that storing it is a small part of the work.
+pub fn would_gain(count: usize, costly: Duration, monitor: &Monitor) -> bool {
+    let is_slow = || {
+        let time = monitor.stats().time.as_secs_f64();
+        time * count as f64 >= SHORTEST_ROUND.as_secs_f64() * monitor.expanded as f64
+            && time >= costly.as_secs_f64() * monitor.generated as f64
+    };
+    monitor.limits.tuning.forces_threads
+        || count > 1 && rayon::current_num_threads() > 1 && is_slow()
+}
 
 /// `X` is what a thread notes of a successor, and `N` of all the moves in a share.
 pub struct Workers<X, N = ()> {
     pub shares: Vec<Share<X, N>>,
-    /// The seconds that an expansion has taken on average, and when to work that out again.
-    pace: f64,
-    next_timing: u64,
 }
 
 /// The successors of consecutive nodes. It never grows: nodes that do not fit are left undone.
@@ -58,11 +92,7 @@ impl<X, N> Share<X, N> {
     }
 }
 
-impl<X, N> Default for Workers<X, N> {
-    fn default() -> Self {
-        Self { shares: Vec::new(), pace: 0.0, next_timing: ROUND_SHARE }
-    }
-}
+impl_default!([X, N] Workers<X, N> { shares });
 
 impl<X: Send, N: Send + Default> Workers<X, N> {
     /// How many nodes of a layer make a round: few enough to fit the shares, and to waste little
@@ -77,22 +107,6 @@ impl<X: Send, N: Send + Default> Workers<X, N> {
         )
     }
 
-    /// Whether threads should expand a round of `count` nodes. It must outlast their waking. And
-    /// storing must be a small part of it: either moves are costly, or `storing_is_cheap`.
-    pub fn would_gain(&mut self, count: usize, storing_is_cheap: bool, monitor: &Monitor) -> bool {
-        if monitor.expanded >= self.next_timing {
-            self.pace = monitor.stats().time.as_secs_f64() / monitor.expanded as f64;
-            self.next_timing = monitor.expanded + monitor.expanded / ROUND_SHARE;
-        }
-        let is_costly = || {
-            self.pace * monitor.expanded as f64
-                >= COSTLY_MOVE.as_secs_f64() * monitor.generated as f64
-        };
-        let is_long = count > 1 && self.pace * count as f64 >= SHORTEST_ROUND.as_secs_f64();
-        monitor.limits.tuning.forces_threads
-            || is_long && (storing_is_cheap || is_costly()) && rayon::current_num_threads() > 1
-    }
-
     /// Has the threads `fill` shares that cover the nodes `0..count`.
     pub fn share_out(
         &mut self,
@@ -100,9 +114,8 @@ impl<X: Send, N: Send + Default> Workers<X, N> {
         monitor: &mut Monitor,
         fill: impl Fn(&mut Share<X, N>) + Sync,
     ) -> Result<(), Interrupt> {
-        let threads = rayon::current_num_threads();
         if self.shares.is_empty() {
-            self.allocate(threads * SHARES, monitor)?;
+            self.allocate(rayon::current_num_threads() * SHARES, monitor)?;
         }
         let size = count.div_ceil(self.shares.len());
         for (share, at) in self.shares.iter_mut().zip(0..) {
@@ -113,11 +126,7 @@ impl<X: Send, N: Send + Default> Workers<X, N> {
         }
         let waiting = Mutex::new(self.shares.iter_mut().filter(|share| !share.nodes.is_empty()));
         let take = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = || std::iter::from_fn(take).for_each(&fill);
-        rayon::in_place_scope(|scope| {
-            (1..threads.min(count)).for_each(|_| scope.spawn(|_| work()));
-            work();
-        });
+        on_threads(count, || std::iter::from_fn(take).for_each(&fill));
         Ok(())
     }
 

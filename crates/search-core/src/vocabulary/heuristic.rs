@@ -259,7 +259,9 @@ impl<S: StateSpace + ?Sized, H: Heuristic<S>> Heuristic<S> for Nearest<H> {
             Self::One(only) => only.estimate_with(state, context),
             // The parent's estimate may be the distance to another end. And to lend the state itself
             // would keep it out of registers, even in searches with one end.
-            Self::Many(all) if !std::mem::needs_drop::<S::State>() => least_estimate(all, &state.clone()),
+            Self::Many(all) if !std::mem::needs_drop::<S::State>() => {
+                least_estimate(all, &state.clone())
+            }
             Self::Many(all) => least_estimate(all, state),
         }
     }

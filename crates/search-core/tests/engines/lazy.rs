@@ -169,18 +169,29 @@ fn bad_costs_are_errors() {
     assert!(matches!(error(Table::line(200, 1)), Error::Overflow { .. }));
 }
 
+/// Each state's estimate.
+struct Nearer(&'static [u64]);
+
+impl Evaluator<Table> for Nearer {
+    type Data = ();
+
+    fn evaluate(&mut self, &at: &usize, _: Option<&()>, out: &mut Vec<u64>) -> Option<()> {
+        out.push(self.0[at]);
+        Some(())
+    }
+}
+
 #[test]
 fn a_path_within_max_cost_is_found_by_a_later_way() {
-    struct Nearer;
-    impl Evaluator<Table> for Nearer {
-        type Data = ();
-
-        fn evaluate(&mut self, &at: &usize, _: Option<&()>, out: &mut Vec<u64>) -> Option<()> {
-            out.push([2, 1, 2, 0][at]);
-            Some(())
-        }
-    }
     let table = Table(vec![vec![(1, 5), (2, 1)], vec![(3, 5)], vec![(1, 1)], vec![]]);
-    let outcome = LazyGreedy::new().search(&table, Query::new(0, 3).max_cost(8), &mut Nearer);
-    assert_eq!(outcome.unwrap().path().map(|path| path.cost()), Some(7));
+    let outcome = search(&table, Query::new(0, 3).max_cost(8), &mut Nearer(&[2, 1, 2, 0]));
+    assert_eq!(outcome.path().map(|path| path.cost()), Some(7));
+}
+
+#[test]
+fn a_path_within_both_limits_is_found_by_a_costlier_and_shorter_way() {
+    let table = Table(vec![vec![(1, 1), (2, 5)], vec![(2, 1)], vec![(3, 1)], vec![]]);
+    let query = Query::new(0, 3).max_cost(8).limits(Limits::none().max_depth(2));
+    let outcome = search(&table, query, &mut Nearer(&[3, 2, 1, 0]));
+    assert_eq!(outcome.path().map(|path| path.states()), Some(&[0, 2, 3][..]));
 }

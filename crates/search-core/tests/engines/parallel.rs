@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use search_core::StopReason::*;
 use search_core::{
-    AStar, Beam, Bfs, Dijkstra, Error, IdaStar, Limits, Query, par_batch, par_census, par_stream,
-    space_from_fn,
+    AStar, Beam, Bfs, Dijkstra, Error, IdaStar, Limits, Query, Stats, par_batch, par_census,
+    par_stream, space_from_fn,
 };
 
 use crate::census::{assert_true, for_methods};
@@ -94,6 +94,11 @@ fn best_first_paths(puzzle: &Puzzle, limits: &Limits) -> Vec<Option<Vec<u32>>> {
     puzzle.assert_bound_and_closest(&beam);
     let outcomes =
         [Dijkstra::new().par_search(graph, query()), AStar::new().par_search(graph, query())];
+    let alone = [Dijkstra::new().search(graph, query()), AStar::new().search(graph, query())];
+    let counts = |stats: &Stats| (stats.expanded, stats.generated, stats.evaluated, stats.reopened);
+    for (shared, alone) in outcomes.iter().flatten().zip(alone.iter().flatten()) {
+        assert_eq!((shared.path(), counts(shared.stats())), (alone.path(), counts(alone.stats())));
+    }
     let paths = outcomes.map(Result::unwrap).map(|outcome| {
         puzzle.judge(Kind::AStar, &outcome);
         assert!(
@@ -106,7 +111,7 @@ fn best_first_paths(puzzle: &Puzzle, limits: &Limits) -> Vec<Option<Vec<u32>>> {
 }
 
 #[test]
-fn best_first_searches_find_one_cheapest_path_on_any_number_of_threads() {
+fn best_first_searches_find_the_same_path_on_any_number_of_threads() {
     for_sketches(|sketch| {
         let mut puzzle = sketch.puzzle(u64::from);
         sketch.lower_some_estimates(&mut puzzle.graph);

@@ -97,3 +97,25 @@ fn a_lent_state_is_cloned_only_if_it_is_kept() {
         }
     }
 }
+
+/// Every state whose f is below the optimum must be expanded. Of those that tie with it, a search that
+/// took them breadth first would expand the whole open plain beyond the wall.
+#[test]
+fn a_large_search_still_goes_straight_through_its_last_ties() {
+    const SIDE: i32 = 400;
+    let plain = space_from_fn(|&(x, y): &(i32, i32), out| {
+        for next @ (x, y) in [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)] {
+            let is_wall = x == 20 && y > 0;
+            if (0..SIDE).contains(&x) && (0..SIDE).contains(&y) && !is_wall {
+                out.push((), next);
+            }
+        }
+    });
+    let (start, target) = ((0, SIDE - 1), (SIDE - 1, SIDE - 1));
+    let manhattan = |&(x, y): &(i32, i32)| x.abs_diff(target.0) + y.abs_diff(target.1);
+    let outcome =
+        AStar::new().search(&plain, Query::new(start, target).heuristic(manhattan)).unwrap();
+    let (moves, before_wall) = (3 * (SIDE as u64 - 1), 20 * SIDE as u64);
+    assert_eq!(outcome.path().map(|path| path.moves() as u64), Some(moves));
+    assert!(outcome.stats().expanded <= before_wall + moves, "{}", outcome.stats());
+}
