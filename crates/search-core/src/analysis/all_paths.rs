@@ -101,7 +101,8 @@ fn all_paths<S: StateSpace, G: Goal<S::State>, H: Guide<S>>(
     space: &S,
     Query { mut problem, limits }: Query<S::State, S::Cost, G, H>,
 ) -> Result<AllPaths<S::State, S::Cost>, Error> {
-    let (mut search, held) = pool.lend(limits.bytes);
+    let mut search = BestFirst::default();
+    let held = pool.lend(&mut search, limits.bytes);
     let mut monitor = Monitor::new(limits, held);
     monitor.begin(Slice::WHOLE);
     let unreduced = &Unreduced(space);
@@ -115,7 +116,7 @@ fn all_paths<S: StateSpace, G: Goal<S::State>, H: Guide<S>>(
         Ok(Default::default())
     };
     let paths = moves.and_then(|moves| AllPaths::new(moves, &search, &mut monitor));
-    pool.keep(search);
+    pool.keep(&mut search);
     paths.map_err(|interrupt| monitor.error(interrupt))
 }
 

@@ -71,8 +71,9 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
             let end = self.next + monitor.grant(last - self.next)?;
             self.registry.prepare(index.as_ref(), monitor)?;
             let ranking = self.registry.ranking(index.as_ref())?;
-            // A start often has far more moves than other states.
-            if L::IS_PACKED || self.next == 0 || !self.run_kernel(space, ranking, end, monitor)? {
+            // A start often has far more moves than a new engine has room for.
+            let is_cramped = self.next == 0 && self.registry.nodes.first.capacity() < BATCH.0;
+            if L::IS_PACKED || is_cramped || !self.run_kernel(space, ranking, end, monitor)? {
                 self.expand_plainly(space, ranking, end, is_goal, monitor)?;
             }
         }
@@ -216,8 +217,20 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
     }
 
     /// Stores the new states of the batch.
-    #[inline(never)]
+    #[inline(always)]
     fn flush(
+        &mut self,
+        ranking: Option<&impl StateIndex<T>>,
+        monitor: &mut Monitor,
+    ) -> Result<(), Interrupt> {
+        let result =
+            if self.batch.is_empty() { Ok(()) } else { self.store_batch(ranking, monitor) };
+        L::forget_pending(&mut self.registry.arena);
+        result
+    }
+
+    #[inline(never)]
+    fn store_batch(
         &mut self,
         ranking: Option<&impl StateIndex<T>>,
         monitor: &mut Monitor,
@@ -230,7 +243,6 @@ impl<T: State, C: Cost, L: Codec<T>> Tree<T, C, L> {
             .drain(..)
             .enumerate()
             .try_for_each(|(at, each)| self.store_if_new(ranking, each, goal == Some(at), monitor));
-        L::forget_pending(&mut self.registry.arena);
         self.batch = batch;
         result
     }

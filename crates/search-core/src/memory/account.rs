@@ -211,6 +211,7 @@ fn next_bytes(bytes: usize, size: usize) -> usize {
 
 /// Appends `states` to a path. A path is the caller's, so it is on no account, but it may be long
 /// enough for the allocator to refuse.
+#[inline]
 pub fn extend_path<T, E: From<StopReason>>(
     mut path: Vec<T>,
     states: impl Iterator<Item = Result<T, E>>,

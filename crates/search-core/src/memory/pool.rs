@@ -88,11 +88,10 @@ impl Clone for BufferPool {
 }
 
 impl BufferPool {
-    /// Fresh scratch on the kept blocks, and how many bytes those are. Blocks are freed instead
-    /// if they would take a noticeable part of `byte_limit`.
+    /// Gives fresh `scratch` the kept blocks, and says how many bytes those are. Blocks are freed
+    /// instead if they would take a noticeable part of `byte_limit`.
     #[inline]
-    pub fn lend<R: Reusable>(&mut self, byte_limit: usize) -> (R, usize) {
-        let mut scratch = R::default();
+    pub fn lend(&mut self, scratch: &mut impl Reusable, byte_limit: usize) -> usize {
         let mut exchange = Exchange { blocks: &mut self.0, next: 0, lent: 0 };
         if !exchange.blocks.is_empty() {
             if exchange.blocks.iter().map(Block::bytes).sum::<usize>() <= byte_limit / KEPT_SHARE {
@@ -100,11 +99,11 @@ impl BufferPool {
             }
             exchange.blocks.clear();
         }
-        (scratch, exchange.lent)
+        exchange.lent
     }
 
     #[inline]
-    pub fn keep(&mut self, mut scratch: impl Reusable) {
+    pub fn keep(&mut self, scratch: &mut impl Reusable) {
         scratch.buffers(&mut Exchange { blocks: &mut self.0, next: 0, lent: 0 });
     }
 }

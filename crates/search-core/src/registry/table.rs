@@ -341,11 +341,13 @@ impl<T: State, D, const IDS: bool, L: Codec<T>> Registry<T, D, IDS, L> {
     }
 
     /// Appends the states from `id` back to its start.
+    #[inline]
     pub fn extend_back(&self, path: Vec<T>, id: Id) -> Result<Vec<T>, Interrupt> {
         extend_path(path, self.ancestry(id).map(|id| Ok(L::unpack(self.form(id), None)?)))
     }
 
     /// The states from a start to `id`.
+    #[inline]
     pub fn path_to(&self, id: Id) -> Result<Vec<T>, Interrupt> {
         let mut states = self.extend_back(Vec::new(), id)?;
         states.reverse();

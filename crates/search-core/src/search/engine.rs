@@ -188,7 +188,8 @@ pub fn run_whole<
     advance: impl FnOnce(&E, &mut RunOf<E, S>, &ProblemOf<S, G, H, O>, &mut Monitor) -> Verdict<S>,
 ) -> Result<OutcomeOf<S>, Error> {
     let is_worth_searching = prepare(engine, space, &mut problem)?;
-    let (mut run, held) = engine.pool().lend(limits.bytes);
+    let mut run = RunOf::<E, S>::default();
+    let held = engine.pool().lend(&mut run, limits.bytes);
     let mut monitor = Monitor::new(limits, held);
     monitor.begin(Slice::WHOLE);
     let verdict = match is_worth_searching {
@@ -196,11 +197,12 @@ pub fn run_whole<
         false => Ok(Ending::Exhausted),
     };
     let outcome = conclude(engine, &run, space, &problem, &monitor, verdict);
-    engine.pool().keep(run);
+    engine.pool().keep(&mut run);
     outcome
 }
 
 /// Replays a verdict's path through the space, and holds it to the limits on depth and cost.
+#[inline(always)]
 pub fn conclude<E: Advance<S, G, H, O>, S: StateSpace, G, H, O: AnyOptions<S::State, S::Cost>>(
     engine: &E,
     run: &RunOf<E, S>,

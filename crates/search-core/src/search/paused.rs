@@ -56,7 +56,8 @@ enum Phase {
 
 impl<E: Algorithm, T, C: Cost, G, H, O> Search<E, T, C, G, H, O> {
     pub(crate) fn new(mut engine: E, Query { problem, limits }: Query<T, C, G, H, O>) -> Self {
-        let (run, held) = engine.pool().lend(limits.bytes);
+        let mut run = E::Run::default();
+        let held = engine.pool().lend(&mut run, limits.bytes);
         let mut monitor = Monitor::new(limits, held);
         monitor.memory.is_paused = true;
         Self { engine, run, problem, monitor, phase: Phase::Fresh }
@@ -127,7 +128,7 @@ impl<E: Algorithm, T, C: Cost, G, H, O> Search<E, T, C, G, H, O> {
 
     /// Ends the search, and gives back the engine with its memory.
     pub fn into_engine(mut self) -> E {
-        self.engine.pool().keep(self.run);
+        self.engine.pool().keep(&mut self.run);
         self.engine
     }
 

@@ -143,6 +143,7 @@ impl<'a, S: StateSpace> Replay<'a, S> {
     }
 
     /// As `run`, by the move that `choose` gives for each step.
+    #[inline]
     pub fn run_by(
         &self,
         mut states: Vec<S::State>,

@@ -102,7 +102,8 @@ impl<'a, S: StateSpace, G: Goal<S::State>, H: Guide<S>> KPaths<'a, S, G, H> {
         space: &'a S,
         Query { mut problem, limits }: Query<S::State, S::Cost, G, H>,
     ) -> Self {
-        let (search, held) = pool.lend(limits.bytes);
+        let mut search = Default::default();
+        let held = pool.lend(&mut search, limits.bytes);
         let has_ended = !problem.prepare(&Unreduced(space));
         let (monitor, graph) = (Monitor::new(limits, held), Explored::new(search));
         Self { space, problem, monitor, graph, yen: Yen::new(), can_grow: Ok(true), has_ended }
