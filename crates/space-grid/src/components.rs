@@ -1,4 +1,8 @@
 //! Labels that tell which cells are joined, kept right as the grid is edited.
+//!
+//! Opening a cell merges labels. Closing one searches from its neighbours in turn, until they meet or
+//! the smaller part ends. If edits in a row have visited as many cells as the map has, the next query
+//! labels it anew.
 
 use std::collections::VecDeque;
 

@@ -22,7 +22,7 @@ use crate::vocabulary::space::{Heuristic, Informed, StateSpace};
 ///
 /// The heuristic, from an [`Informed`] space or from the query, must be admissible: it never overestimates. It need
 /// not be consistent: a state is reopened when a cheaper way to it turns up. Ties go to the larger g,
-/// though a large search may take several at once.
+/// though a large search does not keep strictly to that.
 ///
 /// ```
 /// use search_core::{AStar, Query, space_from_fn};

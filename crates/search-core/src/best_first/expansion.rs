@@ -34,30 +34,36 @@ where
     G: Goal<S::State>,
     O: AnyOptions<S::State, S::Cost>,
 {
-    /// Expands what `select` gives, up to a goal. A search that maximises goes on past its goals.
+    /// Expands nodes until a goal is the best open one, and closes that without expanding it. A
+    /// search that maximises goes on past its goals.
     ///
     /// In A*, while a cheaper path exists one of its nodes is open with a lower f than any goal's.
     /// So the first goal to be selected is the cheapest.
-    pub fn expand_nodes<L: Codec<S::State>>(
+    pub fn next_goal<L: Codec<S::State>>(
         &self,
         search: &mut SearchOf<S, E, L>,
         first_moves: &mut FirstMoves<S>,
         monitor: &mut Monitor,
-        mut select: impl FnMut(&mut SearchOf<S, E, L>, &mut Monitor) -> Selected<S>,
     ) -> Selected<S> {
+        self.seed(search, monitor)?;
         let index = self.space.state_index();
         loop {
             self.prepare(search, index.as_ref(), monitor)?;
             if const { !needs_drop::<S::State>() && !L::IS_PACKED && !O::HAS_DOMINANCE && !O::MAXIMIZES }
             {
-                self.run_kernel(search, index.as_ref(), monitor, &mut select)?;
+                self.run_kernel(search, index.as_ref(), monitor)?;
                 self.prepare(search, index.as_ref(), monitor)?;
             }
-            let Some(parent) = select(search, monitor)? else { return Ok(None) };
+            let Some(parent) = self.select(search, monitor)? else { return Ok(None) };
             if self.visit(search, index.as_ref(), parent, first_moves, monitor)? {
                 return Ok(Some(parent));
             }
         }
+    }
+
+    #[inline]
+    pub fn ends_search(&self, state: &S::State) -> bool {
+        !O::MAXIMIZES && self.problem.is_goal(state)
     }
 
     /// Expands a selected node, or else says that it is a goal.
@@ -71,7 +77,7 @@ where
         monitor: &mut Monitor,
     ) -> Result<bool, Interrupt> {
         let (state, best_goal) = (search.registry.check_out(parent.id)?, search.best_goal);
-        let is_goal = !O::MAXIMIZES && self.problem.is_goal(&state);
+        let is_goal = self.ends_search(&state);
         let result = if is_goal {
             Ok(())
         } else {
@@ -133,8 +139,8 @@ where
         if Self::uses_fronts(monitor) { Ok(()) } else { search.registry.prepare(index, monitor) }
     }
 
-    /// Now and then, or after an error such as an overflow, looks for a cycle on the way to a node. Once a search is caught in
-    /// one that gains, nearly all of its nodes lie beyond it.
+    /// Now and then, or after an error such as an overflow, looks for a cycle on the way to a node.
+    /// Once a search is caught in one that gains, nearly all of its nodes lie beyond it.
     #[inline]
     pub fn check_gains<L: Codec<S::State>>(
         &self,
@@ -155,7 +161,6 @@ where
     pub fn select<L: Codec<S::State>>(
         &self,
         search: &mut SearchOf<S, E, L>,
-        ranked_from: usize,
         monitor: &mut Monitor,
     ) -> Selected<S> {
         if let Some(parent) = search.selected.pop() {
@@ -169,8 +174,7 @@ where
         let takes_ties = match E::IS_BLIND {
             true => Self::misses_cache(search, tuning),
             false => {
-                search.registry.len() < ranked_from
-                    && search.registry.len() >= tuning.guided_ties
+                (tuning.guided_ties..search.ranked_from).contains(&search.registry.len())
                     && !O::HAS_DOMINANCE
                     && self.evaluator.orders_by_f()
                     && search.nearest.is_some_and(|(lowest, _)| parent.estimate > lowest)
@@ -210,31 +214,6 @@ where
         }
         open.upcoming().take(TIES).for_each(|id| registry.prefetch_node(id));
         Ok(())
-    }
-
-    /// Expands nodes until a goal is the best open one, and closes that without expanding it.
-    pub fn next_goal<L: Codec<S::State>>(
-        &self,
-        search: &mut SearchOf<S, E, L>,
-        first_moves: &mut FirstMoves<S>,
-        monitor: &mut Monitor,
-    ) -> Selected<S> {
-        self.seed(search, monitor)?;
-        let ranked_from = self.ranked_from();
-        self.expand_nodes(
-            search,
-            first_moves,
-            monitor,
-            #[inline(always)]
-            |search, monitor| self.select(search, ranked_from, monitor),
-        )
-    }
-
-    /// The number of nodes from which any engine's registry is ranked.
-    pub fn ranked_from(&self) -> usize {
-        self.space
-            .state_index()
-            .map_or(usize::MAX, |index| nodes_worth_ranking(index.count(), false))
     }
 
     /// Searches to the end, and says what that proves.
@@ -331,6 +310,10 @@ where
             let (pruning, max_cost) = (&mut search.pruning, self.problem.max_cost);
             (pruning.objective, pruning.ceiling, pruning.max_cost) =
                 (O::OBJECTIVE, max_cost, max_cost);
+            search.ranked_from = self
+                .space
+                .state_index()
+                .map_or(usize::MAX, |index| nodes_worth_ranking(index.count(), false));
             search.open.may_be_lax = !E::IS_BLIND && self.evaluator.orders_by_f();
             pruning.needs_proof &= !O::MAXIMIZES;
             pruning.tracks_sums |= max_cost.is_some() || monitor.limits.depth != usize::MAX;

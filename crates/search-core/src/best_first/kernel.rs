@@ -8,7 +8,6 @@ use std::borrow::Cow;
 use std::hint::{cold_path, select_unpredictable};
 
 use crate::best_first::evaluator::Evaluator;
-use crate::best_first::expansion::Selected;
 use crate::best_first::relax::{Expander, Move, SearchOf};
 use crate::best_first::search::Parent;
 use crate::memory::appender::Appender;
@@ -69,7 +68,6 @@ where
         search: &mut SearchOf<S, E, L>,
         index: Option<&impl StateIndex<S::State>>,
         monitor: &mut Monitor,
-        select: &mut impl FnMut(&mut SearchOf<S, E, L>, &mut Monitor) -> Selected<S>,
     ) -> Result<(), Interrupt> {
         let (before, tuning) = (search.registry.len(), monitor.limits.tuning);
         if before < tuning.first_nodes || search.pruning.is_on || search.most_moves > BATCH.0 {
@@ -95,17 +93,13 @@ where
                 Ok(())
             }
             (Some(index), true) if E::IS_BLIND => {
-                self.kernel::<L, true, true>(search, Some(index), &mut run, monitor, select)
+                self.kernel::<L, true, true>(search, Some(index), &mut run, monitor)
             }
             (Some(index), _) => {
-                self.kernel::<L, false, true>(search, Some(index), &mut run, monitor, select)
+                self.kernel::<L, false, true>(search, Some(index), &mut run, monitor)
             }
-            (None, true) => {
-                self.kernel::<L, true, false>(search, hashed, &mut run, monitor, select)
-            }
-            (None, false) => {
-                self.kernel::<L, false, false>(search, hashed, &mut run, monitor, select)
-            }
+            (None, true) => self.kernel::<L, true, false>(search, hashed, &mut run, monitor),
+            (None, false) => self.kernel::<L, false, false>(search, hashed, &mut run, monitor),
         };
         search.batch = Block::from_vec(run.batch);
         monitor.stored += search.registry.len() - before;
@@ -121,7 +115,6 @@ where
         index: Option<&impl StateIndex<S::State>>,
         Run { batch, capacity, until }: &mut Run<S>,
         monitor: &mut Monitor,
-        select: &mut impl FnMut(&mut SearchOf<S, E, L>, &mut Monitor) -> Selected<S>,
     ) -> Result<(), Interrupt> {
         let ranking = IS_RANKED.then(|| index.expect("a ranked registry has an index"));
         while search.registry.nodes.first.len() < *until {
@@ -129,7 +122,7 @@ where
             let mut out = Appender::split(batch, *capacity).1;
             loop {
                 let Some(parent) =
-                    (if monitor.granted() > 0 { select(search, monitor)? } else { None })
+                    (if monitor.granted() > 0 { self.select(search, monitor)? } else { None })
                 else {
                     is_due = true;
                     break;

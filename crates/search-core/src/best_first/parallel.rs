@@ -1,17 +1,17 @@
 //! Best-first search and beam search on many threads.
 
 use std::borrow::Cow;
+use std::ops::ControlFlow;
 
 use crate::best_first::astar::{AStar, Dijkstra, top_gain};
 use crate::best_first::beam::{Beam, beam_rules};
 use crate::best_first::evaluator::{Blind, Evaluator, Gains, Weighted};
-use crate::best_first::lookahead::{Foreseen, Lookahead};
+use crate::best_first::lookahead::{Lookahead, Round};
 use crate::best_first::relax::{Expander, Move};
 use crate::best_first::search::BestFirst;
 use crate::search::engine::{OutcomeOf, Verdict, run_whole};
-use crate::search::first_moves::FirstMoves;
 use crate::search::monitor::Monitor;
-use crate::search::workers::{Workers, while_small, would_gain};
+use crate::search::workers::{Pace, Workers, while_small};
 use crate::tuning::threads::{COSTLY_MOVE, LOOKAHEAD, LOOKAHEAD_MOVE, ROUND_SHARE};
 use crate::vocabulary::cost::Cost;
 use crate::vocabulary::error::Error;
@@ -97,59 +97,36 @@ where
     E: Evaluator<S, Priority = S::Cost>,
 {
     let new_rules = || Expander { space, problem, evaluator: new_evaluator() };
-    let (own, index, mut lookahead) = (new_rules(), space.state_index(), Lookahead::new());
-    let knowing = |estimate| own.with(Foreseen { evaluator: &own.evaluator, estimate });
-    let rules = knowing(None);
-    // Expands the best open node, unless it is a goal or there is none, which ends the search.
-    let mut step = |search: &mut BestFirst<_, _>, count, monitor: &mut Monitor| {
-        rules.prepare(search, index.as_ref(), monitor)?;
-        let Some(parent) = rules.select(search, rules.ranked_from(), monitor)? else {
-            return Ok(Some(None));
-        };
-        if !O::MAXIMIZES && problem.is_goal(search.registry.state(parent.id)) {
-            return Ok(Some(Some(parent)));
-        }
-        search.grant(parent, monitor)?;
-        let moves = lookahead
-            .successors(search, parent, count, monitor, |round| new_rules().look_ahead(round));
-        let Some(moves) = moves else {
-            return rules
-                .visit(search, index.as_ref(), parent, &mut FirstMoves::default(), monitor)
-                .map(|_| None);
-        };
-        search.count_expansion(parent, moves.len() as u64, monitor);
-        let ranking = search.registry.ranking(index.as_ref())?;
-        let result = moves.into_iter().try_for_each(|(next, cost, estimate)| {
-            knowing(estimate)
-                .relax(search, ranking, Move::new(parent, Cow::Owned(next), cost), monitor)
-                .map(drop)
-        });
-        if O::MAXIMIZES {
-            rules.check_gains(search, parent.id, &result, monitor)?;
-        }
-        result.map(|()| None)
-    };
+    let (own, mut lookahead) = (new_rules(), Lookahead::default());
+    let (rules, work) =
+        (own.knowing(None), |round: &Round<'_, _, _>| new_rules().look_ahead(round));
     let fewest = if monitor.limits.tuning.forces_threads { 3 } else { ROUND_SHARE };
-    let (mut time_alone, mut rest, mut next_rest) = (0.0, 0_u32, 1_u32);
+    let (mut pace, mut time_alone, mut rest, mut next_rest) = (Pace::default(), 0.0, 0_u32, 1_u32);
     loop {
         let share = (monitor.expanded / ROUND_SHARE).max(fewest);
         let count = share.min(LOOKAHEAD.0) as usize;
         let began = monitor.stats().time;
         let time_each =
             |monitor: &Monitor| (monitor.stats().time - began).as_secs_f64() / share as f64;
-        if !search.is_seeded || rest > 0 || !would_gain(count, LOOKAHEAD_MOVE, monitor) {
+        if !search.is_seeded || rest > 0 || !pace.would_gain(count, LOOKAHEAD_MOVE, monitor) {
             if let Some(ending) =
                 while_small(monitor, share, |monitor| rules.solve(search, monitor))?
             {
                 return Ok(ending);
             }
             (time_alone, rest) = (time_each(monitor), rest.saturating_sub(1));
-        } else if let Some(ended) =
-            (0..share).find_map(|_| step(search, count, monitor).transpose())
-        {
-            return rules.verdict(search, ended, monitor);
-        } else if time_each(monitor) > time_alone && !monitor.limits.tuning.forces_threads {
-            // Too much of what the threads worked out was not needed, so it goes on alone for a while.
+            continue;
+        }
+        for _ in 0..share {
+            let ended = own.step(search, monitor, |search, parent, monitor| {
+                lookahead.successors(search, parent, count, monitor, work)
+            });
+            if let Some(ended) = ended.map(ControlFlow::break_value).transpose() {
+                return rules.verdict(search, ended, monitor);
+            }
+        }
+        if time_each(monitor) > time_alone && !monitor.limits.tuning.forces_threads {
+            // The threads did too much in vain, so it goes on alone for a while.
             (rest, next_rest) = (next_rest, next_rest.saturating_mul(4));
         } else {
             next_rest = next_rest.div_ceil(2);
@@ -176,7 +153,7 @@ impl Beam {
             engine.run(run, &rules, monitor, |pass, monitor| {
                 monitor.grant(1)?;
                 let count = workers.layer_round(monitor).min(pass.kept.selected.len());
-                if !would_gain(count, COSTLY_MOVE, monitor) {
+                if !workers.pace.would_gain(count, COSTLY_MOVE, monitor) {
                     return (0..count).try_for_each(|_| rules.expand_next(pass, monitor));
                 }
                 let held = &*pass;

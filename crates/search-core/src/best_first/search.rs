@@ -46,6 +46,8 @@ pub struct BestFirst<T, C, L: Layout = Plain, P = C> {
     pub seeded: usize,
     pub is_seeded: bool,
     scan: Scan<C>,
+    /// The number of nodes from which the registry is ranked, whatever memory the engine has kept.
+    pub ranked_from: usize,
     /// The most moves that any state has had, and the memory of the kernel's batch of them.
     pub most_moves: usize,
     pub batch: Block,
@@ -328,7 +330,7 @@ impl<T: State, C: Cost, L: Codec<T>, P: Cost> BestFirst<T, C, L, P> {
 
 impl_default!([T, C: Cost, L: Layout, P: Cost] BestFirst<T, C, L, P> {
     registry estimates fronts open selected selected_f nearest latest pruning best_goal overflowed
-    seeded is_seeded scan most_moves batch
+    seeded is_seeded scan ranked_from most_moves batch
 });
 impl_default!([C] Pruning<C> {
     objective is_on ceiling max_cost incumbent depths sums tracks_sums hidden dropped;

@@ -11,7 +11,7 @@ use crate::search::batch::is_small;
 use crate::search::engine::{OutcomeOf, run_whole};
 use crate::search::monitor::Monitor;
 use crate::search::move_costs::MoveCosts;
-use crate::search::workers::{Share, Workers, would_gain};
+use crate::search::workers::{Share, Workers};
 use crate::tuning::{
     BATCH,
     threads::{CACHE_MISSES, COSTLY_MOVE},
@@ -63,7 +63,11 @@ pub fn grow_on_threads<S: StateSpace<State: Send + Sync, Cost: Send + Sync> + Sy
     // Only lookups that miss the cache are slow enough to share, if moves are cheap.
     let in_batches =
         is_small::<S::State>() && tree.registry.misses_cache(monitor.limits.tuning.cached_cells);
-    if !would_gain(count, if in_batches { Duration::ZERO } else { COSTLY_MOVE }, monitor) {
+    if !workers.pace.would_gain(
+        count,
+        if in_batches { Duration::ZERO } else { COSTLY_MOVE },
+        monitor,
+    ) {
         return tree.expand_up_to(first + count, space, &|_| false, monitor);
     }
     let (registry, ranks) = (&tree.registry, tree.registry.ranks);

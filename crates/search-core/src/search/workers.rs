@@ -38,21 +38,33 @@ pub fn on_threads(most: usize, work: impl Fn() + Sync) {
     });
 }
 
-/// Whether threads should expand a round of `count` nodes. It must outlast their waking, and a move
-/// must take as long as `costly`, so that storing it is a small part of the work.
-pub fn would_gain(count: usize, costly: Duration, monitor: &Monitor) -> bool {
-    let is_slow = || {
-        let time = monitor.stats().time.as_secs_f64();
-        time * count as f64 >= SHORTEST_ROUND.as_secs_f64() * monitor.expanded as f64
-            && time >= costly.as_secs_f64() * monitor.generated as f64
-    };
-    monitor.limits.tuning.forces_threads
-        || count > 1 && rayon::current_num_threads() > 1 && is_slow()
+/// The seconds that an expansion has taken on average, and when to work that out again.
+#[derive(Default)]
+pub struct Pace {
+    seconds: f64,
+    next_timing: u64,
+}
+
+impl Pace {
+    /// Whether threads should expand a round of `count` nodes. It must outlast their waking, and a
+    /// move must take as long as `costly`, so that storing it is a small part of the work.
+    pub fn would_gain(&mut self, count: usize, costly: Duration, monitor: &Monitor) -> bool {
+        if monitor.expanded >= self.next_timing.max(ROUND_SHARE) {
+            self.seconds = monitor.stats().time.as_secs_f64() / monitor.expanded as f64;
+            self.next_timing = monitor.expanded + monitor.expanded / ROUND_SHARE;
+        }
+        let is_long = count > 1 && self.seconds * count as f64 >= SHORTEST_ROUND.as_secs_f64();
+        let is_costly = self.seconds * monitor.expanded as f64
+            >= costly.as_secs_f64() * monitor.generated as f64;
+        monitor.limits.tuning.forces_threads
+            || is_long && is_costly && rayon::current_num_threads() > 1
+    }
 }
 
 /// `X` is what a thread notes of a successor, and `N` of all the moves in a share.
 pub struct Workers<X, N = ()> {
     pub shares: Vec<Share<X, N>>,
+    pub pace: Pace,
 }
 
 /// The successors of consecutive nodes. It never grows: nodes that do not fit are left undone.
@@ -92,7 +104,7 @@ impl<X, N> Share<X, N> {
     }
 }
 
-impl_default!([X, N] Workers<X, N> { shares });
+impl_default!([X, N] Workers<X, N> { shares pace });
 
 impl<X: Send, N: Send + Default> Workers<X, N> {
     /// How many nodes of a layer make a round: few enough to fit the shares, and to waste little

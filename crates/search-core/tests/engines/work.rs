@@ -2,7 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use search_core::{AStar, Limits, Query, Stats, for_each_successor, weighted_space_from_fn};
+use search_core::{
+    AStar, Limits, Query, Stats, for_each_successor, space_from_fn, weighted_space_from_fn,
+};
 
 use crate::graph::{G, Graph, S, STORAGES};
 use crate::kinds::Kind;
