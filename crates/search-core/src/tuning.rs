@@ -225,8 +225,9 @@ pub mod threads {
     pub const CACHE_MISSES: usize = 16;
     /// Where a move takes this long, storing it is a small part of the work.
     pub const COSTLY_MOVE: Duration = Duration::from_nanos(150);
-    /// The same for a lookahead, which stores each new state twice.
-    pub const LOOKAHEAD_MOVE: Duration = Duration::from_nanos(400);
+    /// The same for a lookahead, which copies states: if they own no memory, and if they do (Hanoi).
+    pub const LOOKAHEAD_MOVE: (Duration, Duration) =
+        (Duration::from_nanos(300), Duration::from_nanos(1500));
     /// How long depth-first threads work between two looks at the limits.
     pub const DEPTH_FIRST_ROUND: Duration = Duration::from_millis(2);
     /// The top of a depth-first search is split this many levels down at the most.

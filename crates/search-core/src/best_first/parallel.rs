@@ -1,6 +1,7 @@
 //! Best-first search and beam search on many threads.
 
 use std::borrow::Cow;
+use std::mem::needs_drop;
 use std::ops::ControlFlow;
 
 use crate::best_first::astar::{AStar, Dijkstra, top_gain};
@@ -101,20 +102,20 @@ where
     let (rules, work) =
         (own.knowing(None), |round: &Round<'_, _, _>| new_rules().look_ahead(round));
     let fewest = if monitor.limits.tuning.forces_threads { 3 } else { ROUND_SHARE };
-    let (mut pace, mut time_alone, mut rest, mut next_rest) = (Pace::default(), 0.0, 0_u32, 1_u32);
+    let (mut pace, costly) = (
+        Pace::default(),
+        if needs_drop::<S::State>() { LOOKAHEAD_MOVE.1 } else { LOOKAHEAD_MOVE.0 },
+    );
     loop {
         let share = (monitor.expanded / ROUND_SHARE).max(fewest);
         let count = share.min(LOOKAHEAD.0) as usize;
-        let began = monitor.stats().time;
-        let time_each =
-            |monitor: &Monitor| (monitor.stats().time - began).as_secs_f64() / share as f64;
-        if !search.is_seeded || rest > 0 || !pace.would_gain(count, LOOKAHEAD_MOVE, monitor) {
+        if !search.is_seeded || !pace.would_gain(count, costly, monitor) {
+            let alone = share.max(monitor.expanded / 4);
             if let Some(ending) =
-                while_small(monitor, share, |monitor| rules.solve(search, monitor))?
+                while_small(monitor, alone, |monitor| rules.solve(search, monitor))?
             {
                 return Ok(ending);
             }
-            (time_alone, rest) = (time_each(monitor), rest.saturating_sub(1));
             continue;
         }
         for _ in 0..share {
@@ -124,12 +125,6 @@ where
             if let Some(ended) = ended.map(ControlFlow::break_value).transpose() {
                 return rules.verdict(search, ended, monitor);
             }
-        }
-        if time_each(monitor) > time_alone && !monitor.limits.tuning.forces_threads {
-            // The threads did too much in vain, so it goes on alone for a while.
-            (rest, next_rest) = (next_rest, next_rest.saturating_mul(4));
-        } else {
-            next_rest = next_rest.div_ceil(2);
         }
     }
 }
