@@ -403,12 +403,14 @@ mod tests {
         }
     }
 
-    fn assert_pops_as_a_heap_does<P: Cost + Ord>(price: impl Fn(u64) -> P) {
+    fn assert_pops_as_a_heap_does<P: Cost + Ord>(is_lax: bool, price: impl Fn(u64) -> P) {
         for seed in 0..100 {
             let mut random = fastrand::Rng::with_seed(seed);
             let tuning = if seed % 2 == 0 { &Tuning::LOW } else { &Tuning::DEFAULT };
             let mut host = Impatient(Memory::new(0, usize::MAX), tuning);
             let (mut list, mut oracle) = (OpenList::<P, u64>::default(), BinaryHeap::new());
+            list.may_be_lax = is_lax;
+            let order = |priority, estimate| (priority, if is_lax { 0 } else { estimate });
             let (mut level, mut spread) = (0_u64, seed % 4);
             for id in 0..5000 {
                 if random.u32(..500) == 0 {
@@ -426,8 +428,8 @@ mod tests {
                     let expected = oracle.pop().map(|entry| entry.0);
                     list.pop();
                     assert_eq!(
-                        best.flatten().map(|best| (best.priority, best.estimate)),
-                        expected.map(|(priority, estimate)| (price(priority), estimate)),
+                        best.flatten().map(|best| order(best.priority, best.estimate)),
+                        expected.map(|(priority, estimate)| order(price(priority), estimate)),
                         "seed {seed}"
                     );
                     level = expected.map_or(level, |entry| entry.0);
@@ -438,7 +440,12 @@ mod tests {
 
     #[test]
     fn pops_in_the_order_of_a_plain_heap() {
-        assert_pops_as_a_heap_does(|priority| priority);
-        assert_pops_as_a_heap_does(|priority| (priority / 1000, priority % 1000));
+        assert_pops_as_a_heap_does(false, |priority| priority);
+        assert_pops_as_a_heap_does(false, |priority| (priority / 1000, priority % 1000));
+    }
+
+    #[test]
+    fn a_lax_list_still_pops_by_priority() {
+        assert_pops_as_a_heap_does(true, |priority| priority);
     }
 }
