@@ -55,15 +55,19 @@ pub fn keep_if<T>(vector: &mut Vec<T>, first: usize, is_wanted: impl Fn(&T) -> b
     if needs_drop::<T>() {
         return;
     }
-    let (items, mut kept) = (&mut vector[first..], 0);
-    for at in 0..items.len() {
-        let (is_kept, start) = (is_wanted(&items[at]), items.as_mut_ptr());
-        // SAFETY: `kept <= at < len`. Neither the item that is overwritten nor the copy that stays
-        // behind needs a drop. Such a copy is shown to no one, unless `is_wanted` panics.
-        unsafe { start.add(kept).copy_from(start.add(at), 1) };
-        kept += usize::from(is_kept);
+    let (count, mut kept) = (vector[first..].len(), 0);
+    // SAFETY: `first + count` items are initialised, and `kept <= at < count`. No item needs a drop.
+    // The vector ends at `first` meanwhile, so a panic in `is_wanted` leaves no item in it twice.
+    unsafe {
+        vector.set_len(first);
+        let start = vector.as_mut_ptr().add(first);
+        for at in 0..count {
+            let is_kept = is_wanted(&*start.add(at));
+            start.add(kept).copy_from(start.add(at), 1);
+            kept += usize::from(is_kept);
+        }
+        vector.set_len(first + kept);
     }
-    vector.truncate(first + kept);
 }
 
 impl<T> Drop for Appender<'_, T> {
