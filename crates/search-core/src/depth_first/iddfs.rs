@@ -116,25 +116,20 @@ impl<S: StateSpace> StateSpace for UnitCosts<'_, '_, S> {
     type Cost = u32;
     const IS_SYMMETRIC: bool = S::IS_SYMMETRIC;
 
-    #[inline(always)]
+    #[inline]
     fn successors(&self, state: &S::State, out: &mut impl Moves<Self>) {
-        let (mut costs, mut count) = (self.costs.borrow_mut(), 0);
-        let mut moves = out.adapt_cow::<S>(
-            #[inline(always)]
-            |out, action, next, cost| {
-                if !cost.is_valid() {
-                    let (state, neighbour, cost) = (name(state), name(&next), name(&cost));
-                    out.abort(Error::InvalidCost { state, neighbour, cost });
-                } else if !is_infinite(cost) {
-                    costs.note(cost);
-                    count += 1;
-                    out.push_cow(action, next, 1);
-                }
-            },
-        );
+        let mut costs = self.costs.borrow_mut();
+        let mut moves = out.adapt_cow::<S>(|out, action, next, cost| {
+            if !cost.is_valid() {
+                let (state, neighbour, cost) = (name(state), name(&next), name(&cost));
+                out.abort(Error::InvalidCost { state, neighbour, cost });
+            } else if !is_infinite(cost) {
+                costs.note(cost);
+                costs.count(1);
+                out.push_cow(action, next, 1);
+            }
+        });
         self.space.successors(state, &mut moves);
-        drop(moves);
-        costs.count(count);
     }
 
     #[inline]
