@@ -29,6 +29,8 @@ impl AStar {
     ///
     /// It finds the same path, with the same counts. Wherever there is enough work to share, the
     /// current rayon pool expands the states that are likely to come next, some of them in vain.
+    /// With float costs it does not use [`Heuristic::update`](crate::Heuristic::update), so rounding
+    /// may lead it to another path that is as cheap.
     pub fn par_search<S, G, H, O>(
         &mut self,
         space: &S,
